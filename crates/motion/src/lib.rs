@@ -1,0 +1,1 @@
+//! Tronie's skeletons, skinning, face controls and recipes.

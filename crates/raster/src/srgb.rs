@@ -1,0 +1,11 @@
+//! The sRGB transfer curve (IEC 61966-2-1), on values from 0 to 1.
+
+/// Encoded to linear light.
+pub fn to_linear(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+/// Linear light to encoded.
+pub fn from_linear(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}

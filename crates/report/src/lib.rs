@@ -1,0 +1,12 @@
+//! Tronie's problems and checks, with their codes.
+//!
+//! A [`Problem`] says what was found, what is required and how to mend it. A [`Refusal`] lists every problem with an
+//! input, so that one run shows them all.
+
+mod code;
+mod problem;
+mod suggest;
+
+pub use code::Code;
+pub use problem::{Problem, Refusal, Result};
+pub use suggest::{nearest, plain_name};

@@ -1,0 +1,1 @@
+//! Tronie's stock figures, modelled in code.
