@@ -3,3 +3,4 @@
 //! Figure space is in metres, with Y up, the face toward +Z and the figure's left hand toward +X.
 
 pub mod base;
+mod classify;

@@ -1,1 +1,12 @@
 //! Tronie's skeletons, skinning, face controls and recipes.
+
+mod bone;
+mod humanoid;
+mod pose;
+mod skeleton;
+mod words;
+
+pub use bone::{Bone, Side};
+pub use humanoid::{Humanoid, MapSource};
+pub use skeleton::{Joint, Skeleton};
+pub use words::name_words;

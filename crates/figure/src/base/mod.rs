@@ -1,8 +1,24 @@
 //! A model made ready for posing: one vertex list in figure space, one skeleton and a table of surfaces.
 
+mod bake;
+mod frame;
+mod overrides;
+mod regroup;
+mod topology;
+
+use std::collections::BTreeMap;
+
 use glam::{Vec2, Vec3, Vec4};
-use tronie_formats::{Avatar, Material, Morph};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tronie_formats::{Avatar, Material, Model, Morph};
 use tronie_look::Class;
+use tronie_motion::Skeleton;
+use tronie_report::Result;
+
+pub use overrides::SurfaceOverride;
+
+use crate::classify;
 
 /// A model at rest in figure space, with its nodes' transforms, bind poses and resting shape weights applied.
 #[derive(Clone, Debug)]
@@ -17,6 +33,23 @@ pub struct Base {
     pub materials: Vec<Material>,
     /// The model's VRM data. Its node indices are the skeleton's joint indices.
     pub avatar: Option<Avatar>,
+    /// One joint for each of the model's nodes.
+    pub skeleton: Skeleton,
+}
+
+impl Base {
+    /// Brings a model into figure space, classes its surfaces and lays `overrides` over the table.
+    ///
+    /// # Errors
+    /// If an override matches no surface, the model has no triangles, its transforms overflow, or a texture that has
+    /// to be read is broken.
+    pub fn new(model: Model, overrides: &BTreeMap<String, SurfaceOverride>) -> Result<Self> {
+        let skeleton = frame::skeleton(&model);
+        let (mut base, holders) = bake::bake(model, skeleton)?;
+        classify::classify(&mut base, &holders)?;
+        overrides::apply(&mut base.surfaces, overrides)?;
+        Ok(base)
+    }
 }
 
 /// Attributes of equal length.
@@ -64,7 +97,8 @@ pub struct Surface {
 }
 
 /// Where a surface's colour comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum ColorSource {
     /// The base colour and its texture.
     Base,
