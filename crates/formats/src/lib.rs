@@ -1,9 +1,12 @@
 //! Tronie's readers of glTF and VRM files, which turn them into the plain, validated data of a [`Model`].
 
 mod avatar;
+pub mod limits;
 mod material;
 mod model;
+mod read;
 
 pub use avatar::*;
 pub use material::*;
 pub use model::*;
+pub use read::read_model;

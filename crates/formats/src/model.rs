@@ -2,6 +2,8 @@
 //!
 //! Every index is in range, every number is finite and the nodes form trees, so users of a model never check.
 
+use std::path::PathBuf;
+
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 use crate::{Avatar, Material};
@@ -21,6 +23,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// What VRM adds.
     pub avatar: Option<Avatar>,
+    /// Every file that was read besides the model's own, as canonical paths.
+    pub files: Vec<PathBuf>,
 }
 
 /// A bone, or the place of a mesh.

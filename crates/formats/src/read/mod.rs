@@ -1,0 +1,98 @@
+//! glTF, GLB and VRM files to a [`Model`].
+//!
+//! The JSON is parsed into the types of `json` and the VRM modules, which hold only what is drawn. Each part of the
+//! model is then read on its own, so that a fault in one does not hide the faults in another.
+
+mod accessor;
+mod buffers;
+mod container;
+mod draco;
+mod faults;
+mod files;
+mod json;
+mod materials;
+mod meshes;
+mod meshopt;
+mod nodes;
+mod number;
+mod textures;
+mod vertices;
+mod vrm0;
+mod vrm0_material;
+mod vrm1;
+
+use std::path::{Path, PathBuf};
+
+use tronie_report::{Code, Problem, Refusal, Result};
+
+use self::buffers::Buffers;
+use self::faults::{Budget, Faults};
+use self::files::Files;
+use crate::Model;
+
+/// Extensions that are read, or that change nothing in Tronie's pictures.
+const KNOWN_EXTENSIONS: &[&str] = &[
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    "KHR_xmp_json_ld",
+    "VRM",
+];
+const KNOWN_EXTENSION_FAMILIES: &[&str] = &["KHR_materials_", "VRMC_"];
+
+/// Reads a glTF, GLB, VRM 0.x or VRM 1.0 file, whose format is told from its content.
+///
+/// The files that it names must lie in its own folder or in one of `allowed_folders`.
+///
+/// # Errors
+/// Every problem found in the file, including any claim past the [`limits`](crate::limits).
+pub fn read_model(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
+    read(path, allowed_folders).map_err(|refusal| refusal.within(path.display()))
+}
+
+fn read(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
+    let budget = Budget::default();
+    let (root, chunk) = container::open(path, &budget)?;
+    check_extensions(&root)?;
+    let files = Files::new(path, allowed_folders, &budget)?;
+    let buffers = Buffers::new(&root, chunk, &files, &budget);
+
+    let mut faults = Faults::default();
+    faults.keep(buffers.check_all());
+    faults.keep(accessor::check_all(&buffers));
+    let nodes = faults.keep(nodes::read(&root, &budget));
+    let skins = faults.keep(nodes::skins(&buffers));
+    let (meshes, vertices) = faults.keep(meshes::read(&buffers));
+    let materials = faults.keep(materials::read(&buffers, &files));
+    let mut model = Model { nodes, meshes, vertices, skins, materials, avatar: None, files: files.into_paths() };
+    model.avatar = faults.keep(match (&root.extensions.vrm1, &root.extensions.vrm0) {
+        (Some(vrm), _) => vrm1::read(vrm, &root, &mut model).map(Some),
+        (None, Some(vrm)) => vrm0::read(vrm, &root, &mut model).map(Some),
+        (None, None) => Ok(None),
+    });
+    faults.finish(())?;
+
+    for expression in model.avatar.iter_mut().flat_map(|avatar| &mut avatar.expressions) {
+        expression.morphs.retain(|bind| model.nodes[bind.node].mesh.is_some());
+    }
+    nodes::check_placed(&model)?;
+    Ok(model)
+}
+
+fn check_extensions(root: &json::Root) -> Result<()> {
+    let known = |name: &str| {
+        KNOWN_EXTENSIONS.contains(&name) || KNOWN_EXTENSION_FAMILIES.iter().any(|family| name.starts_with(family))
+    };
+    let unsupported = |name| {
+        let fix = "export the model without that extension";
+        Problem::new(Code::ModelUnsupported, "extensionsRequired", name, "only extensions that Tronie reads", fix)
+    };
+    Refusal::unless_empty(root.extensions_required.iter().filter(|name| !known(name)).map(unsupported).collect())
+}
