@@ -4,3 +4,4 @@
 
 pub mod base;
 mod classify;
+pub mod presets;

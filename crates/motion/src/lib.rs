@@ -3,10 +3,12 @@
 mod bone;
 mod humanoid;
 mod pose;
+mod recipe;
 mod skeleton;
 mod words;
 
 pub use bone::{Bone, Side};
 pub use humanoid::{Humanoid, MapSource};
+pub use recipe::{Recipe, Term};
 pub use skeleton::{Joint, Skeleton};
 pub use words::name_words;
