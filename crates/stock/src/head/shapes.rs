@@ -1,0 +1,110 @@
+//! The face's shapes, named as VRoid names them, and the VRM presets that they make.
+
+use glam::vec2;
+
+use super::eye::EyePose;
+use super::lines::BrowPose;
+use super::mouth::MouthPose;
+
+/// The side of the face that a shape moves.
+#[derive(Clone, Copy)]
+pub enum Side {
+    Left,
+    Right,
+    Both,
+}
+
+impl Side {
+    pub fn has(self, x: f32) -> bool {
+        match self {
+            Side::Left => x > 0.0,
+            Side::Right => x < 0.0,
+            Side::Both => true,
+        }
+    }
+}
+
+/// A shape is the face modelled again with one feature in another pose.
+pub enum Shape {
+    Eyes(EyePose, Side),
+    Brows(BrowPose),
+    Mouth(MouthPose),
+}
+
+const CLOSE: EyePose = EyePose { shut: Some((-0.06, -0.2)), ..EyePose::REST };
+const JOY: EyePose = EyePose { shut: Some((-0.06, 0.27)), ..EyePose::REST };
+
+const fn eyes(upper: (f32, f32), lower: f32, iris_scale: f32) -> Shape {
+    Shape::Eyes(EyePose { shut: None, upper, lower, iris_scale }, Side::Both)
+}
+
+/// The inner end's move toward the nose, then how far each point rises.
+const fn brows(knit: f32, [a, b, c, d]: [f32; 4]) -> Shape {
+    Shape::Brows([vec2(-knit, a), vec2(-0.6 * knit, b), vec2(-0.3 * knit, c), vec2(0.0, d)])
+}
+
+const fn open(width: f32, corners: f32, [upper, lower]: [f32; 2], roundness: f32, pout: f32, jaw: f32) -> Shape {
+    // The corners of a mouth that is not smiling sit part of the way down the opening.
+    let sink = 0.22 * lower * roundness * roundness;
+    Shape::Mouth(MouthPose {
+        width,
+        rise: -sink,
+        corners,
+        upper: upper + sink,
+        lower: lower - sink,
+        roundness,
+        pout,
+        jaw,
+    })
+}
+
+const fn shut(width: f32, rise: f32, corners: f32) -> Shape {
+    Shape::Mouth(MouthPose { width, rise, corners, ..MouthPose::REST })
+}
+
+pub const SHAPES: [(&str, Shape); 26] = [
+    ("Fcl_BRW_Angry", brows(3.0, [-10.0, -6.5, -0.5, 4.0])),
+    ("Fcl_BRW_Fun", brows(0.0, [2.0, 3.0, 2.5, 1.0])),
+    ("Fcl_BRW_Joy", brows(0.0, [4.5, 5.5, 4.0, 1.0])),
+    ("Fcl_BRW_Sorrow", brows(2.0, [8.5, 0.5, -4.0, -5.0])),
+    ("Fcl_BRW_Surprised", brows(0.0, [7.5, 10.5, 9.5, 5.5])),
+    ("Fcl_EYE_Angry", eyes((-0.36, 0.04), 0.1, 0.93)),
+    ("Fcl_EYE_Close", Shape::Eyes(CLOSE, Side::Both)),
+    ("Fcl_EYE_Close_R", Shape::Eyes(CLOSE, Side::Right)),
+    ("Fcl_EYE_Close_L", Shape::Eyes(CLOSE, Side::Left)),
+    ("Fcl_EYE_Joy", Shape::Eyes(JOY, Side::Both)),
+    ("Fcl_EYE_Joy_R", Shape::Eyes(JOY, Side::Right)),
+    ("Fcl_EYE_Joy_L", Shape::Eyes(JOY, Side::Left)),
+    ("Fcl_EYE_Sorrow", eyes((0.04, -0.32), 0.08, 1.0)),
+    ("Fcl_EYE_Surprised", eyes((0.14, 0.11), -0.06, 0.8)),
+    ("Fcl_MTH_Up", shut(1.0, 3.5, 0.0)),
+    ("Fcl_MTH_Down", shut(1.0, -3.5, 0.0)),
+    ("Fcl_MTH_Angry", shut(0.92, 1.0, -5.0)),
+    ("Fcl_MTH_Fun", shut(1.25, -0.6, 3.8)),
+    ("Fcl_MTH_Joy", open(1.42, 4.0, [1.6, 14.0], 0.7, 0.0, 3.5)),
+    ("Fcl_MTH_Sorrow", open(0.95, -4.5, [2.0, 3.0], 0.6, 0.0, 1.0)),
+    ("Fcl_MTH_Surprised", open(0.72, -1.5, [4.5, 13.0], 1.0, 1.0, 4.5)),
+    ("Fcl_MTH_A", open(1.08, -0.5, [3.2, 13.0], 0.9, 0.0, 4.5)),
+    ("Fcl_MTH_I", open(1.32, 0.0, [2.0, 3.8], 0.7, 0.0, 0.6)),
+    ("Fcl_MTH_U", open(0.42, -1.6, [2.4, 4.2], 1.0, 3.5, 1.0)),
+    ("Fcl_MTH_E", open(1.25, 0.0, [2.6, 7.5], 0.75, 0.0, 2.0)),
+    ("Fcl_MTH_O", open(0.7, -1.6, [3.8, 9.5], 1.0, 2.5, 3.0)),
+];
+
+/// Each VRM preset's shapes, all at full weight.
+pub const PRESETS: [(&str, &[&str]); 14] = [
+    ("neutral", &[]),
+    ("happy", &["Fcl_BRW_Joy", "Fcl_EYE_Joy", "Fcl_MTH_Joy"]),
+    ("angry", &["Fcl_BRW_Angry", "Fcl_EYE_Angry", "Fcl_MTH_Angry"]),
+    ("sad", &["Fcl_BRW_Sorrow", "Fcl_EYE_Sorrow", "Fcl_MTH_Sorrow"]),
+    ("relaxed", &["Fcl_BRW_Fun", "Fcl_MTH_Fun"]),
+    ("surprised", &["Fcl_BRW_Surprised", "Fcl_EYE_Surprised", "Fcl_MTH_Surprised"]),
+    ("aa", &["Fcl_MTH_A"]),
+    ("ih", &["Fcl_MTH_I"]),
+    ("ou", &["Fcl_MTH_U"]),
+    ("ee", &["Fcl_MTH_E"]),
+    ("oh", &["Fcl_MTH_O"]),
+    ("blink", &["Fcl_EYE_Close"]),
+    ("blinkLeft", &["Fcl_EYE_Close_L"]),
+    ("blinkRight", &["Fcl_EYE_Close_R"]),
+];
