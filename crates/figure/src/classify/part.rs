@@ -1,0 +1,135 @@
+//! The unit that gets a class: a connected piece of a surface, measured.
+
+use glam::Vec3;
+use tronie_look::Class;
+
+use super::pulls::{Pull, Pulls};
+use super::tint::Tint;
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    pub low: Vec3,
+    pub high: Vec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { low: Vec3::MAX, high: Vec3::MIN };
+
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.with(Self { low: point, high: point }))
+    }
+
+    pub fn around<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Self {
+        parts.into_iter().fold(Self::EMPTY, |all, part| all.with(part.bounds))
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn size(self) -> Vec3 {
+        self.high - self.low
+    }
+
+    pub fn centre(self) -> Vec3 {
+        self.low.midpoint(self.high)
+    }
+}
+
+/// A triangle's normal, as long as its area.
+pub(super) fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a) / 2.0
+}
+
+pub(super) fn corners(positions: &[Vec3], triangle: &[u32; 3]) -> [Vec3; 3] {
+    triangle.map(|vertex| positions[vertex as usize])
+}
+
+pub(super) struct Part {
+    pub surface: usize,
+    pub triangles: Vec<[u32; 3]>,
+    pub bounds: Bounds,
+    pub area: f32,
+    /// The area seen from the front.
+    pub frontal: f32,
+    /// From -1, where every front face looks at the part's centre, through 0 for a flat card, to 1 for a ball.
+    pub bulge: f32,
+    /// Means over its area.
+    pub pulls: Pulls,
+    /// Unknown until its texels are needed.
+    pub tint: Option<Tint>,
+    /// Its class, and why.
+    pub verdict: Option<(Class, String)>,
+}
+
+impl Part {
+    pub fn measure(surface: usize, triangles: Vec<[u32; 3]>, positions: &[Vec3], vertex_pulls: &[Pulls]) -> Self {
+        let bounds = Bounds::of(triangles.as_flattened().iter().map(|&vertex| positions[vertex as usize]));
+        let (mut area, mut facing, mut moment) = (0.0, [0.0; 2], Vec3::ZERO);
+        let (mut flux, mut opening, mut sums) = (0.0, Vec3::ZERO, Pulls::default());
+        for triangle in &triangles {
+            let points = corners(positions, triangle);
+            let (normal, place) = (area_vector(points), points.iter().sum::<Vec3>() / 3.0 - bounds.low);
+            // A part folded flat, which a shape opens, still has bones and a place.
+            let size = normal.length().max(1e-12);
+            area += size;
+            facing[usize::from(normal.z < 0.0)] += normal.z.abs();
+            moment += place * size;
+            flux += normal.dot(place);
+            opening += normal;
+            triangle.iter().for_each(|&vertex| sums.add(&vertex_pulls[vertex as usize], size));
+        }
+        let mut pulls = Pulls::default();
+        pulls.add(&sums, 1.0 / (3.0 * area));
+        // Three times the volume about the centroid, over what a ball of this area would give.
+        let bulge = (flux - opening.dot(moment / area)) / (area * (area / (4.0 * std::f32::consts::PI)).sqrt());
+        Self {
+            surface,
+            triangles,
+            bounds,
+            area,
+            frontal: facing[0].max(facing[1]),
+            bulge,
+            pulls,
+            tint: None,
+            verdict: None,
+        }
+    }
+
+    pub fn class(&self) -> Option<Class> {
+        self.verdict.as_ref().map(|verdict| verdict.0)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.verdict.is_none()
+    }
+
+    pub fn decide(&mut self, class: Class, why: impl Into<String>) {
+        self.verdict = Some((class, why.into()));
+    }
+
+    pub fn is_on_head(&self) -> bool {
+        self.pulls[Pull::Head] > 0.6
+    }
+
+    /// A shape moves it by more than the noise of quantised offsets.
+    pub fn is_moved(&self) -> bool {
+        self.pulls[Pull::Shape] > 0.002 * self.bounds.size().length()
+    }
+
+    pub fn vertices(&self) -> impl Iterator<Item = usize> {
+        self.triangles.as_flattened().iter().map(|&vertex| vertex as usize)
+    }
+}
+
+/// The mean of something over the area of some parts, or 0 if there are none.
+pub(super) fn mean<'a>(parts: impl IntoIterator<Item = &'a Part>, value: impl Fn(&Part) -> f32) -> f32 {
+    let (sum, area) = parts.into_iter().fold((0.0, 0.0), |(sum, area), p| (sum + value(p) * p.area, area + p.area));
+    if area > 0.0 { sum / area } else { 0.0 }
+}
+
+/// The share of some parts' area of which something is true.
+pub(super) fn share<'a>(parts: impl IntoIterator<Item = &'a Part>, test: impl Fn(&Part) -> bool) -> f32 {
+    mean(parts, |part| f32::from(test(part)))
+}
