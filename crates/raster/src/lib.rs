@@ -3,10 +3,17 @@
 //! Pictures run left to right and top to bottom, and a pixel's centre is half a unit from its corner.
 
 mod decode;
+mod filter;
+pub mod lanes;
+mod mips;
 mod picture;
 pub mod srgb;
 mod texture;
+pub mod triangle;
 
 pub use decode::MAX_PICTURE_SIDE;
+pub use filter::Lookup;
+pub use lanes::Isa;
+pub use mips::Cover;
 pub use picture::Picture;
-pub use texture::{Sampler, Texture, Wrap};
+pub use texture::{Encoding, Sampler, Texture, Wrap};
