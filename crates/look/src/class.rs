@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tronie_raster::lanes::Real;
 
 macro_rules! classes {
     ($($variant:ident $name:literal $color:literal $doc:literal)*) => {
@@ -47,4 +48,26 @@ classes! {
     Mouth "mouth" 0xd02030 "The inside of the mouth, with teeth and tongue."
     Shadow "shadow" 0x606878 "A card that only darkens the skin."
     Hull "hull" 0x004040 "A model's own outline shell, which is never drawn."
+}
+
+/// Tests on [`Seen::class`](crate::Seen::class), which give 1 or 0. They rely on the order of the classes.
+impl Class {
+    /// It is this class.
+    #[inline(always)]
+    pub fn matches<R: Real>(self, class: R) -> R {
+        class.equals(self as u8 as f32)
+    }
+
+    /// It is face or body.
+    #[inline(always)]
+    pub fn is_skin<R: Real>(class: R) -> R {
+        class.if_less(Self::Body as u8 as f32 + 0.5, 1.0, 0.0)
+    }
+
+    /// It is part of an eye, a brow or the mouth.
+    #[inline(always)]
+    pub fn is_feature<R: Real>(class: R) -> R {
+        let (first, last) = (Self::Line as u8 as f32, Self::Mouth as u8 as f32);
+        (class - (first + last) * 0.5).abs().if_less((last - first + 1.0) * 0.5, 1.0, 0.0)
+    }
 }

@@ -1,5 +1,21 @@
 //! Tronie's scenes, materials, looks and ink.
+//!
+//! View space is in metres, with the camera at the origin, X to the right, Y up and Z toward the viewer. Colours are
+//! linear unless a name says otherwise.
 
 mod class;
+mod graph;
+mod ink;
+pub mod materials;
+mod render;
+mod scene;
+mod shader;
+mod style;
 
 pub use class::Class;
+pub use graph::Graph;
+pub use ink::{Ink, MAX_INK_PX, ScreenPass, Stroke, pen};
+pub use render::Renderer;
+pub use scene::{Alpha, Camera, Faces, Form, Part, Scene, Vertex};
+pub use shader::{Material, Plane, Point, Screen, Seen, Shaded, Shader, TextureMap};
+pub use style::*;

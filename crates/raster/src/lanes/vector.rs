@@ -72,6 +72,12 @@ impl<R: Real> V3<R> {
         Self::new(self.x.max(0.0).sqrt(), self.y.max(0.0).sqrt(), self.z.max(0.0).sqrt())
     }
 
+    /// The square of each component.
+    #[inline(always)]
+    pub fn squared(self) -> Self {
+        self * self
+    }
+
     /// Each component clamped to the range from 0 to 1.
     #[inline(always)]
     pub fn saturate(self) -> Self {

@@ -129,6 +129,18 @@ impl<S: Simd> Words<S> {
         Self::new(self.0.simd, bytemuck::cast(self.gather(pixels)))
     }
 
+    /// Marks each square of 2 by 2 groups of four words, from two rows of such groups, in which any word differs from
+    /// the first in `same_bits` or by more than `tolerance`.
+    #[inline(always)]
+    pub fn find_breaks(simd: S, rows: [&[u32]; 2], same_bits: u32, tolerance: u32, marks: &mut [u8]) {
+        for ((upper, lower), mark) in rows[0].windows(8).step_by(4).zip(rows[1].windows(8).step_by(4)).zip(marks) {
+            let first = u32x8::splat(simd, upper[0]);
+            let (upper, lower) = (u32x8::from_slice(simd, upper), u32x8::from_slice(simd, lower));
+            let spread = (upper.max(lower).max(first) - upper.min(lower).min(first)).simd_gt(tolerance);
+            *mark = u8::from((spread | (((upper ^ first) | (lower ^ first)) & same_bits).simd_ne(0)).any_true());
+        }
+    }
+
     /// The number held in `count` bits from bit `first`.
     #[inline(always)]
     pub fn bits(self, first: u32, count: u32) -> Lanes<S> {

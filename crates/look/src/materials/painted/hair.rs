@@ -1,0 +1,66 @@
+//! Hair. A vertex's marks are its distance across the strands, in metres, and its height in the head, where the eyes
+//! are 0 and the crown 1.
+
+use tronie_raster::lanes::Real;
+
+use super::Brush;
+use super::ramp::Ramp;
+use crate::materials::Albedo;
+use crate::materials::math::{step, zigzag};
+use crate::materials::nearby::Spiral;
+use crate::{Material, Point, Screen, Shaded};
+
+/// Four bands whose edges follow the strands, and a ring of light that the strands break.
+#[derive(Clone, Debug)]
+pub struct Hair {
+    brush: Brush,
+    albedo: Albedo,
+    spiral: Spiral<6>,
+}
+
+/// The widths of a lock and of a strand.
+const LOCK_M: f32 = 0.0065;
+const STRAND_M: f32 = 0.0021;
+/// The ring's height in the head.
+const RING_HEIGHT: f32 = 0.52;
+
+impl Hair {
+    /// Hair of one colour or texture.
+    pub fn new(brush: Brush, albedo: Albedo) -> Self {
+        Self { spiral: brush.contact_spiral(), brush, albedo }
+    }
+}
+
+impl Material for Hair {
+    #[inline(always)]
+    fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {
+        let (brush, [across_m, height]) = (&self.brush, point.marks);
+        let (base, alpha) = self.albedo.read(screen, point);
+        let ramp = Ramp::new(screen, base, &brush.numbers);
+        let pixel_m = point.pixel_m * screen.uniform(brush.scale.recip());
+        // Each size of detail fades before it is too fine to draw, or it would shimmer.
+        let lock = zigzag(across_m * (1.0 / LOCK_M)) * pixel_m.ease(LOCK_M, LOCK_M * 0.3);
+        let strand = zigzag(across_m * (1.0 / STRAND_M) + 31.0) * pixel_m.ease(STRAND_M * 0.8, STRAND_M * 0.3);
+        // Their slope, for a pixel.
+        let slope = (pixel_m * (1.0 / LOCK_M)).min(0.5);
+
+        let key = screen.uniform3(brush.face_key);
+        let light = Brush::light(point.normal, key);
+        let edge = brush.edge(screen, point) * 0.4 + slope * 0.06;
+        let cast = brush.cast(screen, point, brush.face_key, 0.3);
+        let (banded, lit) = ramp.at(screen, brush.numbers.bands, light + lock * 0.055 + strand * 0.022, edge, cast);
+        let color = brush.touched(screen, point, &self.spiral, banded, ramp.core);
+
+        // The ring dips where it faces the camera, as if seen from above, and thins away from the light.
+        let facing = point.normal.dot(point.view);
+        let off_ring = height - RING_HEIGHT + (facing - 0.8) * 0.16 + lock * 0.03;
+        let half_width = (strand * 0.05 - lock * 0.035 + 0.034) * light.ease(0.62, 0.85) - light.ease(0.72, 0.6) * 0.03;
+        let ring_edge = pixel_m * 5.0 + slope * 0.05;
+        let ring = step(half_width - off_ring.abs(), 0.0, ring_edge) * (half_width / ring_edge).saturate();
+        let sheen = off_ring.abs().ease(0.22, 0.0) * light.ease(0.55, 0.9);
+        let shine = screen.uniform(brush.numbers.highlight) * lit.mix(1.0, 0.25) * facing.ease(0.1, 0.4);
+        let glint = (base.sqrt() * 0.75 + base * 0.45).tint([1.0, 0.98, 1.0]) + base.constant([0.035, 0.04, 0.065]);
+        let color = color.mix(glint, (ring * 0.85 + sheen * 0.12).min(1.0) * shine);
+        brush.finish(screen, point, color, lit, ramp.base, alpha)
+    }
+}
