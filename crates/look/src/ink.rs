@@ -90,7 +90,8 @@ impl ScreenPass<2> for Ink {
         for pixel in 0..4 {
             for sample in 0..4 {
                 let seen = cell[pixel][sample];
-                let ahead = by_piece.if_less(0.5, seen.depth_m.if_less(middle_m, 1.0, 0.0), seen.piece.equals(front.piece));
+                let ahead =
+                    by_piece.if_less(0.5, seen.depth_m.if_less(middle_m, 1.0, 0.0), seen.piece.equals(front.piece));
                 count = count + ahead;
                 toward[0] = toward[0] + ahead * (CELL[pixel][0] + Pattern::SMOOTH.x[sample] - 1.0);
                 toward[1] = toward[1] + ahead * (CELL[pixel][1] + Pattern::SMOOTH.y[sample] - 1.0);
@@ -108,7 +109,12 @@ impl ScreenPass<2> for Ink {
         let width = width * Self::weight(front, back, gap_m / jump_m) * centred;
         // The line lies outside the front surface, but for enough of it to cover that surface's anti-aliased edge.
         let offset_px = (count.constant(8.0) - count) * 0.115 - (width * (0.5 * MAX_INK_PX) - 0.6).max(0.0);
-        let line = [toward[0] / pull * 0.5 + 0.5, toward[1] / pull * 0.5 + 0.5, offset_px * (0.5 / MAX_OFFSET_PX) + 0.5, width];
+        let line = [
+            toward[0] / pull * 0.5 + 0.5,
+            toward[1] / pull * 0.5 + 0.5,
+            offset_px * (0.5 / MAX_OFFSET_PX) + 0.5,
+            width,
+        ];
         [line, [srgb::encode(red * red), srgb::encode(green * green), srgb::encode(blue * blue), width]]
     }
 }
@@ -149,7 +155,10 @@ impl ScreenPass<1> for Stroke {
                 let vote = share * (width_px * 0.5 + 1.0 - across).min(width_px * 2.0).saturate();
                 (sum, total) = (sum + cover * vote, total + vote);
                 let strength = cover * share;
-                best_corner = [best.if_less(strength, corner[0], best_corner[0]), best.if_less(strength, corner[1], best_corner[1])];
+                best_corner = [
+                    best.if_less(strength, corner[0], best_corner[0]),
+                    best.if_less(strength, corner[1], best_corner[1]),
+                ];
                 best = best.max(strength);
             }
         }

@@ -37,7 +37,8 @@ impl Graph {
         lines.extend((0..self.outputs.len()).map(|index| format!("    @location({index}) target{index}: vec4f,")));
         lines.push("}\n@fragment\nfn shade(point: Point) -> Targets {".into());
         lines.extend(self.steps.iter().enumerate().map(|(id, step)| format!("    let v{id} = {};", expression(step))));
-        let targets: Vec<_> = self.outputs.iter().map(|[r, g, b, a]| format!("vec4f(v{r}, v{g}, v{b}, v{a})")).collect();
+        let targets: Vec<_> =
+            self.outputs.iter().map(|[r, g, b, a]| format!("vec4f(v{r}, v{g}, v{b}, v{a})")).collect();
         lines.push(format!("    return Targets({});\n}}\n", targets.join(", ")));
         lines.join("\n")
     }

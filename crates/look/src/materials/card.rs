@@ -50,7 +50,11 @@ impl Material for Card {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {
         let (color, alpha) = self.albedo.read(screen, point);
-        let alpha = if self.crispness > 1.0 { ((alpha - 0.4) * screen.uniform(self.crispness) + 0.5).min(alpha * 4.0).saturate() } else { alpha };
+        let alpha = if self.crispness > 1.0 {
+            ((alpha - 0.4) * screen.uniform(self.crispness) + 0.5).min(alpha * 4.0).saturate()
+        } else {
+            alpha
+        };
         let Some(through) = &self.through else { return Shaded::inkless(color, alpha) };
         let [plain, veiled] = through.parts(screen, point);
         let veiled = veiled * screen.uniform(through.strength);

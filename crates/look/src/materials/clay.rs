@@ -31,7 +31,8 @@ impl Material for Clay {
         let wrapped = (normal.dot(screen.uniform3(self.key)) * 0.75 + 0.25).saturate();
         let sky = normal.y * 0.06 + normal.z.abs() * 0.08 + 0.13;
         let open = (occlusion(screen, point, normal, &self.spiral) * 0.8).complement();
-        let light = V3::splat(wrapped * wrapped.sqrt() * 0.8).tint([1.0, 0.97, 0.92]) + V3::splat(sky).tint([0.95, 0.97, 1.08]);
+        let light =
+            V3::splat(wrapped * wrapped.sqrt() * 0.8).tint([1.0, 0.97, 0.92]) + V3::splat(sky).tint([0.95, 0.97, 1.08]);
         let alpha = match &self.cutout {
             Some(cutout) => cutout.read(screen, &point.uv).1 * point.alpha,
             None => point.alpha,

@@ -34,7 +34,12 @@ pub fn cast_shadow<S: Screen>(screen: &S, point: &Point<S::R>, offset: [S::R; 2]
 
 /// How much of the surroundings, within `radius_m`, stands above the plane of `normal`: from 0 to 1.
 #[inline(always)]
-pub fn occlusion<S: Screen, const TAPS: usize>(screen: &S, point: &Point<S::R>, normal: V3<S::R>, spiral: &Spiral<TAPS>) -> S::R {
+pub fn occlusion<S: Screen, const TAPS: usize>(
+    screen: &S,
+    point: &Point<S::R>,
+    normal: V3<S::R>,
+    spiral: &Spiral<TAPS>,
+) -> S::R {
     let mut sum = point.alpha.constant(0.0);
     let per_radius = screen.uniform(spiral.radius_m.recip());
     for offset_px in spiral.offsets_px {
@@ -58,7 +63,8 @@ pub struct Spiral<const TAPS: usize> {
 impl<const TAPS: usize> Spiral<TAPS> {
     pub fn new(radius_m: f32, pixel_m: f32) -> Self {
         const GOLDEN_ANGLE: f32 = 2.399_963;
-        let place = |tap: usize| Vec2::from_angle(tap as f32 * GOLDEN_ANGLE) * ((tap as f32 + 0.5) / TAPS as f32).powf(0.7);
+        let place =
+            |tap: usize| Vec2::from_angle(tap as f32 * GOLDEN_ANGLE) * ((tap as f32 + 0.5) / TAPS as f32).powf(0.7);
         Self { radius_m, offsets_px: std::array::from_fn(|tap| place(tap) * radius_m / pixel_m) }
     }
 }

@@ -42,6 +42,9 @@ impl Material for Measure {
             alpha = alpha.min(plain + veiled * screen.uniform(through.strength * 2.0));
         }
         // The renderer encodes every colour, so the value is decoded first.
-        Shaded::inkless(V3::new(srgb::decode(value.x), srgb::decode(value.y), srgb::decode(value.z)), alpha.if_less(0.5, 0.0, 1.0))
+        Shaded::inkless(
+            V3::new(srgb::decode(value.x), srgb::decode(value.y), srgb::decode(value.z)),
+            alpha.if_less(0.5, 0.0, 1.0),
+        )
     }
 }

@@ -110,7 +110,13 @@ impl Batch<'_> {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, fragments: &[Fragment; LANES], color: V3<Lanes<S>>, alpha: Lanes<S>, pens: [[u8; 4]; LANES]) {
+    fn store<S: Simd>(
+        &mut self,
+        fragments: &[Fragment; LANES],
+        color: V3<Lanes<S>>,
+        alpha: Lanes<S>,
+        pens: [[u8; 4]; LANES],
+    ) {
         let color = color.saturate();
         let encoded = encode(color, alpha.constant(1.0));
         let linear = [color.x.to_array(), color.y.to_array(), color.z.to_array(), alpha.saturate().to_array()];

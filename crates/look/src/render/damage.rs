@@ -50,7 +50,11 @@ impl Damage {
     fn add(&mut self, columns: Range<usize>, bands: Range<usize>) {
         let added = columns.start & !1..columns.end.min(self.stride).next_multiple_of(2);
         for band in self.bands.iter_mut().take(bands.end).skip(bands.start).filter(|_| !added.is_empty()) {
-            *band = if Range::is_empty(band) { added.clone() } else { band.start.min(added.start)..band.end.max(added.end) };
+            *band = if Range::is_empty(band) {
+                added.clone()
+            } else {
+                band.start.min(added.start)..band.end.max(added.end)
+            };
         }
     }
 
@@ -73,7 +77,10 @@ impl Damage {
 /// The scenes have one camera and the same triangles, so that a triangle has one id in both.
 pub(super) fn same_stage(a: &Scene, b: &Scene) -> bool {
     (a.camera, a.smooth, a.ink, a.parts.len()) == (b.camera, b.smooth, b.ink, b.parts.len())
-        && a.parts.iter().zip(&b.parts).all(|(a, b)| Arc::ptr_eq(&a.triangles, &b.triangles) && a.form.to_view == b.form.to_view)
+        && a.parts
+            .iter()
+            .zip(&b.parts)
+            .all(|(a, b)| Arc::ptr_eq(&a.triangles, &b.triangles) && a.form.to_view == b.form.to_view)
 }
 
 /// Projects the parts that changed, and finds where their changed triangles were and are.

@@ -41,7 +41,9 @@ impl Planes {
         let weights = weights.map(|weight| if volume.abs() > 1e-12 { weight / volume } else { Vec3::Z / 3.0 });
         let group = |attribute: &dyn Fn(usize) -> Vec4| -> Group {
             let values = [0, 1, 2].map(attribute);
-            [2, 0, 1].map(|axis| (values[0] * weights[0][axis] + values[1] * weights[1][axis] + values[2] * weights[2][axis]).into())
+            [2, 0, 1].map(|axis| {
+                (values[0] * weights[0][axis] + values[1] * weights[1][axis] + values[2] * weights[2][axis]).into()
+            })
         };
         let facing = if volume > 0.0 && part.form.faces != Faces::BothAlike { -1.0 } else { 1.0 };
         let normal = group(&|corner| {

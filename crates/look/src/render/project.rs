@@ -54,14 +54,18 @@ const TOO_NEAR: u8 = 16;
 impl Corner {
     fn new(view: Vec3, camera: &Camera) -> Self {
         let Vec3 { x, y, z: w } = camera.homogeneous(view);
-        let sides = [x < 0.0, y < 0.0, x > camera.width as f32 * w, y > camera.height as f32 * w, -view.z < camera.near_m];
+        let sides =
+            [x < 0.0, y < 0.0, x > camera.width as f32 * w, y > camera.height as f32 * w, -view.z < camera.near_m];
         let beyond = sides.iter().rev().fold(0, |bits, side| bits << 1 | u8::from(*side));
         Self { view, screen: Vec3::new(x / w, y / w, camera.key_depth(-view.z)), beyond }
     }
 }
 
 fn corners(part: &Part, camera: &Camera) -> Vec<Corner> {
-    part.vertices.iter().map(|vertex| Corner::new(part.form.to_view.transform_point3(vertex.position), camera)).collect()
+    part.vertices
+        .iter()
+        .map(|vertex| Corner::new(part.form.to_view.transform_point3(vertex.position), camera))
+        .collect()
 }
 
 fn inside(corners: &[Corner], indices: &[u32; 3]) -> bool {
@@ -142,7 +146,9 @@ pub(super) fn bin(placed: &[Placed], bands: usize) -> Vec<Bin> {
         for (index, (triangle, _)) in placed.triangles.iter().enumerate() {
             let rows = triangle.extent().1;
             let end = rows.end.div_ceil(BAND_ROWS).min(bands);
-            bins[(rows.start / BAND_ROWS).min(end)..end].iter_mut().for_each(|bin| bin.push((part as u32, index as u32)));
+            bins[(rows.start / BAND_ROWS).min(end)..end]
+                .iter_mut()
+                .for_each(|bin| bin.push((part as u32, index as u32)));
         }
     }
     bins

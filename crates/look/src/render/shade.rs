@@ -62,7 +62,14 @@ struct Lists {
 thread_local!(static LISTS: RefCell<Lists> = RefCell::default());
 
 /// Shades a window into its band's colour and pen, and says how far its materials looked.
-pub(super) fn band(frame: Frame<'_>, window: &Window, bin: &Bin, keys: &[[u32; 4]], ids: &[[u32; 4]], [color, pen]: [&mut [[u8; 4]]; 2]) -> Reach {
+pub(super) fn band(
+    frame: Frame<'_>,
+    window: &Window,
+    bin: &Bin,
+    keys: &[[u32; 4]],
+    ids: &[[u32; 4]],
+    [color, pen]: [&mut [[u8; 4]]; 2],
+) -> Reach {
     let own = window.rows.start * window.stride..window.rows.end * window.stride;
     LISTS.with_borrow_mut(|lists| {
         lists.reset(frame.placed.len());
@@ -120,7 +127,12 @@ impl Lists {
         let (planes, share) = (self.planes_of(frame, id), self.shares.len() as u32);
         self.shares.push(Share::default());
         let (x, y) = (x as f32 + mean(window.pattern.x), y as f32 + mean(window.pattern.y));
-        self.fragments[self.planes[planes as usize].part as usize].push(Fragment { x, y, planes, target: MIXED | share });
+        self.fragments[self.planes[planes as usize].part as usize].push(Fragment {
+            x,
+            y,
+            planes,
+            target: MIXED | share,
+        });
         share
     }
 
@@ -141,7 +153,14 @@ impl Lists {
                 let samples = samples & !sample_bits(|sample| ids[pixel][sample] == id);
                 if samples != 0 {
                     let share = self.add_share(frame, window, (x, y), id, samples);
-                    self.layers.push(Layer { pixel: pixel as u32, queue, nearness: std::cmp::Reverse(key), id, samples, share });
+                    self.layers.push(Layer {
+                        pixel: pixel as u32,
+                        queue,
+                        nearness: std::cmp::Reverse(key),
+                        id,
+                        samples,
+                        share,
+                    });
                 }
             }
         }
@@ -149,7 +168,14 @@ impl Lists {
         self.layers.sort_unstable();
     }
 
-    fn find_opaque(&mut self, frame: Frame<'_>, window: &Window, keys: &[[u32; 4]], ids: &[[u32; 4]], [color, pen]: [&mut [[u8; 4]]; 2]) {
+    fn find_opaque(
+        &mut self,
+        frame: Frame<'_>,
+        window: &Window,
+        keys: &[[u32; 4]],
+        ids: &[[u32; 4]],
+        [color, pen]: [&mut [[u8; 4]]; 2],
+    ) {
         let camera = &frame.scene.camera;
         let fold = camera.key_distance(FOLD_PX * camera.pixel_m) << TAG_BITS;
         let together = |a: u32, b: u32| (a ^ b) & ((1 << TAG_BITS) - 1) == 0 && a.abs_diff(b) <= fold;
@@ -165,26 +191,31 @@ impl Lists {
                 if run > 0 && id == EMPTY_ID {
                     color[pixel..][..run].fill([0; 4]);
                     pen[pixel..][..run].fill([0; 4]);
-                } else if run > 0 || (pixel != layered && keys[pixel].iter().all(|key| together(*key, keys[pixel][0]))) {
+                } else if run > 0 || (pixel != layered && keys[pixel].iter().all(|key| together(*key, keys[pixel][0])))
+                {
                     let planes = self.planes_of(frame, id);
-                    self.fragments[self.planes[planes as usize].part as usize].extend((0..run.max(1) as u32).map(|step| Fragment {
-                        x: (x as u32 + step) as f32 + 0.5,
-                        y: y as u32 as f32 + 0.5,
-                        planes,
-                        target: pixel as u32 + step,
-                    }));
+                    self.fragments[self.planes[planes as usize].part as usize].extend((0..run.max(1) as u32).map(
+                        |step| Fragment {
+                            x: (x as u32 + step) as f32 + 0.5,
+                            y: y as u32 as f32 + 0.5,
+                            planes,
+                            target: pixel as u32 + step,
+                        },
+                    ));
                 } else {
                     let (keys, ids, mut shares) = (keys[pixel], ids[pixel], [NOTHING; 4]);
                     for first in 0..4 {
                         if shares[first] == NOTHING && ids[first] != EMPTY_ID {
-                            let samples = sample_bits(|other| shares[other] == NOTHING && together(keys[first], keys[other]));
+                            let samples =
+                                sample_bits(|other| shares[other] == NOTHING && together(keys[first], keys[other]));
                             let share = self.add_share(frame, window, (x, y), ids[first], samples | 1 << first);
                             (0..4).filter(|other| samples >> other & 1 == 1).for_each(|other| shares[other] = share);
                         }
                     }
                     let nearest = (1..4).fold(0, |best, sample| if keys[sample] < keys[best] { sample } else { best });
                     self.mixed.push(Mixed { pixel: pixel as u32, shares, nearest: shares[nearest] });
-                    next_layer += self.layers[next_layer..].iter().take_while(|layer| layer.pixel as usize == pixel).count();
+                    next_layer +=
+                        self.layers[next_layer..].iter().take_while(|layer| layer.pixel as usize == pixel).count();
                 }
                 x += run.max(1);
             }

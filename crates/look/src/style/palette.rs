@@ -51,7 +51,8 @@ impl SkinTone {
         let (mut shade, mut core, mut total) = (Vec3::ZERO, Vec3::ZERO, 0.0);
         for [named, named_shade, named_core] in Self::NAMED.map(|(_, colors)| linear(colors)) {
             let weight = (named.sqrt().distance_squared(light.sqrt()) + 1e-3).powi(-3);
-            (shade, core, total) = (shade + named_shade / named * weight, core + named_core / named * weight, total + weight);
+            (shade, core, total) =
+                (shade + named_shade / named * weight, core + named_core / named * weight, total + weight);
         }
         Self([light, light * shade / total, light * core / total])
     }

@@ -54,7 +54,8 @@ impl Material for Cloth {
         }
         let ramp = Ramp::new(screen, base, &brush.numbers);
         let edge = brush.edge(screen, point) + screen.uniform(if self.preshaded { 0.025 } else { 0.0 });
-        let (banded, lit) = ramp.at(screen, brush.numbers.bands, light, edge, brush.cast(screen, point, brush.key, 0.5));
+        let (banded, lit) =
+            ramp.at(screen, brush.numbers.bands, light, edge, brush.cast(screen, point, brush.key, 0.5));
         let banded = banded.mix(base, screen.uniform(if self.preshaded { 0.15 } else { 0.0 }));
         let mut color = brush.touched(screen, point, &self.spiral, banded, ramp.core);
         if let Some(emission) = &self.emission {

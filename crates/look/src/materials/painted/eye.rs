@@ -65,7 +65,8 @@ impl Iris {
     /// A dark rim and pupil, and a colour that brightens toward the bottom.
     #[inline(always)]
     fn draw<S: Screen>(screen: &S, colors: EyeColor, radius: S::R, up: S::R, pixel: S::R) -> V3<S::R> {
-        let (dark, usual, bright) = (screen.uniform3(colors.0[0]), screen.uniform3(colors.0[1]), screen.uniform3(colors.0[2]));
+        let (dark, usual, bright) =
+            (screen.uniform3(colors.0[0]), screen.uniform3(colors.0[1]), screen.uniform3(colors.0[2]));
         let body = dark.mix(usual, up.ease(0.9, 0.0)).mix(bright, up.ease(-0.2, -0.9));
         body.mix(dark, step(radius, 0.88, pixel + 0.04).max(step(radius, 0.36, pixel).complement()))
     }
@@ -90,7 +91,8 @@ impl Material for Iris {
         };
         // Light that enters from above gathers in a crescent at the bottom, inside a darker rim.
         let crescent = y.ease(-0.15, -0.75) * radius.ease(0.35, 0.6) * radius.ease(0.92, 0.75);
-        let color = base.mix(base.sqrt() * 0.35 + base * 1.1, crescent * 0.6) * (radius.ease(0.8, 0.98) * 0.5).complement();
+        let color =
+            base.mix(base.sqrt() * 0.35 + base * 1.1, crescent * 0.6) * (radius.ease(0.8, 0.98) * 0.5).complement();
         let color = color.mix(color.tint([0.45, 0.42, 0.6]), self.brush.overhung(screen, 0.0042));
 
         let side = self.brush.key.x.signum();

@@ -47,9 +47,17 @@ impl Material for Metal {
         let plate = gradient.mix(white, glint * shine);
 
         // Foreshortening turns the normal faster on the screen than on the surface.
-        let curvature = point.normal_step * normal.dot(point.view).abs().max(0.3) / point.pixel_m * screen.uniform(brush.scale);
+        let curvature =
+            point.normal_step * normal.dot(point.view).abs().max(0.3) / point.pixel_m * screen.uniform(brush.scale);
         let color = plate.mix(bands, curvature.ease(1.0 / PLATE_RADIUS_M, 1.0 / EDGE_RADIUS_M));
         let cast = brush.cast(screen, point, brush.key, 0.5);
-        brush.finish(screen, point, color.mix(color.tint([0.45, 0.42, 0.55]), cast), cast.complement(), ramp.core, alpha)
+        brush.finish(
+            screen,
+            point,
+            color.mix(color.tint([0.45, 0.42, 0.55]), cast),
+            cast.complement(),
+            ramp.core,
+            alpha,
+        )
     }
 }

@@ -57,13 +57,21 @@ impl Brush {
     #[inline(always)]
     fn cast<S: Screen>(&self, screen: &S, point: &Point<S::R>, light: Vec3, least_gap: f32) -> S::R {
         let length_m = self.numbers.shadow_mm * 1e-3;
-        let gaps_m = [screen.uniform(length_m * least_gap * self.scale), screen.uniform((length_m * 2.5 + 0.01) * self.scale)];
+        let gaps_m =
+            [screen.uniform(length_m * least_gap * self.scale), screen.uniform((length_m * 2.5 + 0.01) * self.scale)];
         nearby::cast_shadow(screen, point, whole(screen, self.toward(light, length_m)), gaps_m)
     }
 
     /// The colour where something is close in front.
     #[inline(always)]
-    fn touched<S: Screen>(&self, screen: &S, point: &Point<S::R>, spiral: &Spiral<6>, color: V3<S::R>, core: V3<S::R>) -> V3<S::R> {
+    fn touched<S: Screen>(
+        &self,
+        screen: &S,
+        point: &Point<S::R>,
+        spiral: &Spiral<6>,
+        color: V3<S::R>,
+        core: V3<S::R>,
+    ) -> V3<S::R> {
         let contact = nearby::occlusion(screen, point, (point.normal + point.view).normalize(), spiral);
         color.mix(core * 0.8, contact * screen.uniform(self.grade.contact.0))
     }
@@ -74,14 +82,26 @@ impl Brush {
 
     /// Adds the rim, the grade and the ink. `lit` is 1 in light and 0 in shade, and `inked` is the colour to darken.
     #[inline(always)]
-    fn finish<S: Screen>(&self, screen: &S, point: &Point<S::R>, color: V3<S::R>, lit: S::R, inked: V3<S::R>, alpha: S::R) -> Shaded<S::R> {
+    fn finish<S: Screen>(
+        &self,
+        screen: &S,
+        point: &Point<S::R>,
+        color: V3<S::R>,
+        lit: S::R,
+        inked: V3<S::R>,
+        alpha: S::R,
+    ) -> Shaded<S::R> {
         let behind = Vec2::new(-self.key.x.signum(), -0.45) * (RIM_M * self.scale / self.pixel_m).max(1.2);
         let rim = nearby::rim(screen, point, whole(screen, behind + Vec2::X * behind.x.signum() * 0.5));
         let glow = (color.sqrt() * 0.9 + color.constant([0.1; 3])) * screen.uniform3(self.grade.rim_color.0);
         let color = color.mix(color.mix(glow, 0.8) + glow * 0.15, rim * screen.uniform(self.grade.rim.0));
         let color = color * screen.uniform3(self.grade.ambient.0).mix(screen.uniform3(self.grade.key.0), lit);
         let ink = ink_of(inked, screen.uniform(self.ink_darkness));
-        Shaded { color: self.saturated(screen, color), alpha, pen: pen(self.saturated(screen, ink), screen.uniform(self.ink_px)) }
+        Shaded {
+            color: self.saturated(screen, color),
+            alpha,
+            pen: pen(self.saturated(screen, ink), screen.uniform(self.ink_px)),
+        }
     }
 
     #[inline(always)]

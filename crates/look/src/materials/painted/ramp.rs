@@ -30,7 +30,8 @@ impl<R: Real> Ramp<R> {
             Some(tint) => base * screen.uniform3(tint.0),
             None => shade * hue.constant([0.56, 0.52, 0.68]).mix(hue.constant([0.62, 0.5, 0.62]), warmth),
         };
-        let lift = (base.tint([0.24, 0.18, 0.08]) + hue.sqrt().tint([0.022, 0.021, 0.026])) * screen.uniform(numbers.highlight);
+        let lift = (base.tint([0.24, 0.18, 0.08]) + hue.sqrt().tint([0.022, 0.021, 0.026]))
+            * screen.uniform(numbers.highlight);
         Self { core, shade, base, light: base + lift }
     }
 

@@ -58,19 +58,24 @@ impl FaceMarks {
         // A sliver beside the nose, widest just above its tip.
         let side = place.x * screen.uniform(self.dark_side.signum());
         let width = (place.y * -0.2 + 3.3).min(place.y * 0.85 + 3.9) * screen.uniform(self.dark_side.abs().max(0.5));
-        let nose = step((width - side).min(side + (place.y * -0.4).max(0.0) - 0.1), 0.0, pixel) * (width / pixel).saturate();
+        let nose =
+            step((width - side).min(side + (place.y * -0.4).max(0.0) - 0.1), 0.0, pixel) * (width / pixel).saturate();
 
-        let (lip_x, lip_y) = (place.x * (1.0 / 5.0), (place.y - screen.uniform((self.lips_y - self.nose.y) * mm - 7.5)) * (1.0 / 1.3));
+        let (lip_x, lip_y) =
+            (place.x * (1.0 / 5.0), (place.y - screen.uniform((self.lips_y - self.nose.y) * mm - 7.5)) * (1.0 / 1.3));
         let lip = step((lip_x * lip_x + lip_y * lip_y).sqrt(), 1.0, pixel * 0.8).complement() * 0.6;
 
-        let eye_x = (place.x.abs() - screen.uniform((self.eye.x - self.nose.x) * mm)) / screen.uniform(self.eye_radii.x * mm + 4.0);
+        let eye_x = (place.x.abs() - screen.uniform((self.eye.x - self.nose.x) * mm))
+            / screen.uniform(self.eye_radii.x * mm + 4.0);
         let above = place.y - screen.uniform((self.eye.y - self.nose.y) * mm);
         let fold_height = screen.uniform(self.eye_radii.y * mm + 6.0);
         let eye_y = above / fold_height;
         let off_fold = ((eye_x * eye_x + eye_y * eye_y).sqrt() - 1.0) * fold_height;
         let upper = eye_y.ease(0.15, 0.6);
         let socket = step(off_fold, 0.0, pixel).complement() * upper * 0.75;
-        let fold = step(off_fold.abs(), 0.2, pixel).complement() * eye_y.ease(0.6, 0.95) * (pixel.constant(0.3) / pixel).min(1.0);
+        let fold = step(off_fold.abs(), 0.2, pixel).complement()
+            * eye_y.ease(0.6, 0.95)
+            * (pixel.constant(0.3) / pixel).min(1.0);
 
         let front = point.rest.z.if_less(screen.uniform(self.front_z), 0.0, 1.0);
         [nose.max(lip).max(socket) * front, fold * front]
@@ -105,7 +110,8 @@ impl Material for Skin {
 
         let (shade, core) = (base * screen.uniform3(self.shade), base * screen.uniform3(self.core));
         // Light that passes through the skin warms the edge of a shadow, and dies away into it.
-        let scattered = light.ease(screen.uniform(brush.numbers.bands[1] + 0.14), screen.uniform(brush.numbers.bands[1]));
+        let scattered =
+            light.ease(screen.uniform(brush.numbers.bands[1] + 0.14), screen.uniform(brush.numbers.bands[1]));
         let sunlit = base.mix(base.tint([1.0, 0.8, 0.74]), scattered * 0.45);
         let color: V3<S::R> = shade.mix(sunlit, lit).mix(core, deep);
         brush.finish(screen, point, color, lit, core, alpha)
