@@ -70,7 +70,7 @@ pub struct Map {
     pub texture: Arc<Texture>,
     /// Wrapping and filtering.
     pub sampler: Sampler,
-    /// Which set of texture coordinates.
+    /// Which set of texture coordinates. A mesh that wears the material may lack that set.
     pub uv_set: usize,
     /// Applied last.
     pub offset: Vec2,

@@ -42,7 +42,7 @@ pub struct Node {
     pub scale: Vec3,
     /// None too where an outside camera does not see it: outside the scene, or for first person only.
     pub mesh: Option<usize>,
-    /// With a skin, the node's own transform does not move its mesh.
+    /// With a skin, the node's own transform does not move the vertices that have joints.
     pub skin: Option<usize>,
     /// Resting weights of the mesh's shapes, the node's own or else the mesh's. Missing ones are 0.
     pub shape_weights: Vec<f32>,

@@ -128,7 +128,7 @@ impl<'a> Accessor<'a> {
             "VEC4" | "MAT2" => 4,
             "MAT3" => 9,
             "MAT4" => 16,
-            other => return Err(malformed(at, format!("type {other:?}"), "SCALAR, VEC2 to VEC4 or MAT2 to MAT4")),
+            other => return Err(malformed(at, format!("type `{other:.40}`"), "SCALAR, VEC2 to VEC4 or MAT2 to MAT4")),
         };
         let run = |view: Index, Count(offset), count: usize, component: Component, width: usize| {
             let view = view.required(at, "buffer view", views.len())?;

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
+use serde::Deserialize;
 use tronie_report::{Refusal, Result};
 
-use super::faults::{Budget, at_most, malformed, not_finite, truncated, unreadable};
+use super::faults::{Budget, at_most, malformed, not_finite, too_large, truncated, unreadable};
 use super::json::Root;
 use super::number::NOT_FINITE;
-use crate::limits::{MAX_JSON_OBJECTS, MAX_JSON_VALUES};
+use crate::limits::{MAX_JSON_DEPTH, MAX_JSON_OBJECTS, MAX_JSON_VALUES};
 
 const A_MODEL: &str = "a glTF 2.0, GLB or VRM file";
 const FILE_HEADER: usize = 12;
@@ -65,7 +66,7 @@ pub fn open(path: &Path, budget: &Budget) -> Result<(Root, Option<Stretch>)> {
         Err(malformed("", "text in UTF-16", "glTF saved as UTF-8"))
     } else if text.starts_with("version https://git-lfs") {
         Err(truncated("", "a Git LFS pointer", "the model itself, which `git lfs pull` fetches"))
-    } else if without_padding(&text).chars().next().is_some_and(|first| first != '{') {
+    } else if text.trim_start_matches('\u{feff}').trim_start().chars().next().is_some_and(|first| first != '{') {
         Err(malformed(
             "",
             format!("a file that starts with \"{}\"", start[..start.len().min(16)].escape_ascii()),
@@ -101,10 +102,6 @@ fn open_glb(file: Stretch, budget: &Budget) -> Result<(Root, Option<Stretch>)> {
     Ok((root, Some(Stretch { file: file.file, start, len })))
 }
 
-fn without_padding(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_ascii_whitespace() || matches!(c, '\u{feff}' | '\0'))
-}
-
 fn parse(bytes: &[u8]) -> Result<Root> {
     // Three bytes of JSON can become hundreds in memory, so its size alone is no bound.
     let count = |mark: u8| bytes.iter().filter(|&&byte| byte == mark).count();
@@ -115,8 +112,16 @@ fn parse(bytes: &[u8]) -> Result<Root> {
     // Names in a legacy encoding lose their letters, and the model still loads.
     let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches('\u{feff}');
-    let root: Root = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
-        .map_err(|error| explain(&error, text))?;
+    let deserialize = |text: &str| serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
+    let root: Root = match deserialize(text) {
+        // JavaScript keeps the last of two values for a key, so exporters that repeat one go unnoticed.
+        Err(error) if error.inner().to_string().starts_with("duplicate field") => {
+            let tidy = serde_json::Value::deserialize(&mut serde_json::Deserializer::from_str(text));
+            let tidy = tidy.map_err(|_| explain(&error, text))?.to_string();
+            deserialize(&tidy).map_err(|error| explain(&error, &tidy))?
+        }
+        result => result.map_err(|error| explain(&error, text))?,
+    };
     match root.asset.version.as_str() {
         "" => Err(malformed("asset.version", "JSON with no glTF version", A_MODEL)),
         version if version.split('.').next() == Some("2") => Ok(root),
@@ -137,6 +142,8 @@ fn explain(error: &serde_path_to_error::Error<serde_json::Error>, text: &str) ->
         not_finite(place, format!("{word} at line {} column {}", cause.line(), cause.column()))
     } else if message.starts_with(NOT_FINITE) || message.starts_with("number out of range") {
         not_finite(place, message)
+    } else if message.starts_with("recursion limit") {
+        too_large("", "deeper nesting", MAX_JSON_DEPTH, "levels of JSON")
     } else if cause.is_eof() {
         truncated("", format!("JSON that stops at line {} column {}", cause.line(), cause.column()), "whole JSON")
     } else {

@@ -6,7 +6,9 @@ use tronie_report::Result;
 use super::buffers::Buffers;
 use super::faults::{At, malformed, too_large};
 use super::json;
-use crate::limits::MAX_TRIANGLES;
+
+/// Several times what a vertex needs, since some exporters declare their vertices before Draco splits them at seams.
+const MAX_VERTEX_BYTES: usize = 1024;
 
 /// A decompressed primitive.
 pub struct Draco<'a> {
@@ -16,14 +18,18 @@ pub struct Draco<'a> {
 }
 
 impl<'a> Draco<'a> {
-    /// The stream may hold no more than the `triangles` that its accessors declare, which have met the limits.
-    pub fn decode(buffers: &Buffers, holder: At, json: &'a json::Draco, triangles: Option<usize>) -> Result<Self> {
+    /// The stream may hold no more than its accessors declare, since those claims have met the limits.
+    pub fn decode(
+        buffers: &Buffers,
+        holder: At,
+        json: &'a json::Draco,
+        vertices: usize,
+        triangles: usize,
+    ) -> Result<Self> {
         let view = json.buffer_view.required(holder, "buffer view", buffers.root.buffer_views.len())?;
-        let (at, packed, triangles) =
-            (At("bufferViews", view), buffers.view(view)?, triangles.unwrap_or(MAX_TRIANGLES));
-        let limits = DecodeLimits::default()
-            .with_max_faces(triangles as u64)
-            .with_max_decoded_bytes(buffers.budget.left() as u64);
+        let (at, packed) = (At("bufferViews", view), buffers.view(view)?);
+        let bytes = vertices.saturating_mul(MAX_VERTEX_BYTES).min(buffers.budget.left());
+        let limits = DecodeLimits::default().with_max_faces(triangles as u64).with_max_decoded_bytes(bytes as u64);
         let mut mesh = Mesh::new();
         MeshDecoder::new().decode(&mut DecoderBuffer::new(packed).with_limits(limits), &mut mesh).map_err(|error| {
             match error.kind() {

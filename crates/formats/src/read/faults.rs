@@ -60,15 +60,16 @@ pub struct Budget(Cell<usize>);
 impl Budget {
     /// Called before `count` things of `size` bytes are allocated.
     pub fn spend(&self, count: usize, size: usize) -> Result<()> {
-        self.0.set(self.0.get().saturating_add(count.saturating_mul(size)));
-        if self.0.get() <= MAX_BYTES {
-            return Ok(());
+        let bytes = count.saturating_mul(size);
+        if bytes > self.left() {
+            return Err(too_large("", "more data than that", MAX_BYTES, "bytes, once unpacked"));
         }
-        Err(too_large("", "more data than that", MAX_BYTES, "bytes, once unpacked"))
+        self.0.set(self.0.get() + bytes);
+        Ok(())
     }
 
     pub fn left(&self) -> usize {
-        MAX_BYTES.saturating_sub(self.0.get())
+        MAX_BYTES - self.0.get()
     }
 }
 

@@ -9,7 +9,8 @@ use percent_encoding::percent_decode_str;
 use tronie_report::{Code, Problem, Result};
 
 use super::container::Stretch;
-use super::faults::{Budget, malformed, unreadable};
+use super::faults::{Budget, at_most, malformed, unreadable};
+use crate::limits::MAX_PATH_BYTES;
 
 pub struct Files<'a> {
     /// Canonical, the model's own first.
@@ -51,6 +52,7 @@ impl<'a> Files<'a> {
 
     /// The allowed path that a URI names, with links resolved if the file exists.
     fn locate(&self, uri: &str) -> Result<PathBuf> {
+        at_most("", uri.len(), MAX_PATH_BYTES, "bytes in a path")?;
         let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         let scheme = name.split_once(':').map(|(scheme, _)| scheme.trim_start()).filter(|scheme| {
             scheme.starts_with(|c: char| c.is_ascii_alphabetic())

@@ -86,7 +86,13 @@ objects! {
     }
     struct Sparse { count: Count, indices: SparsePart, values: SparsePart, }
     struct SparsePart { buffer_view: Index, byte_offset: Count, component_type: Count, }
-    struct View { buffer: Index, byte_offset: Count, byte_length: Count, byte_stride: Count, extensions: ViewExtensions, }
+    struct View {
+        buffer: Index,
+        byte_offset: Count,
+        byte_length: Count,
+        byte_stride: Count,
+        extensions: ViewExtensions,
+    }
     struct ViewExtensions {
         #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: Option<Meshopt>,
     }
@@ -133,7 +139,11 @@ objects! {
     struct Unlit {}
     struct EmissiveStrength { emissive_strength: Option<Real>, }
     struct EmissiveMultiplier { emissive_multiplier: Option<Real>, }
-    struct SpecularGlossiness { diffuse_factor: Option<Reals<4>>, diffuse_texture: MapInfo, glossiness_factor: Option<Real>, }
+    struct SpecularGlossiness {
+        diffuse_factor: Option<Reals<4>>,
+        diffuse_texture: MapInfo,
+        glossiness_factor: Option<Real>,
+    }
     struct MToon {
         transparent_with_z_write: bool,
         render_queue_offset_number: Real,

@@ -57,7 +57,7 @@ fn convert(at: At, json: &json::Material, textures: &mut Textures) -> Result<Mat
         normal_map: textures.map(at, &json.normal_texture),
         normal_scale: scale(&json.normal_texture),
         alpha: match json.alpha_mode.as_deref() {
-            None | Some("OPAQUE") => AlphaMode::Opaque,
+            None | Some("" | "OPAQUE") => AlphaMode::Opaque,
             Some("MASK") => AlphaMode::Mask(json.alpha_cutoff.or_default(0.5)),
             Some("BLEND") => AlphaMode::Blend,
             Some(other) => return Err(malformed(at, format!("alpha mode {other:?}"), "OPAQUE, MASK or BLEND")),

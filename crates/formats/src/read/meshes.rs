@@ -87,6 +87,9 @@ fn shape_names(mesh: &json::Mesh) -> Vec<String> {
 /// None for points, lines and primitives without positions.
 fn plan<'a>(buffers: &'a Buffers<'a>, mesh: usize, json: &'a json::Primitive) -> Result<Option<Planned<'a>>> {
     let at = At("meshes", mesh);
+    for accessor in json.attributes.values() {
+        accessor.optional(at, "accessor", buffers.root.accessors.len())?;
+    }
     let topology = match json.mode.map_or(4, |mode| mode.0) {
         0..=3 => return Ok(None),
         4 => Topology::List,
@@ -100,6 +103,8 @@ fn plan<'a>(buffers: &'a Buffers<'a>, mesh: usize, json: &'a json::Primitive) ->
         json.indices.is_given().then(|| Accessor::new(buffers, at, json.indices)?.of_width(&[1])).transpose()?;
     let corners = indices.as_ref().map_or(vertex_count, |indices| indices.count);
     let triangle_count = match topology {
+        // Only the stream knows. A closed surface has two triangles a vertex, and a two-sided one four.
+        _ if indices.is_none() && json.extensions.draco.is_some() => vertex_count * 4,
         Topology::List => corners / 3,
         Topology::Strip | Topology::Fan => corners.saturating_sub(2),
     };
@@ -112,9 +117,8 @@ impl Planned<'_> {
     /// The vertex buffer, with the triangles too if Draco holds them.
     fn vertices(&self, buffers: &Buffers, shape_count: usize) -> Result<(Vertices, Option<Triangles>)> {
         let mesh = At("meshes", self.mesh);
-        let declared = self.indices.is_some().then_some(self.triangle_count);
-        let draco = self.json.extensions.draco.as_ref().map(|json| Draco::decode(buffers, mesh, json, declared));
-        let draco = draco.transpose()?;
+        let decode = |json| Draco::decode(buffers, mesh, json, self.vertex_count, self.triangle_count);
+        let draco = self.json.extensions.draco.as_ref().map(decode).transpose()?;
         let vertices = Source { buffers, mesh, primitive: self.json, draco: draco.as_ref() }.read(shape_count)?;
         Ok((vertices, draco.map(|draco| draco.triangles())))
     }

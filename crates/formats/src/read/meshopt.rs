@@ -15,7 +15,7 @@ pub fn decode(at: At, packed: &[u8], packing: &Meshopt, len: usize, budget: &Bud
     }
     let (mode, filter) = (packing.mode.as_str(), packing.filter.as_deref().unwrap_or("NONE"));
     let forbidden = || {
-        let found = format!("mode {mode:?} and filter {filter:?} on {count} elements of {stride} bytes");
+        let found = format!("mode `{mode:.40}` and filter `{filter:.40}` on {count} elements of {stride} bytes");
         malformed(at, found, "a combination that meshopt compression defines")
     };
     let damaged = |_| malformed(at, "data that does not decompress", "a whole meshopt stream");

@@ -79,6 +79,9 @@ fn read(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
     });
     faults.finish(())?;
 
+    for node in &mut model.nodes {
+        node.shape_weights.truncate(node.mesh.map_or(0, |mesh| model.meshes[mesh].shape_names.len()));
+    }
     for expression in model.avatar.iter_mut().flat_map(|avatar| &mut avatar.expressions) {
         expression.morphs.retain(|bind| model.nodes[bind.node].mesh.is_some());
     }
