@@ -3,6 +3,8 @@
 use std::f32::consts::PI;
 use std::ops::{Add, Mul, Sub};
 
+use glam::Vec3;
+
 /// What a curve can pass through: a number or a vector.
 pub trait Value: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self> {}
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Value for T {}
@@ -21,7 +23,10 @@ impl<T: Value> Curve<T> {
         let chords: Vec<_> =
             knots.windows(2).map(|k| (k[1].0 - k[0].0, (k[1].1 - k[0].1) * (k[1].0 - k[0].0).recip())).collect();
         let inner = chords.windows(2).map(|c| mix(c[0].1, c[1].1, c[0].0 / (c[0].0 + c[1].0)));
-        let slopes = [chords[0].1].into_iter().chain(inner).chain([chords[chords.len() - 1].1]).collect();
+        let mut slopes: Vec<_> = [chords[0].1].into_iter().chain(inner).chain([chords[chords.len() - 1].1]).collect();
+        // The ends run out straight.
+        let last = slopes.len() - 1;
+        (slopes[0], slopes[last]) = (mix(slopes[1], slopes[0], 1.5), mix(slopes[last - 1], slopes[last], 1.5));
         Self { knots, slopes }
     }
 
@@ -36,6 +41,15 @@ impl<T: Value> Curve<T> {
         let third = (x1 - x0) / 3.0;
         let t = ((x - x0) / (x1 - x0)).clamp(0.0, 1.0);
         bezier([a, a + self.slopes[i - 1] * third, b - self.slopes[i] * third, b], t)
+    }
+}
+
+impl Curve<Vec3> {
+    /// Through points, from 0 to 1 at a nearly steady pace.
+    pub fn by_length(points: &[Vec3]) -> Self {
+        let mut lengths = vec![0.0];
+        points.windows(2).for_each(|pair| lengths.push(lengths[lengths.len() - 1] + pair[0].distance(pair[1])));
+        Self::new(lengths.iter().zip(points).map(|(at, &point)| (at / lengths[points.len() - 1], point)))
     }
 }
 

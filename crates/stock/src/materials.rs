@@ -47,7 +47,7 @@ impl Surface {
             Surface::Mouth => (mouth::picture(), UNSHADED),
             Surface::Body => (flat(palette.skin), SKIN_SHADE),
             Surface::Cloth => (body::clothes::picture(palette), 0xc4bcd8),
-            Surface::Hair => (hair::picture(palette), 0xbca4c4),
+            Surface::Hair => (hair::texture::picture(palette), 0xbca4c4),
         };
         let name = format!("{self:?}");
         let sampler = Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() };

@@ -10,7 +10,7 @@ use crate::curve::mix;
 use crate::design::Build;
 use crate::skeleton::{Hold, Skeleton};
 
-const SHOULDER: Vec3 = vec3(138.0, 1326.0, -24.0);
+const SHOULDER: Vec3 = vec3(132.0, 1322.0, -24.0);
 const ELBOW_X: f32 = 255.0;
 const WRIST_X: f32 = 480.0;
 
@@ -32,14 +32,14 @@ pub fn arm(cage: &mut Cage, skeleton: &mut Skeleton, build: &Build, chest: u16, 
 
     // Distance from the shoulder, rise, half height and half depth, then the bones.
     let sections = [
-        (22.0, -1.0, 44.0, 44.0, (collar, upper, 0.6)),
-        (62.0, 1.0, 41.0, 41.0, (collar, upper, 0.95)),
-        (120.0, -1.0, 35.0, 35.0, (upper, lower, 0.0)),
-        (180.0, -1.0, 33.0, 32.0, (upper, lower, 0.0)),
-        (ELBOW_X - 26.0, 0.0, 28.0, 28.0, (upper, lower, 0.08)),
-        (ELBOW_X, 0.0, 27.0, 28.0, (upper, lower, 0.5)),
-        (ELBOW_X + 28.0, 0.0, 29.0, 31.0, (upper, lower, 0.92)),
-        (325.0, 0.0, 29.0, 33.0, (lower, wrist, 0.0)),
+        (20.0, -2.0, 40.0, 41.0, (collar, upper, 0.6)),
+        (58.0, 0.0, 37.0, 38.0, (collar, upper, 0.95)),
+        (120.0, -1.0, 32.0, 32.0, (upper, lower, 0.0)),
+        (180.0, -1.0, 31.0, 30.0, (upper, lower, 0.0)),
+        (ELBOW_X - 26.0, 0.0, 25.0, 26.0, (upper, lower, 0.08)),
+        (ELBOW_X, 0.0, 24.0, 26.0, (upper, lower, 0.5)),
+        (ELBOW_X + 28.0, 0.0, 27.0, 29.0, (upper, lower, 0.92)),
+        (325.0, 0.0, 28.0, 31.0, (lower, wrist, 0.0)),
         (400.0, 0.0, 20.0, 26.0, (lower, wrist, 0.0)),
         (WRIST_X - 20.0, 0.0, 15.0, 21.0, (lower, wrist, 0.12)),
         (WRIST_X, 0.0, 15.0, 22.0, (lower, wrist, 0.6)),
@@ -71,7 +71,7 @@ struct Hand<'a> {
 impl Hand<'_> {
     fn model(&mut self, wrist: &[usize]) {
         // How far along the hand each of five lines lies, then half the thickness and half the width.
-        let sections = [([16.0; 5], 15.0, 29.0), ([50.0; 5], 13.0, 36.0), ([82.0, 87.0, 86.0, 81.0, 74.0], 10.5, 37.0)];
+        let sections = [([16.0; 5], 15.0, 26.0), ([50.0; 5], 13.0, 34.0), ([82.0, 87.0, 86.0, 81.0, 74.0], 10.5, 37.0)];
         let mut rings = vec![wrist.to_vec()];
         for (level, (along, thickness, width)) in sections.into_iter().enumerate() {
             let ring = (0..10).map(|i| {
@@ -94,14 +94,14 @@ impl Hand<'_> {
         for (i, (name, root, spread, length, radius)) in fingers.into_iter().enumerate() {
             let base = [knuckles[i], knuckles[i + 1], knuckles[8 - i], knuckles[9 - i]];
             let bones = ["Proximal", "Intermediate", "Distal"].map(|joint| format!("{name}{joint}"));
-            self.finger(&base, bones, root, vec3(1.0, -0.04, spread).normalize() * length, [radius, 0.76 * radius]);
+            self.finger(&base, bones, root, vec3(1.0, -0.04, spread).normalize() * length, [radius, 0.7 * radius]);
         }
         let bones = ["Metacarpal", "Proximal", "Distal"].map(|joint| format!("Thumb{joint}"));
         self.finger(
             &[heel[0], palm[0], palm[9], heel[9]],
             bones,
             vec3(24.0, -5.0, 26.0),
-            vec3(62.0, -14.0, 56.0),
+            vec3(64.0, -14.0, 48.0),
             [14.0, 8.0],
         );
     }

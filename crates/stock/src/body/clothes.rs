@@ -21,18 +21,26 @@ pub fn clothes(skin: &Part, design: &Design) -> Part {
     let top = |p: Vec3| {
         let dip = mix(14.0, outfit.neckline, ease(-45.0, 15.0, p.z));
         let neckline = (vec2(p.x / (66.0 * neck), (p.y - 1388.0).min(0.0) / dip).length() - 1.0) * 50.0;
-        neckline.min(p.y - 945.0).min(outfit.sleeve_end - p.x.abs())
+        neckline.min(p.y - 950.0).min(outfit.sleeve_end - p.x.abs())
     };
-    let shorts = |p: Vec3| (975.0 - p.y).min(p.y - outfit.shorts_end);
+    let shorts = |p: Vec3| (995.0 - p.y).min(p.y - outfit.shorts_end);
     let slippers = |p: Vec3| 62.0 - 0.28 * (p.z + 30.0).clamp(0.0, 90.0) - p.y;
-    let mut part = cut(skin, 0, 5.0, top);
-    part.append(cut(skin, 1, 2.5, shorts));
-    part.append(cut(skin, 2, 2.0, slippers));
+    // Cloth hangs clear of the waist, and widens toward cuffs.
+    let top_room = |p: Vec3| {
+        let waist = outfit.ease * (0.45 + 0.55 * ease(965.0, 1065.0, p.y)) * ease(1240.0, 1070.0, p.y);
+        3.5 + waist * mix(1.0, 0.2, ease(10.0, 70.0, p.z))
+            + 0.5 * outfit.ease * ease(130.0, 290.0, p.x.abs()) * ease(1200.0, 1250.0, p.y)
+    };
+    let shorts_room =
+        |p: Vec3| 2.5 + outfit.ease * ease(930.0, outfit.shorts_end - 60.0, p.y) * ease(0.0, 70.0, p.x.abs());
+    let mut part = cut(skin, 0, top_room, top);
+    part.append(cut(skin, 1, shorts_room, shorts));
+    part.append(cut(skin, 2, |_| 2.5, slippers));
     part
 }
 
-/// The skin where `inside`, a distance from the hem, is positive, raised by `thickness` and turned in at the hem.
-fn cut(skin: &Part, garment: usize, thickness: f32, inside: impl Fn(Vec3) -> f32) -> Part {
+/// The skin where `inside`, a distance from the hem, is positive, raised by `room` and turned in at the hem.
+fn cut(skin: &Part, garment: usize, room: impl Fn(Vec3) -> f32, inside: impl Fn(Vec3) -> f32) -> Part {
     let depths: Vec<_> = skin.positions.iter().map(|&position| inside(position)).collect();
     let mut part = Part::default();
     let mut made = HashMap::new();
@@ -41,7 +49,8 @@ fn cut(skin: &Part, garment: usize, thickness: f32, inside: impl Fn(Vec3) -> f32
         *made.entry((a, b, raised)).or_insert_with(|| {
             let t = if a == b { 0.0 } else { depths[a] / (depths[a] - depths[b]) };
             let normal = skin.normals[a].lerp(skin.normals[b], t).normalize();
-            let position = skin.positions[a].lerp(skin.positions[b], t) + normal * if raised { thickness } else { 0.0 };
+            let under = skin.positions[a].lerp(skin.positions[b], t);
+            let position = under + normal * if raised { room(under) } else { 0.0 };
             part.normals.push(normal);
             part.holds.push(skin.holds[a].toward(skin.holds[b], t));
             let uv = vec2((garment as f32 + 0.5) / GARMENTS as f32, mix(depths[a], depths[b], t) / HEM_SPAN);

@@ -18,8 +18,8 @@ pub fn leg(cage: &mut Cage, skeleton: &mut Skeleton, build: &Build, hips: u16, (
     let ankle_x = 70.0 * build.hips;
     let mut parent = hips;
     let [thigh, shin, foot, toes] = [
-        ("UpperLeg", 80.0, 875.0, -14.0),
-        ("LowerLeg", 72.0, 485.0, -8.0),
+        ("UpperLeg", 78.0, 893.0, -14.0),
+        ("LowerLeg", 70.0, 500.0, -8.0),
         ("Foot", 70.0, 78.0, -28.0),
         ("Toes", 72.0, 20.0, 88.0 * build.feet),
     ]
@@ -31,14 +31,14 @@ pub fn leg(cage: &mut Cage, skeleton: &mut Skeleton, build: &Build, hips: u16, (
 
     // Height, the centre's x and z, half width and half depth, then the bones.
     let sections = [
-        (785.0, 86.0, -16.0, 79.0, 82.0, (hips, thigh, 0.75)),
-        (715.0, 84.0, -9.0, 73.0, 77.0, (hips, thigh, 1.0)),
-        (620.0, 78.0, -5.0, 61.0, 65.0, (thigh, shin, 0.0)),
-        (535.0, 73.0, -4.0, 47.0, 51.0, (thigh, shin, 0.06)),
-        (485.0, 71.0, -4.0, 44.0, 49.0, (thigh, shin, 0.5)),
-        (440.0, 71.0, -14.0, 42.0, 45.0, (thigh, shin, 0.94)),
-        (360.0, 73.0, -25.0, 50.0, 54.0, (shin, foot, 0.0)),
-        (270.0, 72.0, -26.0, 41.0, 44.0, (shin, foot, 0.0)),
+        (803.0, 83.0, -16.0, 76.0, 80.0, (hips, thigh, 0.75)),
+        (732.0, 81.0, -9.0, 70.0, 75.0, (hips, thigh, 1.0)),
+        (636.0, 76.0, -5.0, 59.0, 63.0, (thigh, shin, 0.0)),
+        (550.0, 71.0, -3.0, 45.0, 49.0, (thigh, shin, 0.06)),
+        (500.0, 69.0, -2.0, 42.0, 48.0, (thigh, shin, 0.5)),
+        (455.0, 70.0, -14.0, 39.0, 43.0, (thigh, shin, 0.94)),
+        (372.0, 73.0, -26.0, 49.0, 54.0, (shin, foot, 0.0)),
+        (278.0, 72.0, -26.0, 41.0, 44.0, (shin, foot, 0.0)),
         (170.0, 70.0, -26.0, 27.0, 30.0, (shin, foot, 0.0)),
         (105.0, 70.0, -27.0, 23.0, 28.0, (shin, foot, 0.2)),
     ];

@@ -43,9 +43,9 @@ pub fn body(build: &Build) -> Body {
     let (mut cage, mut skeleton) = (Cage::default(), Skeleton::default());
     let mut parent = None;
     let [hips, spine, chest, upper_chest, neck, head] = [
-        ("hips", 930.0, -10.0),
-        ("spine", 1010.0, -2.0),
-        ("chest", 1120.0, 0.0),
+        ("hips", 950.0, -10.0),
+        ("spine", 1030.0, -2.0),
+        ("chest", 1130.0, 0.0),
         ("upperChest", 1235.0, -12.0),
         ("neck", 1385.0, -24.0),
         ("head", 1465.0, -15.0),

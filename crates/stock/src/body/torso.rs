@@ -30,21 +30,21 @@ impl Torso {
         // Heights at the front, side and back; half width; front and back; girth; squareness; bust; bones.
         #[rustfmt::skip]
         let sections = [
-            ([838.0, 880.0, 835.0], 160.0, [58.0, -108.0], hips, 0.85, 0.0, hold(pelvis, spine, 0.0)),
-            ([915.0, 935.0, 910.0], 150.0, [70.0, -116.0], hips, 0.85, 0.0, hold(pelvis, spine, 0.05)),
-            ([985.0, 992.0, 988.0], 124.0, [72.0, -80.0], mix(hips, waist, 0.55), 0.88, 0.0, hold(pelvis, spine, 0.4)),
-            ([1050.0; 3], 99.0, [68.0, -55.0], waist, 0.9, 0.0, hold(spine, ribs, 0.15)),
-            ([1115.0; 3], 108.0, [77.0, -64.0], mix(waist, chest, 0.4), 0.88, 0.0, hold(spine, ribs, 0.6)),
-            ([1172.0; 3], 118.0, [83.0, -78.0], chest, 0.85, 6.0, hold(ribs, upper, 0.15)),
-            ([1215.0; 3], 124.0, [84.0, -88.0], chest, 0.82, 48.0, hold(ribs, upper, 0.5)),
-            ([1268.0; 3], 128.0, [76.0, -93.0], chest, 0.8, 28.0, hold(ribs, upper, 0.9)),
-            ([1305.0, 1300.0, 1305.0], 136.0, [61.0, -92.0], shoulders, 0.8, 4.0, hold(upper, nape, 0.0)),
-            ([1335.0, 1335.0, 1340.0], 138.0, [43.0, -85.0], shoulders, 0.8, 0.0, hold(upper, nape, 0.0)),
-            ([1355.0, 1364.0, 1368.0], 128.0, [28.0, -74.0], shoulders, 0.9, 0.0, hold(upper, nape, 0.0)),
-            ([1370.0, 1383.0, 1390.0], 68.0, [14.0, -62.0], mix(shoulders, neck, 0.5), 1.0, 0.0, hold(upper, nape, 0.2)),
-            ([1388.0, 1402.0, 1410.0], 33.0, [11.0, -53.0], neck, 1.0, 0.0, hold(upper, nape, 0.75)),
-            ([1414.0, 1430.0, 1440.0], 30.0, [14.0, -48.0], neck, 1.0, 0.0, hold(nape, head, 0.25)),
-            ([1438.0, 1457.0, 1470.0], 30.0, [19.0, -47.0], neck, 1.0, 0.0, hold(nape, head, 1.0)),
+            ([858.0, 900.0, 850.0], 154.0, [56.0, -106.0], hips, 0.88, 0.0, hold(pelvis, spine, 0.0)),
+            ([935.0, 955.0, 928.0], 143.0, [68.0, -110.0], hips, 0.88, 0.0, hold(pelvis, spine, 0.05)),
+            ([1005.0, 1012.0, 1008.0], 117.0, [71.0, -76.0], mix(hips, waist, 0.55), 0.9, 0.0, hold(pelvis, spine, 0.4)),
+            ([1068.0; 3], 93.0, [68.0, -53.0], waist, 0.92, 0.0, hold(spine, ribs, 0.15)),
+            ([1125.0; 3], 102.0, [76.0, -61.0], mix(waist, chest, 0.4), 0.9, 0.0, hold(spine, ribs, 0.6)),
+            ([1176.0; 3], 112.0, [81.0, -74.0], chest, 0.88, 14.0, hold(ribs, upper, 0.15)),
+            ([1218.0; 3], 118.0, [82.0, -84.0], chest, 0.86, 44.0, hold(ribs, upper, 0.5)),
+            ([1268.0; 3], 121.0, [74.0, -89.0], chest, 0.82, 24.0, hold(ribs, upper, 0.9)),
+            ([1303.0, 1298.0, 1303.0], 128.0, [60.0, -89.0], shoulders, 0.82, 3.0, hold(upper, nape, 0.0)),
+            ([1332.0, 1330.0, 1337.0], 130.0, [43.0, -83.0], shoulders, 0.82, 0.0, hold(upper, nape, 0.0)),
+            ([1353.0, 1362.0, 1366.0], 120.0, [29.0, -73.0], shoulders, 0.9, 0.0, hold(upper, nape, 0.0)),
+            ([1369.0, 1381.0, 1388.0], 68.0, [17.0, -61.0], mix(shoulders, neck, 0.5), 1.0, 0.0, hold(upper, nape, 0.2)),
+            ([1388.0, 1402.0, 1410.0], 33.0, [13.0, -51.0], neck, 1.0, 0.0, hold(upper, nape, 0.75)),
+            ([1414.0, 1430.0, 1440.0], 30.0, [16.0, -45.0], neck, 1.0, 0.0, hold(nape, head, 0.25)),
+            ([1438.0, 1457.0, 1470.0], 30.0, [22.0, -45.0], neck, 1.0, 0.0, hold(nape, head, 1.0)),
         ];
         let mut rings: Vec<Vec<usize>> = Vec::new();
         for (level, (heights, half_width, [front, back], girth, squareness, swell, hold)) in
@@ -54,7 +54,7 @@ impl Torso {
                 let (sin, cos) = (TAU * i as f32 / AROUND as f32).sin_cos();
                 let [out, forward] = [sin, cos].map(|v| v.signum() * v.abs().powf(squareness));
                 let y = mix(heights[1], heights[if cos > 0.0 { 0 } else { 2 }], cos * cos);
-                let breast = swell * bust * [0.72, 1.0, 0.8, 0.1].get(i.min(AROUND - i)).unwrap_or(&0.0);
+                let breast = swell * bust * [0.68, 1.0, 0.66, 0.05].get(i.min(AROUND - i)).unwrap_or(&0.0);
                 let z = f32::midpoint(front, back) + 0.5 * (front - back) * forward * mix(1.0, girth, 0.7) + breast;
                 cage.vertex(vec3(out * half_width * girth, y, z), hold)
             });
@@ -64,7 +64,7 @@ impl Torso {
             }
             rings.push(ring);
         }
-        let crotch = [(800.0, -62.0), (790.0, -18.0), (800.0, 26.0)];
+        let crotch = [(818.0, -62.0), (808.0, -18.0), (818.0, 26.0)];
         Self { rings, crotch: crotch.map(|(y, z)| cage.vertex(vec3(0.0, y, z), Hold::rigid(pelvis))) }
     }
 

@@ -1,24 +1,15 @@
-//! One clump of hair: a crescent swept along a strand curve.
-//!
-//! The curve runs in the skull's own coordinates (round it, down it and off it), so however it bends it stays outside.
+//! Clumps of hair: crescents swept along strands, each a piece of its own.
 
-use std::f32::consts::FRAC_PI_2;
+use glam::{Vec2, vec2};
 
-use glam::{Vec3, Vec4, vec2, vec3, vec4};
-
-use super::COLUMNS;
-use crate::curve::{Curve, ease, fraction, mix};
-use crate::head::skull::{CROWN, Skull};
+use super::strand::{Knot, Strand};
+use super::texture::{self, Tone};
+use crate::curve::{ease, fraction, mix};
+use crate::head::skull::Skull;
 use crate::part::Part;
 
-/// The middle of the cranium. Below its level, hair hangs straight.
-pub const CENTRE: Vec3 = vec3(0.0, 140.0, -6.0);
-const DOME: f32 = CROWN - CENTRE.y;
-
-/// A point of a strand curve: degrees round from the front toward the figure's left, the height of the skull under it,
-/// and its distance from the skull.
-pub type Knot = (f32, f32, f32);
-
+/// One clump, as a style describes it.
+#[derive(Clone)]
 pub struct Clump {
     /// From root to tip.
     knots: Vec<Knot>,
@@ -26,77 +17,90 @@ pub struct Clump {
     width: f32,
     /// The fraction of its length at which it starts to narrow to its tip.
     taper_from: f32,
-    /// How far the tip is pushed, in head space. The push fades out toward the root.
-    drift: Vec3,
+    /// How far it has turned about its strand by the time that it hangs free.
+    roll_deg: f32,
+    /// Its height over half its width.
+    plumpness: f32,
+    is_under: bool,
 }
 
 impl Clump {
     pub fn new(width: f32, taper_from: f32, knots: &[Knot]) -> Self {
-        Self { knots: knots.to_vec(), width, taper_from, drift: Vec3::ZERO }
+        Self { knots: knots.to_vec(), width, taper_from, roll_deg: 0.0, plumpness: 0.2, is_under: false }
     }
 
-    pub fn drifting(self, drift: Vec3) -> Self {
-        Self { drift, ..self }
+    /// Turned, on the left of the head, to show its breadth to the front.
+    pub fn rolled(self, roll_deg: f32) -> Self {
+        Self { roll_deg, ..self }
     }
 
-    /// The strand as azimuth, distance down from the crown, lift, and the share of the drift.
-    fn strand(&self) -> (Curve<Vec4>, f32) {
-        let down = |y: f32| {
-            if y > CENTRE.y { ((y - CENTRE.y) / DOME).min(1.0).acos() * DOME } else { FRAC_PI_2 * DOME + CENTRE.y - y }
-        };
-        let points: Vec<_> = self.knots.iter().map(|&(azimuth, y, lift)| vec3(azimuth, down(y), lift)).collect();
-        let mut lengths = vec![0.0];
-        for (i, pair) in points.windows(2).enumerate() {
-            lengths.push(lengths[i] + ((pair[1] - pair[0]) * vec3(0.8, 1.0, 1.0)).length());
+    /// Thick enough to make a spike of the outline when it is seen from the edge.
+    pub fn plump(self) -> Self {
+        Self { plumpness: 0.42, ..self }
+    }
+
+    /// In the darker colour of hair that lies beneath the rest.
+    pub fn under(self) -> Self {
+        Self { is_under: true, ..self }
+    }
+
+    pub fn mirrored(mut self) -> Self {
+        self.knots.iter_mut().for_each(|knot| knot.0 = -knot.0);
+        Self { roll_deg: -self.roll_deg, ..self }
+    }
+
+    /// This clump, and a finer one that grows with it and then strays, to end that far from its tip.
+    pub fn forked(self, width: f32, (round, up, off): Knot) -> [Self; 2] {
+        let mut fork = Self { width, ..self.clone() };
+        for (i, knot) in fork.knots.iter_mut().enumerate() {
+            let t = fraction(i, self.knots.len());
+            *knot = (knot.0 + round * t.powf(1.5), knot.1 + up * t.powi(3), knot.2 + off * t * t);
         }
-        let length = lengths[lengths.len() - 1];
-        (Curve::new(lengths.iter().zip(points).map(|(at, p)| (at / length, vec4(p.x, p.y, p.z, at / length)))), length)
+        [self, fork]
     }
 
-    /// Adds the clump as one closed piece, textured from `column`.
-    pub fn model(&self, part: &mut Part, skull: &Skull, column: usize) {
-        // Across the clump, and out from its middle plane.
-        const SECTION: [(f32, f32); 6] =
-            [(-1.0, 0.0), (-0.55, 0.72), (0.0, 1.0), (0.55, 0.72), (1.0, 0.0), (0.0, -0.35)];
-        let (strand, length) = self.strand();
-        let steps = (8.0 + length / 32.0) as usize;
-        let place = |t: f32| {
-            let at = strand.at(t);
-            let (point, outward) = envelope(skull, at.x, at.y);
-            (point + outward * at.z + self.drift * ease(0.3, 1.0, at.w), outward)
-        };
-        let mut above: Vec<u32> = Vec::new();
-        for step in 0..=steps {
-            let t = fraction(step, steps + 1);
-            let (middle, outward) = place(t);
-            let along = (place(t + 0.01).0 - place(t - 0.01).0).normalize();
-            let sideways = outward.cross(along).normalize();
-            let outward = along.cross(sideways);
-            let narrowing = ((t - self.taper_from) / (1.0 - self.taper_from)).max(0.0);
-            let spread = (t * length / 110.0).min(1.0);
-            let half = 0.5 * self.width * mix(0.2, 1.0, spread * (2.0 - spread)) * (1.0 - narrowing.powf(1.8));
-            let mut vertex = |(across, out): (f32, f32)| {
-                // The edges curl in, to follow the head.
-                let rise = out * (0.2 * half).min(4.5) - (across * half).powi(2) / 190.0;
-                let u = (column as f32 + 0.5 + 0.47 * across) / COLUMNS as f32;
-                part.vertex(middle + sideways * across * half + outward * rise, vec2(u, t))
-            };
-            let ring =
-                if step == steps { vec![vertex((0.0, 0.0)); SECTION.len()] } else { SECTION.map(vertex).to_vec() };
-            if step > 0 {
-                part.band(&ring, &above);
+    pub fn model(&self, part: &mut Part, skull: &Skull, index: usize) {
+        let strand = Strand::new(skull, &self.knots);
+        let tone = if self.is_under { Tone::Under } else { Tone::Outer(index) };
+        sweep(part, &strand, &strand.stations(), tone, |t| {
+            let narrowing = ((t - self.taper_from) / (1.0 - self.taper_from)).clamp(0.0, 1.0);
+            let spread = (t * strand.length / 90.0).min(1.0);
+            let half =
+                0.5 * self.width * mix(0.25, 1.0, spread * (2.0 - spread)) * (1.0 - narrowing.powf(1.7)).powf(1.15);
+            Section {
+                half,
+                height: self.plumpness * half,
+                roll_deg: self.roll_deg * ease(110.0, 240.0, t * strand.length),
             }
-            above = ring;
-        }
+        });
     }
 }
 
-/// The point of the cranium, or of a curtain that hangs from it, and the direction away from it.
-fn envelope(skull: &Skull, azimuth_deg: f32, down: f32) -> (Vec3, Vec3) {
-    let (sin, cos) = (down / DOME).min(FRAC_PI_2).sin_cos();
-    let y = CENTRE.y + DOME * cos;
-    let (out, forward) = azimuth_deg.to_radians().sin_cos();
-    let point = skull.around(azimuth_deg, y);
-    let hang = (down - FRAC_PI_2 * DOME).max(0.0);
-    (point - Vec3::Y * hang, vec3(out * sin, cos, forward * sin))
+/// The size and turn of a clump at one place.
+pub struct Section {
+    pub half: f32,
+    pub height: f32,
+    pub roll_deg: f32,
+}
+
+/// Adds a piece with a cross section at each station but the last, where it comes to a point.
+pub fn sweep(part: &mut Part, strand: &Strand, stations: &[f32], tone: Tone, section_at: impl Fn(f32) -> Section) {
+    const CRESCENT: [(f32, f32); 5] = [(-1.0, 0.0), (-0.4, 0.9), (0.4, 0.9), (1.0, 0.0), (0.0, -0.8)];
+    /// The edges curl in, to follow a head of this size.
+    const HEAD_DIAMETER: f32 = 190.0;
+    let mut above: Vec<u32> = Vec::new();
+    for (i, &t) in stations.iter().enumerate() {
+        let (Section { half, height, roll_deg }, (across, outward)) = (section_at(t), strand.axes(t));
+        let (middle, roll) = (strand.path.at(t), Vec2::from_angle(roll_deg.to_radians()));
+        let mut vertex = |(x, y): (f32, f32)| {
+            let at = roll.rotate(vec2(x * half, y * height - (x * half).powi(2) / HEAD_DIAMETER));
+            part.vertex(middle + across * at.x + outward * at.y, texture::uv(tone, x, t))
+        };
+        let is_tip = i + 1 == stations.len();
+        let ring = if is_tip { [vertex((0.0, 0.0)); CRESCENT.len()] } else { CRESCENT.map(vertex) };
+        if i > 0 {
+            part.band(&ring, &above);
+        }
+        above = ring.into();
+    }
 }

@@ -29,10 +29,10 @@ pub fn picture(design: &Design) -> Picture {
     canvas.lay(vec2(0.0, SIZE.y), vec2(SIZE.x, 8.0), fold, |offset| offset.x / SIZE.x);
 
     canvas.airbrush(
-        vec2(eye.centre.x + 5.0, eye.centre.y - 28.0),
-        vec2(27.0, 17.0),
+        vec2(eye.centre.x + 5.0, eye.centre.y - 25.0),
+        vec2(30.0, 18.0),
         palette.blush,
-        0.36 * palette.bloom,
+        0.33 * palette.bloom,
     );
     canvas.airbrush(eye.centre + vec2(4.0, 9.0), vec2(31.0, 18.0), mix(fold, palette.blush, 0.4), 0.62);
     canvas.airbrush(eye.centre + vec2(12.0, -5.0), vec2(19.0, 14.0), palette.blush, 0.4 * palette.bloom);

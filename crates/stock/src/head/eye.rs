@@ -16,7 +16,7 @@ use crate::part::Part;
 pub const LID_KNOTS: [f32; 7] = [0.0, 0.08, 0.26, 0.5, 0.74, 0.92, 1.0];
 
 /// How far behind the skin the iris's edge lies.
-const IRIS_DEPTH: f32 = 2.6;
+const IRIS_DEPTH: f32 = 2.1;
 
 /// Heights are fractions of the resting opening's.
 #[derive(Clone, Copy)]
@@ -97,7 +97,7 @@ pub fn white(skull: &Skull, lids: &Lids, rim: &[RimPlace]) -> Part {
 
 /// White, with the upper lid's shadow.
 pub fn white_picture() -> Picture {
-    paint::picture(4, 64, |uv| mix(rgb(0xc4bcd6), rgb(0xfefcfa), ease(0.27, 0.36, uv.y)))
+    paint::picture(4, 64, |uv| mix(rgb(0xcfc8de), rgb(0xfefcfa), ease(0.28, 0.34, uv.y)))
 }
 
 /// An elliptical disc in the iris's own space, where the iris has a radius of 1.
@@ -132,7 +132,7 @@ pub fn iris_picture(palette: &Palette) -> Picture {
         let radius = at.length();
         let spoke = (at.to_angle() / TAU + 0.5) * FIBRES as f32;
         let fibre = mix(jitter(spoke as usize % FIBRES, 1), jitter((spoke as usize + 1) % FIBRES, 1), spoke.fract());
-        let pupil = ((at - vec2(0.0, 0.04)) / vec2(0.33, 0.39)).length();
+        let pupil = ((at - vec2(0.0, 0.04)) / vec2(0.3, 0.37)).length();
         let mut color = mix(dark, middle, ease(0.8, -0.2, at.y));
         let glow = ease(0.0, -0.75, at.y) * ease(0.42, 0.56, radius + 0.05 * fibre);
         color = mix(color, light, glow * (0.82 + 0.18 * fibre));

@@ -29,27 +29,30 @@ pub fn lashes(skull: &Skull, lids: &Lids) -> Part {
     let upper = |round| lids.at(RimPlace { round, upper: true });
     let lower = |round| lids.at(RimPlace { round, upper: false });
     let is_shut = lids.pose.shut.is_some();
-    let thickness = eye.lash_thickness * if is_shut { 0.72 } else { 1.0 };
+    let thickness = eye.lash_thickness * if is_shut { 0.9 } else { 1.0 };
 
     // From the lid's edge to the top of the lash line, in thicknesses.
     let rise = Curve::new([
         (0.0, vec2(-0.25, -0.08)),
-        (0.15, vec2(-0.2, 0.22)),
+        (0.15, vec2(-0.2, 0.2)),
         (0.35, vec2(-0.15, 0.72)),
         (0.55, vec2(0.1, 0.98)),
-        (0.75, vec2(0.55, 1.0)),
-        (0.9, vec2(0.95, 0.6)),
-        (1.0, vec2(1.35, 0.2)),
+        (0.72, vec2(0.5, 1.0)),
+        (0.86, vec2(0.95, 0.75)),
+        (1.0, vec2(1.6, 0.62)),
     ]);
     ribbon(&mut part, skull, 30, [LIFT, LIFT + 1.2], |t| {
         let overlap = vec2(0.0, -0.5 * ease(0.0, 0.15, t));
         ([upper(t) + overlap, upper(t) + rise.at(t) * thickness], 0.5 * ease(0.3, 0.0, t) + 0.25 * ease(0.75, 1.0, t))
     });
 
-    // The outer corner, which runs down into the lower lid.
+    // The outer corner, which runs from the lower lid up to the wing.
+    let wing = upper(1.0) + rise.at(1.0) * thickness;
     ribbon(&mut part, skull, 8, [LIFT; 2], |t| {
-        let (edge, width) = (lower(mix(0.76, 1.0, t)), t * t * thickness * if is_shut { 0.3 } else { 0.62 });
-        ([edge + vec2(width + 0.1, -0.2 * t), edge + vec2(-0.5, 0.3) * t], 0.65 - 0.45 * t)
+        let edge = lower(mix(0.74, 1.0, t));
+        let outer =
+            bezier([lower(0.74), lower(0.85) + vec2(0.8, -0.4), lower(0.96) + vec2(0.25, 0.1) * thickness, wing], t);
+        ([outer, edge + vec2(-0.5, 0.2) * t + vec2(-0.05, 0.05)], 0.65 - 0.4 * t)
     });
     ribbon(&mut part, skull, 16, [LIFT * 0.7; 2], |t| {
         let (edge, width) = (lower(mix(0.25, 0.82, t)), 0.1 + 0.22 * eye.lash_thickness * (4.0 * t * (1.0 - t)));
@@ -57,15 +60,15 @@ pub fn lashes(skull: &Skull, lids: &Lids) -> Part {
     });
 
     if eye.lash_length > 0.0 {
-        for (root, angle_deg, length) in [(0.87, 8.0, 1.25), (0.75, 32.0, 1.1), (0.64, 52.0, 0.85)] {
-            let angle = f32::to_radians(if is_shut { angle_deg - 32.0 } else { angle_deg });
-            let (along, from) = (Vec2::from_angle(angle), upper(root) + rise.at(root) * thickness * 0.55);
+        for (root, angle_deg, length) in [(0.73, 6.0, 1.45), (0.6, 20.0, 1.15)] {
+            let angle = f32::to_radians(if is_shut { angle_deg - 22.0 } else { angle_deg });
+            let (along, from) = (Vec2::from_angle(angle), upper(root) + rise.at(root) * thickness * 0.6);
             let length = eye.lash_length * length;
-            let sag = along.perp() * -0.12 * length;
+            let sag = along.perp() * -0.1 * length;
             let spine =
                 [from, from + along * 0.35 * length + sag, from + along * 0.7 * length + sag, from + along * length];
-            ribbon(&mut part, skull, 5, [LIFT + 0.9; 2], |t| {
-                let (at, half) = (bezier(spine, t), along.perp() * mix(0.3 * thickness, 0.04, t));
+            ribbon(&mut part, skull, 7, [LIFT + 0.9; 2], |t| {
+                let (at, half) = (bezier(spine, t), along.perp() * mix(0.36 * thickness, 0.04, t));
                 ([at - half, at + half], 0.15)
             });
         }
@@ -73,10 +76,10 @@ pub fn lashes(skull: &Skull, lids: &Lids) -> Part {
 
     let rest = Lids::new(eye, &EyePose::REST);
     ribbon(&mut part, skull, 16, [LIFT * 0.7; 2], |t| {
-        let place = RimPlace { round: round(mix(0.1, 0.8, t)), upper: true };
+        let place = RimPlace { round: round(mix(0.08, 0.7, t)), upper: true };
         let follow = if is_shut { 0.55 } else { 0.8 };
         let at = mix(rest.at(place), lids.at(place), follow)
-            + vec2(mix(-1.5, 1.0, t), eye.lash_thickness + mix(1.2, 3.0, t));
+            + vec2(mix(-1.5, 1.0, t), eye.lash_thickness + mix(0.6, 2.8, t));
         let half = Vec2::Y * (0.04 + 0.42 * 4.0 * t * (1.0 - t));
         ([at - half, at + half], 1.0)
     });

@@ -25,13 +25,24 @@ pub struct MouthPose {
     /// 1 is an oval, and 0 has pointed corners.
     pub roundness: f32,
     pub pout: f32,
+    /// How much of the upper and of the lower teeth the lips bare.
+    pub teeth: [f32; 2],
     /// How far the chin drops.
     pub jaw: f32,
 }
 
 impl MouthPose {
-    pub const REST: Self =
-        Self { width: 1.0, rise: 0.0, corners: 0.0, upper: 0.0, lower: 0.0, roundness: 0.7, pout: 0.0, jaw: 0.0 };
+    pub const REST: Self = Self {
+        width: 1.0,
+        rise: 0.0,
+        corners: 0.0,
+        upper: 0.0,
+        lower: 0.0,
+        roundness: 0.7,
+        pout: 0.0,
+        teeth: [1.0; 2],
+        jaw: 0.0,
+    };
 
     /// Where the dropping jaw takes a point. The face stretches between nose and chin, and the neck stays.
     pub fn drop_jaw(&self, face: &Face, point: Vec3) -> Vec3 {
@@ -74,7 +85,7 @@ fn uv(column: usize, depth: f32) -> Vec2 {
 }
 
 pub fn picture() -> Picture {
-    let columns = [[0x9c3c48, 0x5e1e30], [0xf08c8c, 0xb84c5c], [0xfffcf8, 0xd8ccd4]];
+    let columns = [[0xa8444e, 0x74283a], [0xf4948e, 0xd0646c], [0xfffcf8, 0xd8ccd4]];
     paint::picture(24, 16, |uv| {
         let [near, far] = columns[(uv.x * 3.0) as usize].map(rgb);
         mix(near, far, uv.y)
@@ -112,16 +123,15 @@ pub fn inside(skull: &Skull, face: &Face, pose: &MouthPose, rim: &[RimPlace]) ->
             (skull.lay(vec2(x, y), -set_back - 5.0 * out.powi(4)), uv(2, out.powi(4)))
         });
     };
-    // The teeth stay together while the lips part a little, and then follow them.
-    let (upper_edge, lower_edge) = ((pose.upper - 3.4).max(-1.0), (2.0 - pose.lower).min(-1.0));
+    let (upper_edge, lower_edge) = (pose.upper - pose.teeth[0], pose.teeth[1] - pose.lower);
     teeth(upper_edge, upper_edge + 6.5, 3.2);
     teeth(lower_edge, lower_edge - 5.0, 4.6);
 
     let hump = Curve::even(&[-2.0, 1.0, 3.6, 5.0, 5.6]);
-    let (half_width, floor) = (face.mouth_half_width * mix(0.9, pose.width, 0.6) * 0.85, -4.0 - 0.62 * pose.lower);
+    let (half_width, floor) = (face.mouth_half_width * mix(0.9, pose.width, 0.6) * 0.85, -3.0 - 0.42 * pose.lower);
     part.dish(4, 20, |ring, i| {
         let at = Vec2::from_angle(TAU * i as f32 / 20.0) * [0.9, 1.0, 0.75, 0.35][ring];
-        let y = centre.y + floor + hump.at(ring as f32 / 4.0) - 2.0 + at.y * (1.0 + 0.2 * pose.lower);
+        let y = centre.y + floor + hump.at(ring as f32 / 4.0) - 2.0 + at.y * (1.0 + 0.36 * pose.lower);
         (vec3(at.x * half_width, y, front - 17.5 - at.y * 9.0), uv(1, ease(-0.3, 1.2, at.y)))
     });
     part

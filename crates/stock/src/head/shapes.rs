@@ -43,9 +43,10 @@ const fn brows(knit: f32, [a, b, c, d]: [f32; 4]) -> Shape {
     Shape::Brows([vec2(-knit, a), vec2(-0.6 * knit, b), vec2(-0.3 * knit, c), vec2(0.0, d)])
 }
 
-const fn open(width: f32, corners: f32, [upper, lower]: [f32; 2], roundness: f32, pout: f32, jaw: f32) -> Shape {
-    // The corners of a mouth that is not smiling sit part of the way down the opening.
-    let sink = 0.22 * lower * roundness * roundness;
+const fn open(width: f32, corners: f32, [upper, lower]: [f32; 2], teeth: [f32; 2], roundness: f32, pout: f32) -> Shape {
+    // The corners of a round mouth sit part of the way down the opening.
+    let sink = 0.4 * lower * roundness * roundness * roundness * roundness;
+    let jaw = 0.3 * lower;
     Shape::Mouth(MouthPose {
         width,
         rise: -sink,
@@ -54,6 +55,7 @@ const fn open(width: f32, corners: f32, [upper, lower]: [f32; 2], roundness: f32
         lower: lower - sink,
         roundness,
         pout,
+        teeth,
         jaw,
     })
 }
@@ -79,16 +81,16 @@ pub const SHAPES: [(&str, Shape); 26] = [
     ("Fcl_EYE_Surprised", eyes((0.14, 0.11), -0.06, 0.8)),
     ("Fcl_MTH_Up", shut(1.0, 3.5, 0.0)),
     ("Fcl_MTH_Down", shut(1.0, -3.5, 0.0)),
-    ("Fcl_MTH_Angry", shut(0.92, 1.0, -5.0)),
+    ("Fcl_MTH_Angry", shut(0.95, 1.2, -6.0)),
     ("Fcl_MTH_Fun", shut(1.25, -0.6, 3.8)),
-    ("Fcl_MTH_Joy", open(1.42, 4.0, [1.6, 14.0], 0.7, 0.0, 3.5)),
-    ("Fcl_MTH_Sorrow", open(0.95, -4.5, [2.0, 3.0], 0.6, 0.0, 1.0)),
-    ("Fcl_MTH_Surprised", open(0.72, -1.5, [4.5, 13.0], 1.0, 1.0, 4.5)),
-    ("Fcl_MTH_A", open(1.08, -0.5, [3.2, 13.0], 0.9, 0.0, 4.5)),
-    ("Fcl_MTH_I", open(1.32, 0.0, [2.0, 3.8], 0.7, 0.0, 0.6)),
-    ("Fcl_MTH_U", open(0.42, -1.6, [2.4, 4.2], 1.0, 3.5, 1.0)),
-    ("Fcl_MTH_E", open(1.25, 0.0, [2.6, 7.5], 0.75, 0.0, 2.0)),
-    ("Fcl_MTH_O", open(0.7, -1.6, [3.8, 9.5], 1.0, 2.5, 3.0)),
+    ("Fcl_MTH_Joy", open(1.45, 3.2, [1.8, 15.0], [3.0, -1.5], 0.8, 0.0)),
+    ("Fcl_MTH_Sorrow", open(0.95, -4.8, [1.6, 2.4], [-0.5, -1.5], 0.6, 0.0)),
+    ("Fcl_MTH_Surprised", open(0.72, -1.8, [4.5, 13.5], [0.0, -1.5], 1.0, 1.0)),
+    ("Fcl_MTH_A", open(1.12, -0.5, [3.4, 14.0], [2.6, -0.5], 0.9, 0.0)),
+    ("Fcl_MTH_I", open(1.38, 0.0, [2.0, 4.0], [3.2, 2.2], 0.75, 0.0)),
+    ("Fcl_MTH_U", open(0.42, -1.8, [2.4, 4.4], [-1.0, -1.5], 1.0, 3.5)),
+    ("Fcl_MTH_E", open(1.3, 0.0, [2.6, 7.5], [2.8, 0.8], 0.8, 0.0)),
+    ("Fcl_MTH_O", open(0.7, -1.8, [3.6, 9.5], [-0.5, -1.5], 1.0, 2.5)),
 ];
 
 /// Each VRM preset's shapes, all at full weight.

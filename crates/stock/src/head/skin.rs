@@ -9,7 +9,7 @@ use super::complexion::{self, PLAIN_UV};
 use super::eye::{EyePose, Lids};
 use super::mouth::{Lips, MouthPose};
 use super::skull::{CROWN, Skull};
-use crate::curve::{bezier, ease, mix};
+use crate::curve::{Curve, bezier, ease, mix};
 use crate::design::Design;
 use crate::part::{MIRROR, Part};
 
@@ -22,14 +22,14 @@ const COLUMNS_DEG: [f32; 29] = [
 /// Heights of the rows on the middle line.
 #[rustfmt::skip]
 const ROWS: [f32; 39] = [
-    0.0, 0.4, 1.6, 3.6, 6.5, 12.0, 19.0, 26.0, 33.0, 38.0, 42.0, 46.0, 50.0, 53.5, 57.0, 60.0, 62.5, 65.0, 68.0, 72.0,
-    77.0, 83.0, 90.0, 97.0, 104.0, 111.0, 118.0, 125.0, 135.0, 147.0, 160.0, 175.0, 190.0, 204.0, 216.0, 226.0, 233.0,
+    0.0, 0.4, 1.6, 3.6, 6.5, 12.0, 19.0, 26.0, 33.0, 38.0, 42.0, 46.0, 50.0, 53.0, 56.0, 58.5, 60.5, 62.5, 65.5, 69.0,
+    74.0, 80.0, 87.0, 94.0, 101.0, 108.0, 115.0, 123.0, 134.0, 147.0, 160.0, 175.0, 190.0, 204.0, 216.0, 226.0, 233.0,
     238.0, CROWN,
 ];
 /// Where the jawline meets the ear.
 const JAW_CORNER_Y: f32 = 52.0;
 /// Rows below this height bend to follow the jawline.
-const LEVEL_FROM_Y: f32 = 72.0;
+const LEVEL_FROM_Y: f32 = 69.0;
 
 /// Cells of the left half that give way to edge loops.
 struct Window {
@@ -73,7 +73,16 @@ impl Opening {
     /// Each vertex of the loops in the front view, and how near it is to the rim, from 0 to 1.
     fn spread(&self, rim_at: impl Fn(RimPlace) -> Vec2) -> Vec<(Vec2, f32)> {
         let rim: Vec<_> = self.rim.iter().map(|&place| rim_at(place)).collect();
-        let ring = |&t: &f32| rim.iter().zip(&self.frame).map(move |(&rim, &frame)| (mix(rim, frame, t), 1.0 - t));
+        // Spokes bend with the line through the opening's middle, or they would cross it where it curls at the corners.
+        let (count, half) = (rim.len(), rim.len() / 2);
+        let inside = (0..=8).map(|k| k * half / 8).map(|i| rim[i].midpoint(rim[(count - i) % count]));
+        let midline =
+            Curve::new([self.frame[0]].into_iter().chain(inside).chain([self.frame[half]]).map(|p| (p.x, p.y)));
+        let sag = |p: Vec2| Vec2::Y * midline.at(p.x);
+        let spokes: Vec<_> =
+            rim.iter().zip(&self.frame).map(|(&rim, &frame)| (rim - sag(rim), frame - sag(frame))).collect();
+        let ring =
+            |&t: &f32| spokes.iter().map(move |&(rim, frame)| mix(rim, frame, t)).map(move |p| (p + sag(p), 1.0 - t));
         self.loops.iter().flat_map(ring).collect()
     }
 }
@@ -114,7 +123,7 @@ impl<'a> Skin<'a> {
             let first_triangle = skin.part.triangles.len();
             for ring in loops.chunks(outer.len()) {
                 let inner: Vec<_> = ring.iter().map(|&p| skin.part.vertex(p, complexion::uv(p.truncate()))).collect();
-                skin.part.band(&outer, &inner);
+                fan_from_corners(&mut skin.part, &outer, &inner);
                 outer = inner;
             }
             let is_reflected = i == 1;
@@ -252,6 +261,17 @@ impl Grid {
             }
         }
         seam
+    }
+}
+
+/// Joins two loops of an opening with diagonals that lean away from its corners, where the others would turn over.
+fn fan_from_corners(part: &mut Part, outer: &[u32], inner: &[u32]) {
+    for i in 0..outer.len() {
+        let next = (i + 1) % outer.len();
+        let mut corners = [outer[i], outer[next], inner[next], inner[i]];
+        let leaves_corner = (4 * i / outer.len()).is_multiple_of(2);
+        corners.rotate_left(usize::from(leaves_corner));
+        part.quad(corners);
     }
 }
 

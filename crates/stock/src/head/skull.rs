@@ -39,19 +39,19 @@ impl Skull {
                 (110.0, cheek_width + 6.5), (150.0, 88.0), (185.0, 80.0), (215.0, 58.0), (CROWN, 0.0),
             ]),
             front: profile(&[
-                (0.0, 76.0), (2.0, 82.0), (9.0, 86.5), (21.0, 88.0), (36.0, 91.5), (55.0, 93.0), (76.0, 90.5),
-                (98.0, 88.5), (125.0, 92.5), (150.0, 93.0), (185.0, 81.0), (215.0, 55.0), (CROWN, -8.0),
+                (0.0, 71.0), (2.0, 77.5), (9.0, 82.5), (21.0, 84.5), (36.0, 89.0), (55.0, 91.5), (76.0, 89.5),
+                (98.0, 87.5), (125.0, 91.0), (150.0, 92.0), (185.0, 81.0), (215.0, 55.0), (CROWN, -8.0),
             ]),
             side: profile(&[
-                (0.0, 76.0), (8.0, 60.0), (21.0, 39.0), (36.0, 18.0), (52.0, 3.0), (76.0, -3.0), (150.0, -6.0), (CROWN, -8.0),
+                (0.0, 71.0), (8.0, 56.0), (21.0, 36.0), (36.0, 17.0), (52.0, 4.0), (76.0, -3.0), (150.0, -6.0), (CROWN, -8.0),
             ]),
             back: profile(&[
-                (52.0, -60.0), (76.0, -82.0), (110.0, -101.0), (150.0, -107.0), (185.0, -97.0), (215.0, -73.0), (CROWN, -8.0),
+                (52.0, -56.0), (76.0, -80.0), (110.0, -101.0), (150.0, -107.0), (185.0, -97.0), (215.0, -73.0), (CROWN, -8.0),
             ]),
-            flatness: profile(&[(0.0, 2.0), (25.0, 1.9), (50.0, 2.1), (80.0, 2.55), (115.0, 2.65), (160.0, 2.35), (CROWN, 2.0)]),
+            flatness: profile(&[(0.0, 2.0), (25.0, 2.25), (50.0, 2.4), (76.0, 2.52), (115.0, 2.55), (160.0, 2.35), (CROWN, 2.0)]),
             nose_height: Curve::new([
-                (nose_y - 18.0, 0.0), (nose_y - 15.0, 0.02 * nose_tip), (nose_y - 9.0, 0.33 * nose_tip),
-                (nose_y - 3.0, 0.9 * nose_tip), (nose_y, nose_tip), (nose_y + 4.0, 0.88 * nose_tip),
+                (nose_y - 21.0, 0.0), (nose_y - 16.0, 0.05 * nose_tip), (nose_y - 9.0, 0.36 * nose_tip),
+                (nose_y - 3.0, 0.86 * nose_tip), (nose_y, nose_tip), (nose_y + 4.0, 0.85 * nose_tip),
                 (nose_y + 16.0, 0.3 * nose_tip + 0.5 * nose_bridge), (nose_y + 34.0, 0.6 * nose_bridge), (nose_y + 66.0, 0.0),
             ]),
             nose_half_width: Curve::new([(nose_y - 15.0, 13.0), (nose_y, 15.0), (nose_y + 34.0, 15.0)]),
@@ -91,8 +91,8 @@ impl Skull {
         // The ridge is narrow, so that it draws one clean line in a three-quarter view.
         let ridge = (1.0 - (flank * flank + 0.02).sqrt() / 1.02_f32.sqrt()) / 0.86;
         let nose = self.nose_height.at(at.y) * ridge * (0.35 + 0.65 * ease(1.0, 0.0, flank));
-        let socket = -5.0 * bell(((at - self.eye - vec2(0.0, 1.0)) / vec2(46.0, 42.0)).length());
-        let cheek = self.cheek_fullness * bell(((at - vec2(46.0, 62.0)) / vec2(42.0, 38.0)).length());
+        let socket = -6.0 * bell(((at - self.eye - vec2(0.0, 1.0)) / vec2(46.0, 42.0)).length());
+        let cheek = self.cheek_fullness * bell(((at - vec2(48.0, 56.0)) / vec2(46.0, 48.0)).length());
         nose + socket + cheek
     }
 }

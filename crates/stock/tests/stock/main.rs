@@ -1,0 +1,5 @@
+//! What must be true of every stock figure, measured on its mesh.
+
+mod body;
+mod face;
+mod figure;
