@@ -4,4 +4,20 @@
 
 pub mod base;
 mod classify;
+mod expression;
+mod face;
+mod figure;
+mod head;
+mod looks;
+mod marks;
+mod paint;
+mod pose;
 pub mod presets;
+mod proxy;
+mod shot;
+mod spec;
+
+pub use expression::{Expression, STOCK_EXPRESSIONS};
+pub use figure::Figure;
+pub use shot::{Frame, Shot, draw};
+pub use spec::{Colors, FigureSpec};

@@ -71,3 +71,10 @@ impl Class {
         (class - (first + last) * 0.5).abs().if_less((last - first + 1.0) * 0.5, 1.0, 0.0)
     }
 }
+
+impl Class {
+    /// It is the skin of the face, or a feature on it.
+    pub fn is_of_face(self) -> bool {
+        self == Self::Face || (Self::Line..=Self::Shadow).contains(&self)
+    }
+}

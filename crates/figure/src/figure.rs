@@ -1,0 +1,93 @@
+//! A figure, built once.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use glam::{Affine3A, Vec3Swizzles};
+use tronie_formats::Model;
+use tronie_look::Style;
+use tronie_motion::Recipe;
+use tronie_report::Result;
+
+use crate::FigureSpec;
+use crate::base::Base;
+use crate::face::Face;
+use crate::head::{Bounds, Head};
+use crate::looks::Palette;
+use crate::pose::{self, Meshes};
+
+/// The height of the adult for whom distances are given, used where there is no head to go by.
+const ADULT_M: f32 = 1.7;
+
+/// A model with its surfaces classed, its face found and its colours chosen. An expression is only a pose of it.
+pub struct Figure {
+    pub(crate) base: Base,
+    pub(crate) head: Option<Head>,
+    pub(crate) face: Face,
+    pub(crate) style: Style,
+    pub(crate) palette: Palette,
+    /// The character file's own recipes.
+    pub(crate) recipes: BTreeMap<String, Recipe>,
+    /// The skin matrices of its stance.
+    pub(crate) stance: Vec<Affine3A>,
+    /// The box round it as it stands, and its radius about the upright through the middle of that.
+    pub(crate) bounds: Bounds,
+    pub(crate) radius_m: f32,
+    /// Each surface's triangles, counted from its own first vertex.
+    pub(crate) triangles: Vec<Arc<[[u32; 3]]>>,
+    /// With the model's own normals, and with the painted look's.
+    pub(crate) meshes: [OnceLock<Meshes>; 2],
+}
+
+impl Figure {
+    /// Builds a figure.
+    ///
+    /// # Errors
+    /// If the model has nothing to draw or a broken texture, or `spec` has a bad recipe or names no surface.
+    pub fn new(model: Model, spec: &FigureSpec) -> Result<Self> {
+        let recipes = crate::expression::parse_recipes(&spec.expressions)?;
+        let base = Base::new(model, &spec.surfaces)?;
+        let head = Head::find(&base);
+        let (face, palette) = rayon::join(
+            || head.as_ref().map_or_else(|| Ok(Face::default()), |head| Face::find(&base, head)),
+            || Palette::new(&base, spec.colors),
+        );
+        let stance = base.skeleton.skin_matrices(&base.skeleton.standing());
+        let standing =
+            |vertex: usize| pose::skin_matrix(&base, &stance, vertex).transform_point3(base.vertices.positions[vertex]);
+        let points: Vec<_> = base.vertices_of(|_| true).map(standing).collect();
+        let bounds =
+            Bounds::of(points.iter().copied()).unwrap_or(Bounds { least: glam::Vec3::ZERO, most: glam::Vec3::ONE });
+        let radius_m = points.iter().map(|point| (point - bounds.centre()).xz().length()).fold(0.0, f32::max);
+        let local = |surface: &crate::base::Surface| {
+            surface
+                .triangles
+                .iter()
+                .map(|triangle| triangle.map(|vertex| vertex - surface.vertices.start as u32))
+                .collect()
+        };
+        Ok(Self {
+            triangles: base.surfaces.iter().map(local).collect(),
+            face: face?,
+            palette: palette?,
+            style: spec.look.clone(),
+            meshes: Default::default(),
+            base,
+            head,
+            recipes,
+            stance,
+            bounds,
+            radius_m,
+        })
+    }
+
+    /// The model at rest, with its surface table.
+    pub fn base(&self) -> &Base {
+        &self.base
+    }
+
+    /// Its size against an adult's.
+    pub(crate) fn scale(&self) -> f32 {
+        self.head.as_ref().map_or((self.bounds.size().max_element() / ADULT_M).max(1e-6), |head| head.scale)
+    }
+}

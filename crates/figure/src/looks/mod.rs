@@ -1,0 +1,156 @@
+//! Each surface's material and form in each look.
+
+mod painted;
+mod palette;
+mod toon;
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use tronie_formats::{AlphaMode, Material, Sides};
+use tronie_look::materials::{Clay, Measure, ThroughHair, Tinted};
+use tronie_look::{Alpha, Brows, Camera, Class, Faces, Form, Look, MAX_INK_PX, Pass, Shader};
+
+pub(crate) use palette::Palette;
+
+use crate::base::{ColorSource, Surface};
+use crate::{Figure, Shot, paint};
+
+/// Ink is capped at its `max_px` in a picture of this height.
+const CAP_HEIGHT_PX: f32 = 480.0;
+/// Brows show through hair that is at most this far before them.
+const BANGS_MM: f32 = 55.0;
+
+/// One figure as one camera sees it.
+pub(crate) struct View<'a> {
+    pub figure: &'a Figure,
+    pub shot: &'a Shot,
+    pub camera: Camera,
+    pub to_view: Affine3A,
+    /// The depths of the front and back of the subject.
+    pub depths_m: (f32, f32),
+}
+
+/// The direction that is `yaw_deg` to the right of +Z and `pitch_deg` above it.
+fn direction(yaw_deg: f32, pitch_deg: f32) -> Vec3 {
+    let (yaw, pitch) = (yaw_deg.to_radians(), pitch_deg.to_radians());
+    Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos())
+}
+
+impl View<'_> {
+    /// Toward the key light.
+    fn key(&self) -> Vec3 {
+        let light = &self.figure.style.light;
+        let [yaw_deg, pitch_deg] = self.shot.light_deg.unwrap_or([light.yaw.0, light.pitch.0]);
+        direction(yaw_deg, pitch_deg)
+    }
+
+    /// The width of a class's outline. In a close-up all are capped together, so they keep their ratios.
+    pub fn ink_px(&self, class: Class) -> f32 {
+        let (style, look) = (&self.figure.style, self.shot.look);
+        let cap_px = style.ink.max_px.0 * (self.camera.height as f32 / CAP_HEIGHT_PX).powf(0.45);
+        // A painter's line is finer than a cel's.
+        let true_px = 5e-3 * self.figure.scale() / self.camera.pixel_m * if look == Look::Painted { 0.62 } else { 1.0 };
+        let five_mm_px = true_px.max(0.8).min(cap_px) * style.ink.weight.0;
+        (style.of(class, look).outline_mm / 5.0 * five_mm_px).min(MAX_INK_PX)
+    }
+
+    /// How brows show through the hair, if they do.
+    fn through_hair(&self, class: Class) -> Option<ThroughHair> {
+        let brows = &self.figure.style.brows;
+        let strength = if brows.show == Brows::Over { 1.0 } else { brows.strength.0 };
+        let shows = class == Class::Brow && self.shot.look == Look::Painted && brows.show != Brows::Under;
+        // They fade as the head turns away, and are gone before its back comes round.
+        let facing = crate::head::ease(self.to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
+        let hair = self.figure.palette.hair().filter(|_| shows)?;
+        let color = if paint::luminance(hair) > 0.09 {
+            hair * hair * Vec3::new(0.2, 0.11, 0.13) + 0.012
+        } else {
+            hair.sqrt() * 0.9 + 0.16
+        };
+        Some(ThroughHair { strength: strength * facing, color, reach_m: BANGS_MM * 1e-3 * self.figure.scale() })
+    }
+
+    pub fn form(&self, surface: &Surface, material: &Material) -> Form {
+        let (class, through) = (surface.class, self.through_hair(surface.class));
+        // Among cards of one queue, which are often in one plane, each kind has its place.
+        let rank = [Class::Shadow, Class::White, Class::Iris, Class::Highlight, Class::Line, Class::Brow]
+            .iter()
+            .position(|kind| *kind == class);
+        let queue = rank.map_or(material.queue.saturating_mul(8), |rank| {
+            material.queue.saturating_mul(8).saturating_add(rank as i32)
+        });
+        let alpha = match (material.alpha, through) {
+            (_, Some(through)) => Alpha::Layer { queue, slack_m: through.reach_m },
+            (AlphaMode::Opaque, _) => Alpha::Opaque,
+            (AlphaMode::Mask(cutoff), _) => Alpha::Cut(cutoff),
+            (AlphaMode::Blend, _) if matches!(class, Class::Line | Class::Highlight | Class::Brow | Class::Shadow) => {
+                Alpha::Layer { queue, slack_m: 0.0 }
+            }
+            (AlphaMode::Blend, _) => Alpha::Blend { queue },
+        };
+        let faces = match material.sides {
+            Sides::Front => Faces::Front,
+            Sides::Back => Faces::Back,
+            Sides::Both
+                if self.shot.look == Look::Painted && matches!(class, Class::Hair | Class::Face | Class::Brow) =>
+            {
+                Faces::BothAlike
+            }
+            Sides::Both => Faces::Both,
+        };
+        let (alpha_map, opacity) =
+            self.cutout(surface, material).map_or((None, 1.0), |cutout| (cutout.map, cutout.factor.w));
+        Form { to_view: self.to_view, class, faces, alpha, alpha_map, opacity }
+    }
+
+    /// The colour whose alpha shapes a surface.
+    fn cutout(&self, surface: &Surface, material: &Material) -> Option<Tinted> {
+        let (factor, map) = paint::paint_of(material, surface.color_source);
+        let map = if surface.color_source == ColorSource::Emission { material.base_map.as_ref().or(map) } else { map };
+        (material.alpha != AlphaMode::Opaque).then(|| paint::tinted(factor.with_w(material.base_color.w), map))
+    }
+
+    pub fn shader(&self, surface: &Surface, material: &Material, form: &Form) -> Arc<dyn Shader> {
+        let class = surface.class;
+        let blended = matches!(form.alpha, Alpha::Blend { .. } | Alpha::Layer { .. });
+        let cutout = self.cutout(surface, material).filter(|_| blended);
+        match (self.shot.pass, self.shot.look) {
+            (Pass::Color, Look::Painted) => painted::shader(self, surface, material),
+            (Pass::Color, Look::Toon) => Arc::new(toon::material(self, surface, material)),
+            (Pass::Color, Look::Clay) => {
+                let value = match class {
+                    Class::Line => 0.4,
+                    Class::Iris | Class::Brow | Class::Mouth => 0.62,
+                    _ => 1.0,
+                };
+                Arc::new(Clay::new(self.key(), self.camera.pixel_m, cutout, value))
+            }
+            (pass, _) => {
+                let through = self.through_hair(class).map(|through| ThroughHair {
+                    strength: through.strength * f32::from(pass == Pass::Class),
+                    ..through
+                });
+                Arc::new(Measure { pass, class, depths_m: self.depths_m, cutout, through })
+            }
+        }
+    }
+}
+
+/// The light that a surface gives off, unless that is nothing or is already its colour.
+fn emission(surface: &Surface, material: &Material) -> Option<Tinted> {
+    let adds = material.emission.max_element() > 0.0 && surface.color_source == ColorSource::Base && !material.unlit;
+    (adds && !material.emission_map.as_ref().is_some_and(is_black_placeholder))
+        .then(|| paint::tinted(material.emission.extend(1.0), material.emission_map.as_ref()))
+}
+
+/// Exporters fill unused slots with a tiny texture, which is not worth reading at every pixel.
+fn is_placeholder(map: &tronie_formats::Map, neutral: [u8; 3]) -> bool {
+    let is_neutral = |texel: &[u8; 4]| texel.iter().zip(neutral).all(|(level, neutral)| level.abs_diff(neutral) <= 1);
+    let (width, height) = map.texture.size();
+    width.max(height) <= 8 && map.texture.picture().is_ok_and(|picture| picture.pixels.iter().all(is_neutral))
+}
+
+fn is_black_placeholder(map: &tronie_formats::Map) -> bool {
+    is_placeholder(map, [0; 3])
+}

@@ -1,0 +1,80 @@
+//! A figure's colours: those of its model, and those that its file asks for.
+
+use glam::{Vec3, Vec4};
+use tronie_formats::Material;
+use tronie_look::materials::{Albedo, Dye};
+use tronie_look::{Class, Color, EyeColor, SkinTone};
+use tronie_report::Result;
+
+use crate::Colors;
+use crate::base::{Base, ColorSource, Surface};
+use crate::paint::{self, luminance};
+
+/// Points that a typical colour is taken from.
+const SPOTS: usize = 400;
+
+pub(crate) struct Palette {
+    asked: Colors,
+    /// The model's own plain skin, hair, brows and irises.
+    own: [Option<Vec3>; 4],
+    /// The skin as drawn.
+    pub skin: SkinTone,
+}
+
+impl Palette {
+    pub fn new(base: &Base, asked: Colors) -> Result<Self> {
+        let typical = |class, share| Ok(paint::typical(paint::spots(base, class, SPOTS)?, share)) as Result<_>;
+        // A face's painted shade and features are darker than its plain skin.
+        let skin = match typical(Class::Face, 0.7)? {
+            None => typical(Class::Body, 0.7)?,
+            found => found,
+        };
+        let own = [skin, typical(Class::Hair, 0.5)?, typical(Class::Brow, 0.5)?, typical(Class::Iris, 0.55)?];
+        Ok(Self {
+            asked,
+            own,
+            skin: asked.skin.unwrap_or_else(|| SkinTone::like(skin.unwrap_or(Vec3::ONE).max(Vec3::splat(1e-3)))),
+        })
+    }
+
+    /// The hair as drawn.
+    pub fn hair(&self) -> Option<Vec3> {
+        self.asked.hair.map(|hair| hair.0).or(self.own[1])
+    }
+
+    /// The colours of an iris that has none of its own.
+    pub fn eyes(&self) -> EyeColor {
+        self.asked.eyes.unwrap_or_else(|| EyeColor::like(Color::hex(0x7a4a2a).0))
+    }
+
+    /// A surface's colour, with `material` as an expression leaves it.
+    pub fn albedo(&self, surface: &Surface, material: &Material) -> Albedo {
+        if surface.color_source == ColorSource::Class {
+            let color = match surface.class {
+                Class::White | Class::Highlight => Vec3::ONE,
+                Class::Iris => self.eyes().0[1],
+                Class::Brow => self.hair().map_or(Color::hex(0x4a3230).0, |hair| hair * 0.4),
+                Class::Mouth => Color::hex(0x9c4650).0,
+                Class::Face | Class::Body => self.skin.0[0],
+                _ => Color::hex(0x2a1a20).0,
+            };
+            return Albedo { own: paint::tinted(color.extend(material.base_color.w), None), dye: None };
+        }
+        let (factor, map): (Vec4, _) = paint::paint_of(material, surface.color_source);
+        let [skin, hair, brow, iris] = self.own;
+        let dye = match surface.class {
+            class @ (Class::Face | Class::Body) => skin.zip(self.asked.skin).map(|(from, to)| Dye::Skin {
+                from,
+                to: to.0[0],
+                spare_clothes: class == Class::Body,
+            }),
+            Class::Hair => hair.zip(self.asked.hair).map(|(from, to)| Dye::Hair { from: luminance(from), to: to.0 }),
+            Class::Brow => {
+                brow.zip(self.asked.hair).map(|(from, to)| Dye::Hair { from: luminance(from), to: to.0 * 0.45 })
+            }
+            Class::Iris => iris.zip(self.asked.eyes).map(|(from, to)| Dye::Iris { from: luminance(from), to }),
+            _ => None,
+        };
+        Albedo { own: paint::tinted(factor, map), dye }
+    }
+}

@@ -1,0 +1,124 @@
+//! A figure under an expression, as the parts of a scene.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3};
+use tronie_formats::Morph;
+use tronie_look::{Class, Look, Part, Vertex};
+
+use crate::base::Base;
+use crate::looks::View;
+use crate::{Expression, Figure, marks, presets, proxy};
+
+/// A figure's vertices for one kind of look.
+pub(crate) struct Meshes {
+    normals: Vec<Vec3>,
+    marks: Vec<Vec2>,
+    /// Each surface as it stands, with no expression. Scenes share these, so the renderer sees that they are unchanged.
+    standing: Vec<Arc<[Vertex]>>,
+}
+
+/// The blend of the matrices of the joints that hold a vertex.
+pub(crate) fn skin_matrix(base: &Base, matrices: &[Affine3A], vertex: usize) -> Affine3A {
+    let mut sum = Affine3A::ZERO;
+    for (joint, weight) in base.vertices.joints[vertex].into_iter().zip(base.vertices.weights[vertex]) {
+        if weight > 0.0 {
+            let matrix = &matrices[joint as usize];
+            sum.matrix3 += matrix.matrix3 * weight;
+            sum.translation += matrix.translation * weight;
+        }
+    }
+    sum
+}
+
+impl Figure {
+    fn meshes(&self, painted: bool) -> &Meshes {
+        self.meshes[usize::from(painted)].get_or_init(|| {
+            let vertices = &self.base.vertices;
+            let (normals, marks) = match self.head.as_ref().filter(|_| painted) {
+                Some(head) => (proxy::normals(&self.base, head), marks::marks(&self.base, head, &self.face)),
+                None => (vertices.normals.clone(), vec![Vec2::ZERO; vertices.normals.len()]),
+            };
+            let mut meshes = Meshes { normals, marks, standing: Vec::new() };
+            let stand = |vertex| self.vertex(&meshes, vertex, [Vec3::ZERO; 2]);
+            meshes.standing =
+                self.base.surfaces.iter().map(|surface| surface.vertices.clone().map(stand).collect()).collect();
+            meshes
+        })
+    }
+
+    /// A vertex as it stands, after its position and normal are offset.
+    fn vertex(&self, meshes: &Meshes, vertex: usize, [offset, turn]: [Vec3; 2]) -> Vertex {
+        let (vertices, matrix) = (&self.base.vertices, skin_matrix(&self.base, &self.stance, vertex));
+        Vertex {
+            position: matrix.transform_point3(vertices.positions[vertex] + offset),
+            normal: matrix.transform_vector3(meshes.normals[vertex] + turn).normalize_or(Vec3::Z),
+            rest: vertices.positions[vertex],
+            uv: vertices.uvs[vertex],
+            marks: meshes.marks[vertex],
+            piece: vertices.pieces[vertex],
+            color: vertices.colors[vertex],
+        }
+    }
+
+    pub(crate) fn parts(&self, view: &View<'_>, expression: &Expression) -> Vec<Part> {
+        let painted = view.shot.look == Look::Painted;
+        let meshes = self.meshes(painted);
+        let morphs: Vec<(&Morph, f32)> = expression
+            .shapes
+            .iter()
+            .filter_map(|(shape, weight)| Some((&self.base.shapes.get(*shape)?.morph, *weight)))
+            .collect();
+        let bound = self
+            .base
+            .avatar
+            .as_ref()
+            .map(|avatar| presets::bind_materials(avatar, &expression.presets, &self.base.materials));
+        let shown = self
+            .base
+            .surfaces
+            .iter()
+            .enumerate()
+            .filter(|(_, surface)| !surface.hidden && surface.class != Class::Hull);
+        shown
+            .map(|(index, surface)| {
+                // Proxy normals stay as they are, so that a shade boundary does not move with the mouth.
+                let turns =
+                    !(painted && matches!(surface.class, Class::Face | Class::Body | Class::Hair | Class::Brow));
+                let vertices = match offsets(&morphs, &surface.vertices, turns) {
+                    Some(offsets) => surface
+                        .vertices
+                        .clone()
+                        .zip(offsets)
+                        .map(|(vertex, offset)| self.vertex(meshes, vertex, offset))
+                        .collect(),
+                    None => meshes.standing[index].clone(),
+                };
+                let changed = bound.iter().flatten().find(|(material, _)| *material == surface.material);
+                let material = changed.map_or(&self.base.materials[surface.material], |(_, material)| material);
+                let form = view.form(surface, material);
+                Part {
+                    vertices,
+                    triangles: self.triangles[index].clone(),
+                    shader: view.shader(surface, material, &form),
+                    form,
+                }
+            })
+            .collect()
+    }
+}
+
+/// The summed offsets of the positions and normals of some vertices, or None if no morph moves them.
+fn offsets(morphs: &[(&Morph, f32)], vertices: &std::ops::Range<usize>, turns: bool) -> Option<Vec<[Vec3; 2]>> {
+    let mut offsets = None;
+    for (morph, weight) in morphs {
+        let entry = |vertex: usize| morph.vertices.partition_point(|moved| (*moved as usize) < vertex);
+        for entry in entry(vertices.start)..entry(vertices.end) {
+            let offsets = offsets.get_or_insert_with(|| vec![[Vec3::ZERO; 2]; vertices.len()]);
+            let [offset, turn] = &mut offsets[morph.vertices[entry] as usize - vertices.start];
+            *offset += morph.positions[entry] * weight;
+            *turn += morph.normals.get(entry).filter(|_| turns).map_or(Vec3::ZERO, |normal| normal * weight);
+        }
+    }
+    offsets
+}

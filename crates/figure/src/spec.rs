@@ -1,0 +1,35 @@
+//! What a character file says about a figure.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tronie_look::{EyeColor, HairColor, SkinTone, Style};
+
+use crate::base::SurfaceOverride;
+
+/// Everything that makes a figure differ from its model.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct FigureSpec {
+    /// Colours that replace the model's own.
+    pub colors: Colors,
+    /// Light, grade, ramps and ink.
+    pub look: Style,
+    /// Recipes by name, laid over the stock ones.
+    pub expressions: BTreeMap<String, String>,
+    /// Changes to rows of the surface table, by the surface's name.
+    pub surfaces: BTreeMap<String, SurfaceOverride>,
+}
+
+/// Colours that replace the model's own. What is painted on each surface survives.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Colors {
+    /// Face and body.
+    pub skin: Option<SkinTone>,
+    /// Hair and brows.
+    pub hair: Option<HairColor>,
+    /// The irises.
+    pub eyes: Option<EyeColor>,
+}
