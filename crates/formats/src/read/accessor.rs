@@ -64,6 +64,11 @@ impl Run {
     ) -> Result<Vec<[T; N]>> {
         let bytes = &buffers.view(self.view)?[self.offset..];
         buffers.budget.spend(self.count, size_of::<[T; N]>())?;
+        if self.width == N && self.stride == N * SIZE {
+            // Packed elements need no check of their own, so this loop vectorises.
+            let elements = &bytes.as_chunks::<SIZE>().0.as_chunks::<N>().0[..self.count];
+            return Ok(elements.iter().map(|element| element.map(&convert)).collect());
+        }
         let element = |i: usize| {
             let components = bytes[i * self.stride..][..self.width * SIZE].as_chunks().0;
             std::array::from_fn(|k| components.get(k).map_or(T::default(), |&component| convert(component)))
@@ -187,20 +192,21 @@ impl<'a> Accessor<'a> {
 
     /// The elements that are not zero, ascending. A sparse shape costs only what it moves.
     pub fn offsets(&self) -> Result<Vec<(u32, Vec3)>> {
-        let moved = |(place, offset): (u32, [f32; 3])| (offset != [0.0; 3]).then_some((place, Vec3::from(offset)));
-        match (self.dense, self.sparse) {
-            (None, None) => Ok(Vec::new()),
+        let moves = |&(_, [x, y, z]): &(u32, [f32; 3])| (x != 0.0) | (y != 0.0) | (z != 0.0);
+        let (places, mut values): (Vec<u32>, Vec<[f32; 3]>) = match (self.dense, self.sparse) {
+            (None, None) => Default::default(),
             (None, Some((places, values))) => {
-                let mut values = values.reals(self.buffers)?;
-                self.finish(values.as_flattened_mut())?;
                 // Reversed, so that the last of two values for one place wins, as it does over a dense base.
-                let mut offsets: Vec<_> = self.places(places)?.into_iter().zip(values).rev().collect();
+                let mut offsets: Vec<_> =
+                    self.places(places)?.into_iter().zip(values.reals(self.buffers)?).rev().collect();
                 offsets.sort_by_key(|&(place, _)| place);
                 offsets.dedup_by_key(|&mut (place, _)| place);
-                Ok(offsets.into_iter().filter_map(moved).collect())
+                offsets.into_iter().filter(moves).unzip()
             }
-            (Some(_), _) => Ok((0..).zip(self.reals()?).filter_map(moved).collect()),
-        }
+            (Some(_), _) => (0..).zip(self.elements(|run| run.reals(self.buffers))?).filter(moves).unzip(),
+        };
+        self.finish(values.as_flattened_mut())?;
+        Ok(places.into_iter().zip(values.into_iter().map(Vec3::from)).collect())
     }
 
     /// Scales normalised integers to their unit range, and refuses NaN and infinity.

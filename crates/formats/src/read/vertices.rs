@@ -12,6 +12,9 @@ use super::number::Index;
 use crate::limits::MAX_UV_SETS;
 use crate::{Morph, Vertices};
 
+/// Four joints for each vertex, and their weights.
+type Influences<Joint> = (Vec<[Joint; 4]>, Vec<[f32; 4]>);
+
 /// Where one primitive's attributes come from.
 pub struct Source<'a> {
     pub buffers: &'a Buffers<'a>,
@@ -74,8 +77,8 @@ impl Source<'_> {
         Ok(colors.into_iter().map(|[r, g, b, a]| Vec4::new(r, g, b, if opaque { 1.0 } else { a })).collect())
     }
 
-    fn influences(&self, count: usize) -> Result<(Vec<[u16; 4]>, Vec<[f32; 4]>)> {
-        let mut sets: Vec<(Vec<[f32; 4]>, Vec<[f32; 4]>)> = Vec::new();
+    fn influences(&self, count: usize) -> Result<Influences<u16>> {
+        let mut sets: Vec<Influences<f32>> = Vec::new();
         loop {
             let joints = self.attribute(&format!("JOINTS_{}", sets.len()), &[4], Some(count))?;
             let weights = self.attribute(&format!("WEIGHTS_{}", sets.len()), &[4], Some(count))?;
