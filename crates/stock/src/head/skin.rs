@@ -75,7 +75,7 @@ impl Opening {
         let rim: Vec<_> = self.rim.iter().map(|&place| rim_at(place)).collect();
         // Spokes bend with the line through the opening's middle, or they would cross it where it curls at the corners.
         let (count, half) = (rim.len(), rim.len() / 2);
-        let inside = (0..=8).map(|k| k * half / 8).map(|i| rim[i].midpoint(rim[(count - i) % count]));
+        let inside = (0..=7).map(|k| k * half / 7).map(|i| rim[i].midpoint(rim[(count - i) % count]));
         let midline =
             Curve::new([self.frame[0]].into_iter().chain(inside).chain([self.frame[half]]).map(|p| (p.x, p.y)));
         let sag = |p: Vec2| Vec2::Y * midline.at(p.x);
