@@ -15,7 +15,7 @@ mod style;
 pub use class::Class;
 pub use graph::Graph;
 pub use ink::{Ink, MAX_INK_PX, ScreenPass, Stroke, pen};
-pub use render::Renderer;
+pub use render::{Batch, Renderer};
 pub use scene::{Alpha, Camera, Faces, Form, Part, Scene, Vertex};
 pub use shader::{Material, Plane, Point, Screen, Seen, Shaded, Shader, TextureMap};
 pub use style::*;

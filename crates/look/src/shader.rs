@@ -114,7 +114,7 @@ pub trait Material: Send + Sync + 'static {
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R>;
 }
 
-/// Any [`Material`], behind a pointer.
+/// Any [`Material`], behind a pointer. [`shader!`](crate::shader) implements it.
 pub trait Shader: Send + Sync {
     /// Shades a batch of fragments in SIMD lanes.
     #[doc(hidden)]
@@ -124,14 +124,20 @@ pub trait Shader: Send + Sync {
     fn record(&self) -> Graph;
 }
 
-impl<M: Material> Shader for M {
-    fn run(&self, batch: &mut Batch<'_>) {
-        batch.shade(self);
-    }
+/// Makes a [`Material`] a [`Shader`]. A blanket impl would compile it again in every crate that uses it.
+#[macro_export]
+macro_rules! shader {
+    ($material:ty) => {
+        impl $crate::Shader for $material {
+            fn run(&self, batch: &mut $crate::Batch<'_>) {
+                batch.shade(self);
+            }
 
-    fn record(&self) -> Graph {
-        Graph::of_material(self)
-    }
+            fn record(&self) -> $crate::Graph {
+                $crate::Graph::of_material(self)
+            }
+        }
+    };
 }
 
 /// A texture, and how it lies on a surface.

@@ -46,7 +46,8 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub(crate) fn of_material(material: &impl Material) -> Self {
+    /// Records a material.
+    pub fn of_material(material: &impl Material) -> Self {
         let recorder = Recorder::default();
         let input = |name| recorder.push(Step::Input(name));
         let vector = |[x, y, z]: [&'static str; 3]| V3::new(input(x), input(y), input(z));
@@ -88,6 +89,7 @@ struct Noted<'a> {
 }
 
 impl Recorder {
+    #[inline(never)]
     fn push(&self, step: Step) -> Noted<'_> {
         let steps = &mut self.0.borrow_mut().steps;
         steps.push(step);

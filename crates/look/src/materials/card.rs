@@ -46,6 +46,8 @@ impl ThroughHair {
     }
 }
 
+crate::shader!(Card);
+
 impl Material for Card {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {

@@ -24,6 +24,8 @@ impl Clay {
     }
 }
 
+crate::shader!(Clay);
+
 impl Material for Clay {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {

@@ -22,6 +22,8 @@ pub struct Measure {
     pub through: Option<ThroughHair>,
 }
 
+crate::shader!(Measure);
+
 impl Material for Measure {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {

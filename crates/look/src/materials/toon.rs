@@ -61,6 +61,8 @@ pub struct ToonInk {
     pub darkness: f32,
 }
 
+crate::shader!(Toon);
+
 impl Material for Toon {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {

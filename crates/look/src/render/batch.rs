@@ -2,13 +2,13 @@
 
 use glam::Vec4;
 use tronie_raster::lanes::{LANES, Lanes, Real, Simd, V3, Words};
-use tronie_raster::{Lookup, srgb, with_simd};
+use tronie_raster::{Lookup, srgb, vectorized, with_simd};
 
 use super::Frame;
 use super::damage::Reach;
 use super::planes::Planes;
 use super::screen::Pixels;
-use crate::{Material, Point, Seen};
+use crate::{Material, Point, Seen, Shaded};
 
 /// One surface's part of one pixel.
 #[derive(Clone, Copy)]
@@ -46,20 +46,32 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    pub(crate) fn shade(&mut self, material: &impl Material) {
+    /// Colours the fragments.
+    pub fn shade(&mut self, material: &impl Material) {
         with_simd!(self.frame.isa, simd => {
             let mut pixels = Pixels::new(simd, self.frame, self.keys, [&[]; 4]);
             for fragments in self.fragments.as_chunks().0 {
                 let point = self.point(simd, fragments, &mut pixels);
                 let shaded = material.shade(&pixels, &point);
-                self.store(fragments, shaded.color, shaded.alpha, Words::pack(shaded.pen));
+                self.store(simd, fragments, &shaded);
             }
             self.reach = self.reach.union(pixels.reach());
         });
     }
 
-    #[inline(always)]
+    /// This and `store` are compiled once, and not into every material.
+    #[inline(never)]
     fn point<S: Simd>(&self, simd: S, fragments: &[Fragment; LANES], pixels: &mut Pixels<'_, S>) -> Point<Lanes<S>> {
+        vectorized!(simd, self.interpolate(simd, fragments, pixels))
+    }
+
+    #[inline(never)]
+    fn store<S: Simd>(&mut self, simd: S, fragments: &[Fragment; LANES], shaded: &Shaded<Lanes<S>>) {
+        vectorized!(simd, self.write(fragments, shaded.color, shaded.alpha, Words::pack(shaded.pen)));
+    }
+
+    #[inline(always)]
+    fn interpolate<S: Simd>(&self, simd: S, fragments: &[Fragment; LANES], pixels: &mut Pixels<'_, S>) -> Point<Lanes<S>> {
         let (mut x, mut y, mut dx, mut dy) = ([0.0; LANES], [0.0; LANES], [0.0; LANES], [0.0; LANES]);
         let mut groups = [[&self.planes[0].surface; LANES]; 4];
         let (mut along_x, mut along_y, mut flat) = ([[0.0; 4]; LANES], [[0.0; 4]; LANES], [[0.0; 4]; LANES]);
@@ -110,7 +122,7 @@ impl Batch<'_> {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(
+    fn write<S: Simd>(
         &mut self,
         fragments: &[Fragment; LANES],
         color: V3<Lanes<S>>,

@@ -1,6 +1,7 @@
 //! The choice of instruction set, made at run time.
 
-use fearless_simd::{Fallback, Level};
+use fearless_simd::Level;
+use scalar::{SCALAR, Scalar};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -9,7 +10,9 @@ pub struct Isa(#[doc(hidden)] pub Token);
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub enum Token {
-    Scalar(Fallback),
+    Scalar(Scalar),
+    #[cfg(target_arch = "x86_64")]
+    Sse2(fearless_simd::Sse2),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -18,12 +21,39 @@ pub enum Token {
     Neon(fearless_simd::Neon),
 }
 
+// A `cfg` inside an exported macro would test the caller's features, so the scalar arm is chosen here.
+#[cfg(any(feature = "scalar", not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
+mod scalar {
+    pub type Scalar = fearless_simd::Fallback;
+    pub const SCALAR: Option<Scalar> = Some(Scalar::new());
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! if_scalar {
+        ($simd:ident, $body:expr) => { $body };
+    }
+}
+
+#[cfg(not(any(feature = "scalar", not(any(target_arch = "x86_64", target_arch = "aarch64")))))]
+mod scalar {
+    pub type Scalar = std::convert::Infallible;
+    pub const SCALAR: Option<Scalar> = None;
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! if_scalar {
+        ($simd:ident, $body:expr) => { match $simd {} };
+    }
+}
+
 impl Isa {
-    /// The scalar path, which defines what is correct, and then each faster one.
+    /// From slowest to fastest. With the `scalar` feature the first is the scalar path, which defines what is correct.
     pub fn available() -> Vec<Self> {
         let level = Level::new();
         let tokens = [
-            Some(Token::Scalar(Fallback::new())),
+            SCALAR.map(Token::Scalar),
+            #[cfg(target_arch = "x86_64")]
+            level.as_sse2().map(Token::Sse2),
             #[cfg(target_arch = "x86_64")]
             level.as_avx2().map(Token::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -38,7 +68,7 @@ impl Isa {
 impl Default for Isa {
     /// The fastest.
     fn default() -> Self {
-        *Self::available().last().expect("the scalar path is always available")
+        *Self::available().last().expect("every processor has its baseline")
     }
 }
 
@@ -47,7 +77,9 @@ impl Default for Isa {
 macro_rules! with_simd {
     ($isa:expr, $simd:ident => $body:expr) => {
         match $isa.0 {
-            $crate::lanes::Token::Scalar($simd) => $crate::vectorized!($simd, $body),
+            $crate::lanes::Token::Scalar($simd) => $crate::if_scalar!($simd, $crate::vectorized!($simd, $body)),
+            #[cfg(target_arch = "x86_64")]
+            $crate::lanes::Token::Sse2($simd) => $crate::vectorized!($simd, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::lanes::Token::Avx2($simd) => $crate::vectorized!($simd, $body),
             #[cfg(target_arch = "x86_64")]

@@ -39,6 +39,8 @@ impl Cloth {
     }
 }
 
+crate::shader!(Cloth);
+
 impl Material for Cloth {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {

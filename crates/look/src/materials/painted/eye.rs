@@ -35,6 +35,8 @@ pub struct Cavity {
     pub depth_m: f32,
 }
 
+crate::shader!(Cavity);
+
 impl Material for Cavity {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {
@@ -78,6 +80,8 @@ impl Iris {
         step((x * x + y * y).sqrt(), radius, pixel).complement() * (radius / pixel).min(1.0)
     }
 }
+
+crate::shader!(Iris);
 
 impl Material for Iris {
     #[inline(always)]

@@ -31,6 +31,8 @@ impl Hair {
     }
 }
 
+crate::shader!(Hair);
+
 impl Material for Hair {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {

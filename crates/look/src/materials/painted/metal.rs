@@ -21,6 +21,8 @@ pub struct Metal {
 const PLATE_RADIUS_M: f32 = 0.09;
 const EDGE_RADIUS_M: f32 = 0.035;
 
+crate::shader!(Metal);
+
 impl Material for Metal {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {

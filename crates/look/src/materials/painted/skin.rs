@@ -82,6 +82,8 @@ impl FaceMarks {
     }
 }
 
+crate::shader!(Skin);
+
 impl Material for Skin {
     #[inline(always)]
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {
