@@ -9,9 +9,19 @@ use tronie_report::{Code, Problem, Result};
 use super::{Base, ColorSource, Shape, Surface, Vertices, topology};
 
 const UNUSED: u32 = u32::MAX;
+/// Shapes, summed over the nodes that place a mesh, each of which has its own.
+const MAX_PLACED_SHAPES: usize = 262_144;
 
 /// The figure with one unclassed surface a material, and for each surface the names of the meshes and nodes it is in.
 pub(super) fn bake(model: Model, skeleton: Skeleton) -> Result<(Base, Vec<Vec<String>>)> {
+    let placed: usize = model.nodes.iter().filter_map(|node| Some(model.meshes[node.mesh?].shape_names.len())).sum();
+    if placed > MAX_PLACED_SHAPES {
+        let (found, required) =
+            (format!("{placed} shapes on all placed meshes"), format!("at most {MAX_PLACED_SHAPES}"));
+        return Err(
+            Problem::new(Code::TooLarge, "nodes", found, required, "join meshes or remove unused shapes").into()
+        );
+    }
     let mut oven = Oven {
         model: &model,
         skeleton: &skeleton,

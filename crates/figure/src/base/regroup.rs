@@ -57,7 +57,7 @@ fn renumbered(morph: &Morph, latest: &[u32], earlier: &[u32]) -> Morph {
             copy = earlier[copy as usize];
         }
     }
-    moves.sort_unstable_by_key(|&(copy, _)| copy);
+    moves.sort_by_key(|&(copy, _)| copy);
     let (vertices, order): (Vec<u32>, Vec<u32>) = moves.into_iter().unzip();
     Morph { vertices, positions: pick(&morph.positions, &order), normals: pick(&morph.normals, &order) }
 }

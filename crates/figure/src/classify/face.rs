@@ -8,7 +8,7 @@ use super::names::Hint;
 use super::part::{Bounds, Part, area_vector, corners, share};
 use super::pulls::Pull;
 use super::study::Study;
-use super::tint::{are_alike, is_fleshy};
+use super::tint::{are_alike, is_fleshy, is_pale};
 
 /// A face, with heights from 0 at the chin to 1 at the top of its skin and widths from 0 at the nose to 0.5 at an ear.
 #[derive(Clone, Copy)]
@@ -61,7 +61,8 @@ fn is_on_head(study: &Study, triangle: &[u32; 3]) -> bool {
     triangle.iter().map(|&vertex| study.pulls[vertex as usize][Pull::Head]).sum::<f32>() > 1.5
 }
 
-/// How much a part is like a face: broad, and running a long way up the centre line in front of the head's joint.
+/// How much a part is like a face: broad, well before the head's joint, and running a long way up the centre line
+/// from as low as that joint. Hair may be larger, but it stops above the eyes.
 fn faceness(study: &Study, part: &Part, head: Vec3) -> f32 {
     let named = match study.labels[part.surface].hint {
         Some(Hint::Is(Class::Face)) => 8.0,
@@ -77,13 +78,15 @@ fn faceness(study: &Study, part: &Part, head: Vec3) -> f32 {
         let points = corners(&study.base.vertices.positions, triangle);
         let (bounds, facing) = (Bounds::of(points), area_vector(points).z);
         if facing > 0.0 && bounds.high.z > head.z {
-            frontal += facing;
+            frontal += facing * (bounds.high.z - head.z);
             if (bounds.centre().x - head.x).abs() < bounds.size().x {
                 centre_line = centre_line.with(bounds);
             }
         }
     }
-    frontal * centre_line.size().y.max(0.0) * named * if part.is_moved() { 4.0 } else { 1.0 }
+    let span = centre_line.size().y.max(0.0);
+    let lowness = span / (span + 4.0 * (centre_line.low.y - head.y).max(1e-9));
+    frontal * span * lowness * lowness * named * if part.is_moved() { 4.0 } else { 1.0 }
 }
 
 /// Finds the face's skin, and cuts it from the body where the two are one piece.
@@ -105,11 +108,12 @@ pub(super) fn find(study: &mut Study) -> Result<Option<Face>> {
 
     let label = &study.labels[surface];
     let has_eye = |part: &Part| face.holds(part) && face.place(part).low.x > 0.0 && part.class() != Some(Class::Hull);
+    let may_be_skin = study.flat[surface].is_none_or(|color| is_fleshy(color) || is_pale(color));
     let why = if label.hint.is_some_and(|hint| hint != Hint::Is(Class::Body)) || label.skin {
         label.why.clone()
     } else if study.parts[at].is_moved() {
         "shapes move it".to_owned()
-    } else if study.parts.iter().filter(|part| has_eye(part)).count() > 1 {
+    } else if may_be_skin && study.parts.iter().filter(|part| has_eye(part)).count() > 1 {
         "it has features on it".to_owned()
     } else {
         // A bare head of one flat colour is a mannequin's, even if the colour is beige.

@@ -4,13 +4,14 @@
 //! probes go out from each suspect along its normals, to see what it wraps and what wraps it.
 
 use glam::Vec3;
+use rayon::prelude::*;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use tronie_formats::Sides;
 use tronie_look::Class;
 use tronie_report::Result;
 
-use super::names::Hint;
+use super::names::{self, Hint};
 use super::part::{Bounds, Part, area_vector, corners, share};
 use super::study::Study;
 use super::tint::is_dark;
@@ -49,10 +50,22 @@ fn faces_inward(study: &Study, part: &Part) -> bool {
 /// Marks the shells among the parts.
 pub(super) fn find(study: &mut Study) -> Result<()> {
     let inked = |surface: usize| study.flat[surface].is_some_and(is_dark);
+    // A garment that is drawn from both sides may be wound either way. A shell in its material would come with a
+    // right-way-out original of about its own area.
+    let is_garment = |surface: usize| {
+        let named = names::read(&study.material(surface).name).iter().any(|said| matches!(said.0, Hint::Is(_)));
+        named
+            && study.material(surface).sides == Sides::Both
+            && share(study.parts_of(surface), |part| faces_inward(study, part)) > 0.75
+    };
+    let garments: Vec<bool> = study.surfaces().map(is_garment).collect();
     let suspect = |part: &Part| {
         let label = &study.labels[part.surface];
         let hollow = matches!(label.hint, Some(Hint::Is(Class::Mouth | Class::White | Class::Line)));
-        label.outline || !hollow && (faces_inward(study, part) || inked(part.surface) && label.hint.is_none())
+        label.outline
+            || !hollow
+                && !garments[part.surface]
+                && (faces_inward(study, part) || inked(part.surface) && label.hint.is_none())
     };
     let suspects: Vec<usize> = (0..study.parts.len()).filter(|&at| suspect(&study.parts[at])).collect();
     if suspects.is_empty() {
@@ -72,9 +85,14 @@ pub(super) fn find(study: &mut Study) -> Result<()> {
     for (at, shape) in shapes.into_iter().enumerate() {
         let part = &study.parts[at];
         let (named, inward) = (study.labels[part.surface].outline, faces_inward(study, part));
-        let dark = part.tint.as_ref().map(|tint| tint.color).or(study.flat[part.surface]).is_some_and(is_dark);
+        let dark = part
+            .tint
+            .as_ref()
+            .map_or(study.flat[part.surface].is_some_and(is_dark), |tint| tint.coverage > 0.5 && is_dark(tint.color));
+        let enclosing =
+            part.bulge * drawn_side(study, part) < -0.15 && study.material(part.surface).sides != Sides::Both;
         let shape = match shape {
-            Some((wraps, _)) if wraps > 0.45 && (dark || named || inward && wraps > 0.85) => {
+            Some((wraps, _)) if wraps > 0.45 && (dark || named || enclosing && wraps > 0.85) => {
                 "inside out and parallel to the surface within"
             }
             Some((_, true)) if named || dark && part.bulge > 0.1 => "a slightly larger copy of another surface",
@@ -85,16 +103,21 @@ pub(super) fn find(study: &mut Study) -> Result<()> {
         study.parts[at].decide(Class::Hull, signs.into_iter().flatten().collect::<Vec<_>>().join(", "));
     }
 
-    // The crumbs of a shell have too few faces to show their shape.
-    for surface in study.surfaces() {
-        let named = study.labels[surface].outline;
-        let inked = study.flat[surface].is_some_and(is_dark);
-        if (named || inked) && share(study.parts_of(surface), |part| !part.is_open()) > 0.5 {
-            let crumbs = study.open_parts(surface).filter(|part| named || !part.is_moved());
-            crumbs.for_each(|part| part.decide(Class::Hull, "of one material with the rest of the shell"));
-        }
-    }
+    study.surfaces().for_each(|surface| reconcile(study, surface));
     Ok(())
+}
+
+/// The crumbs of a shell have too few faces to show their shape, and one strand of a hundred that is wound the wrong
+/// way is a slip of the modeller's.
+fn reconcile(study: &mut Study, surface: usize) {
+    let (named, inked) = (study.labels[surface].outline, study.flat[surface].is_some_and(is_dark));
+    let shell = share(study.parts_of(surface), |part| !part.is_open());
+    if (named || inked) && shell > 0.5 {
+        let crumbs = study.open_parts(surface).filter(|part| named || !part.is_moved());
+        crumbs.for_each(|part| part.decide(Class::Hull, "of one material with the rest of the shell"));
+    } else if !named && shell < 0.04 {
+        study.span(surface).for_each(|at| study.parts[at].verdict = None);
+    }
 }
 
 fn probes(study: &Study, at: usize) -> impl Iterator<Item = Probe> {
@@ -119,30 +142,28 @@ fn cast(study: &Study, probes: &mut [Probe]) {
     let near = |bounds: Bounds| {
         index.locate_in_envelope_intersecting(AABB::from_corners(bounds.low.to_array(), bounds.high.to_array()))
     };
-    for (at, part) in study.parts.iter().enumerate() {
-        if near(part.bounds).all(|found| probes[found.data].part == at) {
-            continue;
-        }
-        let side = drawn_side(study, part);
+    // What faces inward itself neither is wrapped by a shell nor backs a lining.
+    let reached = |&(at, part): &(usize, &Part)| {
+        !faces_inward(study, part) && near(part.bounds).any(|found| probes[found.data].part != at)
+    };
+    let hits = study.parts.par_iter().enumerate().filter(reached).flat_map_iter(|(at, part)| {
+        let mut hits = Vec::new();
         for triangle in &part.triangles {
             let points = corners(&study.base.vertices.positions, triangle);
-            for found in near(Bounds::of(points)).take(PROBES_A_TRIANGLE) {
-                let probe = &mut probes[found.data];
-                let Some((distance, cosine)) =
-                    crossing(probe, points).filter(|hit| probe.part != at && hit.0.abs() < reach)
-                else {
-                    continue;
-                };
-                // Faces in one place are the two sides of one sheet.
-                let gap = 1e-3 * reach;
-                match (cosine * side < 0.0, distance > gap) {
-                    (true, true) => probe.ahead = probe.ahead.min(distance),
-                    (true, false) => probe.backed = probe.backed.min(-distance),
-                    (false, _) => {
-                        probe.copies |=
-                            distance < -gap && part.triangles.len() == study.parts[probe.part].triangles.len()
-                    }
-                }
+            let others = near(Bounds::of(points)).take(PROBES_A_TRIANGLE).filter(|found| probes[found.data].part != at);
+            hits.extend(others.filter_map(|found| Some((found.data, part, crossing(&probes[found.data], points)?))));
+        }
+        hits
+    });
+    // Faces in one place are the two sides of one sheet.
+    let gap = 1e-3 * reach;
+    for (probe, part, (distance, cosine)) in hits.filter(|hit| hit.2.0.abs() < reach).collect::<Vec<_>>() {
+        let probe = &mut probes[probe];
+        match (cosine * drawn_side(study, part) < 0.0, distance > gap) {
+            (true, true) => probe.ahead = probe.ahead.min(distance),
+            (true, false) => probe.backed = probe.backed.min(-distance),
+            (false, _) => {
+                probe.copies |= distance < -gap && part.triangles.len() == study.parts[probe.part].triangles.len()
             }
         }
     }

@@ -54,12 +54,14 @@ pub(crate) fn classify(base: &mut Base, holders: &[Vec<String>]) -> Result<()> {
 /// covers hair, clothes or several cards; but with no face to measure by, the name is all there is.
 fn trust_names(study: &mut Study, face: Option<&Face>) {
     let eyes_apart = study.labels.iter().any(|label| matches!(label.hint, Some(Hint::Eye | Hint::Is(Class::Iris))));
+    // In games a `skin` is also a character's whole texture, but not beside materials for hair or clothes.
+    let worn_apart = study.labels.iter().any(|label| matches!(label.hint, Some(Hint::Is(Class::Hair | Class::Cloth))));
     for surface in study.surfaces() {
         let label = study.labels[surface].clone();
         let metal = outfit::named_metal(study, surface);
         for part in study.open_parts(surface) {
             let of_face = part.is_on_head() && face.is_some_and(|face| face.surface == surface);
-            let all_skin = face.is_none_or(|face| label.skin && (eyes_apart || !face.holds(part)));
+            let all_skin = face.is_none_or(|face| label.skin && worn_apart && (eyes_apart || !face.holds(part)));
             let class = match label.hint {
                 Some(Hint::Is(Class::Face | Class::Body) | Hint::Skin) if !all_skin => continue,
                 Some(Hint::Is(Class::Body) | Hint::Skin) => {

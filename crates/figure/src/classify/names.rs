@@ -21,7 +21,7 @@ use Hint::Is;
 /// Earlier rows win, so `HairRibbon` is an accessory, `FaceBrow` a brow and `leather_armor` leather. An English word
 /// matches a whole word or two joined, singular or plural; a Japanese one matches anywhere.
 const WORDS: &[(Hint, &str)] = &[
-    (Is(Hull), "outline hull inkshell contour 輪郭 アウトライン エッジ 縁取"),
+    (Is(Hull), "outline hull ink edge contour 輪郭 アウトライン エッジ 縁取"),
     (Is(Accessory), "eyepatch eyewear eyeglasses glasses sunglasses goggles hairpin hairband hairclip hairtie"),
     (Is(Accessory), "headband headphone ribbon accessory accessories 眼鏡 メガネ めがね 眼帯 髪飾 髪留 リボン アクセ"),
     (Is(Highlight), "hl highlight hilight hilite glint catchlight eyehi eyelight ハイライト 目光"),

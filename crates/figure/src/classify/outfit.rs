@@ -57,7 +57,7 @@ pub(super) fn find_metal(study: &mut Study) -> Result<()> {
             continue;
         }
         if let Some(map) = &material.metallic_roughness_map {
-            let stored = tint::sample(study.base, part, (Vec4::ONE, Some(map)), study.span(part.surface).len())?;
+            let stored = tint::sample(study, part, (Vec4::ONE, Some(map)))?;
             // A grey map is a roughness map that an exporter has copied into every channel.
             if stored.color.z < 0.6 || (stored.color.z - stored.color.y).abs() < 0.05 {
                 continue;
@@ -122,6 +122,7 @@ pub(super) fn find_hair(study: &mut Study, face: &Face) {
 
 /// Gives every part that is still open a class, a surface at a time.
 pub(super) fn dress(study: &mut Study) {
+    find_footwear(study);
     for surface in study.surfaces() {
         let open = || study.parts_of(surface).iter().filter(|part| part.is_open());
         let pull = |pull| mean(open(), |part| part.pulls[pull]);
@@ -131,15 +132,30 @@ pub(super) fn dress(study: &mut Study) {
             (Class::Accessory, "no humanoid bone holds it")
         } else if pull(Pull::Swing) > 0.3 && pull(Pull::Head) > 0.6 && !rigid() {
             (Class::Hair, "swings on chains of joints from the head")
-        } else if pull(Pull::Shin) > 0.9
-            && (pull(Pull::Foot) > 0.25 || bounds.low.y < study.bounds.low.y + 0.08 * study.size)
-        {
-            (Class::Leather, "worn on the feet")
         } else if bounds.size().max_element() < 0.15 * study.size && rigid() {
             (Class::Accessory, "small and rigid")
         } else {
             (Class::Cloth, "on the body, with no sign of skin or metal")
         };
         study.open_parts(surface).for_each(|part| part.decide(class, why));
+    }
+}
+
+/// Marks what is worn on the feet, then the cuffs and straps on it, which end little higher than it does.
+fn find_footwear(study: &mut Study) {
+    let pull =
+        |study: &Study, surface, pull| mean(study.parts_of(surface).iter().filter(|p| p.is_open()), |p| p.pulls[pull]);
+    for surface in study.surfaces() {
+        if pull(study, surface, Pull::Shin) > 0.8 && pull(study, surface, Pull::Foot) > 0.2 {
+            study.open_parts(surface).for_each(|part| part.decide(Class::Leather, "worn on the feet"));
+        }
+    }
+    let is_shoe = |part: &&Part| part.class() == Some(Class::Leather) && part.pulls[Pull::Foot] > 0.2;
+    let top = Bounds::around(study.parts.iter().filter(is_shoe)).high.y;
+    for surface in study.surfaces() {
+        let bounds = Bounds::around(study.parts_of(surface));
+        if pull(study, surface, Pull::Shin) > 0.6 && bounds.low.y < top && bounds.high.y < top + 0.02 * study.size {
+            study.open_parts(surface).for_each(|part| part.decide(Class::Leather, "a trimming of the footwear"));
+        }
     }
 }

@@ -42,8 +42,8 @@ pub(super) fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a) / 2.0
 }
 
-pub(super) fn corners(positions: &[Vec3], triangle: &[u32; 3]) -> [Vec3; 3] {
-    triangle.map(|vertex| positions[vertex as usize])
+pub(super) fn corners(positions: &[Vec3], &[a, b, c]: &[u32; 3]) -> [Vec3; 3] {
+    [positions[a as usize], positions[b as usize], positions[c as usize]]
 }
 
 pub(super) struct Part {

@@ -33,15 +33,30 @@ pub(super) fn find(study: &mut Study, face: &Face) {
         claim(study, face, surface, &why);
     }
 
-    let found: f32 = study.parts.iter().filter(|part| part.class() == Some(Class::Body)).map(|part| part.area).sum();
-    for surface in unsure {
-        let below = || study.parts_of(surface).iter().filter(|part| part.is_open() && !part.is_on_head());
-        let mostly = mean(below(), |part| face.likeness(study, part)) > 0.6;
-        let bare_hands = below().any(|part| part.pulls[Pull::Hand] > 0.05 && face.likeness(study, part) > 0.6);
+    let below = |study: &Study, surface, value: &dyn Fn(&Part) -> f32| {
+        mean(study.parts_of(surface).iter().filter(|part| part.is_open() && !part.is_on_head()), value)
+    };
+    let mostly = |study: &Study, surface| below(study, surface, &|part| face.likeness(study, part)) > 0.6;
+    let hands =
+        |study: &Study, surface| below(study, surface, &|part| part.pulls[Pull::Hand] * face.likeness(study, part));
+    let is_body = |part: &&Part| part.class() == Some(Class::Body);
+    unsure.retain(|&surface| mostly(study, surface) || hands(study, surface) > 0.01);
+
+    if study.parts.iter().filter(is_body).map(|part| part.area).sum::<f32>() < face.area {
         // Garments are drawn from both sides, and skin need not be.
-        let one_sided = study.material(surface).sides == Sides::Front;
-        if mostly && one_sided || found < face.area && (bare_hands || mostly) {
-            claim(study, face, surface, if bare_hands { "covers the hands" } else { "covers the body" });
+        let merit =
+            |&surface: &usize| hands(study, surface) + 0.01 * f32::from(study.material(surface).sides == Sides::Front);
+        if let Some(surface) = unsure.iter().copied().max_by(|a, b| merit(a).total_cmp(&merit(b))) {
+            claim(study, face, surface, "the likeliest surface to be the body");
+        }
+    }
+    if !unsure.is_empty() {
+        let sewn = study.seam(study.parts.iter().filter(is_body));
+        for surface in unsure {
+            let joined = below(study, surface, &|part| f32::from(sewn.joins(part))) > 0.5;
+            if mostly(study, surface) && (joined || hands(study, surface) > 0.1) {
+                claim(study, face, surface, if joined { "sewn to the body" } else { "covers the hands" });
+            }
         }
     }
 }

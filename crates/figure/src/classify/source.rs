@@ -23,10 +23,9 @@ fn is_tiny(map: &Map) -> bool {
 
 /// The share of a surface on which a paint is not black.
 fn lit_share(study: &Study, surface: usize, paint: (Vec4, Option<&Map>)) -> Result<f32> {
-    let (parts, mut lit, mut area) = (study.parts_of(surface), 0.0, 0.0);
-    for part in parts {
-        lit +=
-            tint::sample(study.base, part, paint, parts.len())?.share(|color| color.max_element() > 0.06) * part.area;
+    let (mut lit, mut area) = (0.0, 0.0);
+    for part in study.parts_of(surface) {
+        lit += tint::sample(study, part, paint)?.share(|color| color.max_element() > 0.06) * part.area;
         area += part.area;
     }
     Ok(lit / area)

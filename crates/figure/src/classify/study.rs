@@ -41,9 +41,7 @@ pub(super) struct Study<'a> {
     pub sources: Vec<ColorSource>,
     /// For each surface, the one colour that it has if it has no texture or vertex colours; sRGB.
     pub flat: Vec<Option<Vec3>>,
-    /// Around the whole figure.
-    pub bounds: Bounds,
-    /// The longest side of that.
+    /// The longest side of the figure.
     pub size: f32,
 }
 
@@ -61,10 +59,9 @@ impl<'a> Study<'a> {
         }
         let measure = |(surface, triangles)| Part::measure(surface, triangles, &base.vertices.positions, &pulls);
         let parts: Vec<Part> = pieces.into_par_iter().map(measure).collect();
-        let bounds = Bounds::around(&parts);
-        let size = bounds.size().max_element();
+        let size = Bounds::around(&parts).size().max_element();
         let sources = vec![ColorSource::Base; base.surfaces.len()];
-        let mut study = Self { base, pulls, parts, labels: Vec::new(), sources, flat: Vec::new(), bounds, size };
+        let mut study = Self { base, pulls, parts, labels: Vec::new(), sources, flat: Vec::new(), size };
         study.labels = holders.iter().enumerate().map(|(surface, holders)| study.label(surface, holders)).collect();
         study
     }
@@ -114,7 +111,7 @@ impl<'a> Study<'a> {
         let unread = self.parts.par_iter().enumerate().filter(|&(at, part)| part.tint.is_none() && wanted(at, part));
         let tints = unread.map(|(at, part)| {
             let paint = tint::paint_of(self.material(part.surface), self.sources[part.surface]);
-            Ok((at, tint::sample(self.base, part, paint, self.span(part.surface).len())?))
+            Ok((at, tint::sample(self, part, paint)?))
         });
         let tints = Refusal::gather(tints.collect::<Vec<_>>()).map_err(|mut refusal| {
             refusal.problems.dedup();
@@ -143,7 +140,12 @@ impl<'a> Study<'a> {
     fn label(&self, surface: usize, holders: &[String]) -> Label {
         let parts = self.parts_of(surface);
         let (headless, on_head) = (self.head().is_none(), mean(parts, |part| part.pulls[Pull::Head]) > 0.6);
+        // One material for a whole character is named for the character, whatever words that holds.
+        let has_face = parts.iter().any(|part| part.pulls[Pull::Head] > 0.0 && part.pulls[Pull::Blink] > 0.0);
+        let whole = has_face && parts.iter().any(|part| part.pulls[Pull::Foot] > 0.0);
         let credible = |&(hint, _): &(Hint, &str)| match hint {
+            Hint::Skin | Hint::Is(Class::Face | Class::Body) => true,
+            _ if whole => false,
             Hint::Is(Class::Hull) => false,
             Hint::Eye
             | Hint::Is(Class::Highlight | Class::Brow | Class::Line | Class::White | Class::Iris | Class::Mouth) => {

@@ -6,12 +6,13 @@ use tronie_raster::{Picture, Wrap, srgb};
 use tronie_report::Result;
 
 use super::part::{Part, area_vector, corners};
-use crate::base::{Base, ColorSource};
+use super::study::Study;
+use crate::base::ColorSource;
 
 /// Samples on a part at the most, which puts the error of a share near 3%.
 const MOST_SAMPLES: usize = 256;
-/// Samples on a surface of many parts, which bounds the work on confetti.
-const SURFACE_SAMPLES: usize = 16_384;
+/// Samples shared out among parts of few triangles, which bounds the work on confetti.
+const SPARE_SAMPLES: usize = 65_536;
 
 /// What a part looks like. Colours are sRGB, from 0 to 1.
 pub(super) struct Tint {
@@ -69,11 +70,12 @@ pub(super) fn paint_of(material: &Material, source: ColorSource) -> (Vec4, Optio
     }
 }
 
-/// Samples a factor, a texture and the vertex colours over a part, as one of `siblings` on its surface.
-pub(super) fn sample(base: &Base, part: &Part, (factor, map): (Vec4, Option<&Map>), siblings: usize) -> Result<Tint> {
+/// Samples a factor, a texture and the vertex colours over a part.
+pub(super) fn sample(study: &Study, part: &Part, (factor, map): (Vec4, Option<&Map>)) -> Result<Tint> {
+    let base = study.base;
     let picture = map.map(|map| map.texture.picture()).transpose()?;
-    let alpha_mode = base.materials[base.surfaces[part.surface].material].alpha;
-    let count = (SURFACE_SAMPLES / siblings).clamp(1, MOST_SAMPLES);
+    let alpha_mode = study.material(part.surface).alpha;
+    let count = (SPARE_SAMPLES / study.parts.len()).max(part.triangles.len()).min(MOST_SAMPLES);
     let sizes = part.triangles.iter().map(|t| area_vector(corners(&base.vertices.positions, t)).length().max(1e-12));
     let (mut samples, mut covered) = (Vec::with_capacity(count), 0.0);
     for (triangle, size) in part.triangles.iter().zip(sizes) {

@@ -13,10 +13,11 @@ pub(super) fn fill(humanoid: &mut Humanoid, skeleton: &Skeleton, loads: &[f32], 
     let mut chains = chains(skeleton, loads, hand);
     let stem = |joint: usize| Reading::of(&skeleton.joints()[joint].name).stem;
     for chain in &mut chains {
-        // A fourth joint is the bone inside the palm where the name says so or it is the longest, else an end marker.
+        // A fourth joint is either an end marker, which moves nothing, or a long first bone inside the palm.
         let length = |at: usize| skeleton.position(chain[at]).distance(skeleton.position(chain[at + 1]));
         if chain.len() > 3
-            && (length(0) > 1.4 * length(1) || ["palm", "carpal"].iter().any(|w| stem(chain[0]).contains(w)))
+            && (loads[chain[3]] > 0.0 && length(0) > 1.3 * length(1)
+                || ["palm", "carpal"].iter().any(|w| stem(chain[0]).contains(w)))
         {
             chain.remove(0);
         }

@@ -164,9 +164,21 @@ impl Rig<'_> {
     }
 }
 
+/// Takes off what a rig puts before every name, such as the character's own. The hips show what that is.
+fn drop_common_prefix(readings: &mut [Reading]) {
+    let before_hips = |reading: &Reading| {
+        ["hips", "pelvis"].iter().find_map(|hips| reading.stem.strip_suffix(hips)).map(str::to_owned)
+    };
+    let Some(prefix) = readings.iter().filter_map(before_hips).min_by_key(String::len) else { return };
+    for reading in readings.iter_mut().filter(|reading| reading.stem.starts_with(&prefix)) {
+        reading.stem.drain(..prefix.len());
+    }
+}
+
 /// None unless there is a head, and a pair of whole arms or legs.
 pub(super) fn find(skeleton: &Skeleton, loads: &[f32]) -> Option<Humanoid> {
-    let readings = skeleton.joints().iter().map(|joint| Reading::of(&joint.name)).collect();
+    let mut readings: Vec<Reading> = skeleton.joints().iter().map(|joint| Reading::of(&joint.name)).collect();
+    drop_common_prefix(&mut readings);
     let rig = Rig { skeleton, loads, readings };
     let names: Vec<String> = skeleton.joints().iter().map(|joint| joint.name.to_lowercase()).collect();
     let convention = CONVENTIONS.iter().find(|(mark, _)| names.iter().any(|name| name.contains(mark)));

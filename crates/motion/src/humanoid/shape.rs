@@ -140,7 +140,11 @@ impl<'a> View<'a> {
         let offset = |joint: usize| self.places[joint] - self.places[head];
         let lone = |&joint: &usize| {
             let ahead = offset(joint).z * forward > 0.0 && offset(joint).y > 0.0;
-            ahead && self.loads[joint] > 0.0 && self.skeleton.subtree(joint)[1..].iter().all(|&j| self.loads[j] <= 0.0)
+            // An eye's end marker lies straight before it, and a fringe's hangs below.
+            let is_marker = |&end: &usize| {
+                self.loads[end] <= 0.0 && (self.places[end] - self.places[joint]).normalize_or_zero().z * forward > 0.9
+            };
+            ahead && self.loads[joint] > 0.0 && self.skeleton.subtree(joint)[1..].iter().all(is_marker)
         };
         let [left, right] = Side::BOTH.map(|side| {
             let children = self.skeleton.children(head).iter().copied().filter(lone);
