@@ -1,1 +1,49 @@
-//! Tronie builds characters from a text file, makes their faces act and draws them.
+//! Tronie builds characters from a text file, makes their faces act and draws them, on the CPU.
+//!
+//! A [`Character`] is built once, from a character file, a model or a stock name. An [`Expression`] is only a pose,
+//! and a [`Shot`] says how it is seen.
+//!
+//! ```
+//! use tronie::{Character, Frame, Shot};
+//!
+//! let woman = Character::open("woman")?;
+//! let shot = Shot { frame: Frame::Face, yaw_deg: 30.0, width: 128, height: 128, ..Shot::default() };
+//! let joy = woman.draw(&woman.expression("joy")?, &shot)?;
+//! assert_eq!(joy.pixel(64, 64)[3], 255);
+//! # Ok::<(), tronie::Refusal>(())
+//! ```
+//!
+//! [`Sheet`] and [`Drawing`] are the whole jobs of `tronie sheet` and `tronie draw`, from names to files.
+//!
+//! Bad input never panics: it gives a [`Refusal`] that lists every [`Problem`]. Work runs on the current
+//! [rayon](https://docs.rs/rayon) pool, and its result does not depend on the number of threads.
+
+mod character;
+mod choice;
+mod drawing;
+mod file;
+mod input;
+mod inspect;
+pub mod limits;
+mod output;
+mod png_file;
+mod problems;
+mod sheet;
+mod source;
+
+pub use character::{Character, Kind};
+pub use choice::Choice;
+pub use drawing::{Drawing, DrawingReport, draw};
+pub use file::{character_schema, new_character};
+pub use inspect::{Catalogue, Inspection, StockCharacter, SurfaceRow};
+pub use png_file::save_png;
+pub use sheet::{Expressions, Sheet, SheetReport, TileReport};
+pub use tronie_figure::base::ColorSource;
+pub use tronie_figure::{Expression, Frame, STOCK_EXPRESSIONS, Shot};
+pub use tronie_look::{Class, Look, Pass, Renderer};
+pub use tronie_raster::Picture;
+pub use tronie_report::{Code, Problem, Refusal, Result};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

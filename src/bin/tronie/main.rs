@@ -1,0 +1,149 @@
+//! The `tronie` command: each verb is one call to the library, and its result is printed as text or as JSON.
+
+mod args;
+mod print;
+mod text;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use tronie::{Catalogue, Character, Code, Problem, Result};
+use tronie_report::{nearest, plain_name};
+
+use crate::args::{Cli, Studio, Verb};
+use crate::print::Printer;
+
+/// It keeps freed memory and asks for huge pages, where the system allocator pays a page fault for every 4 KB.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    match Cli::try_parse() {
+        Ok(cli) => {
+            let printer = Printer { json: cli.json };
+            let done = start_threads(cli.threads).and_then(|()| run(cli.verb, printer));
+            done.unwrap_or_else(|refusal| printer.refused(&refusal))
+        }
+        Err(error) if std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json") => {
+            answer_in_json(&error)
+        }
+        Err(error) => error.exit(),
+    }
+}
+
+/// What the parser has to say, for a caller who asked for JSON.
+fn answer_in_json(error: &clap::Error) -> ExitCode {
+    let (printer, message) = (Printer { json: true }, error.to_string());
+    match error.kind() {
+        ErrorKind::DisplayHelp => printer.done(&serde_json::json!({ "help": message }), &[], String::new),
+        ErrorKind::DisplayVersion => {
+            printer.done(&serde_json::json!({ "version": env!("CARGO_PKG_VERSION") }), &[], String::new)
+        }
+        _ => printer.refused(&usage_problem(error).into()),
+    }
+}
+
+fn usage_problem(error: &clap::Error) -> Problem {
+    let message = error.to_string();
+    let paragraph = |start: &str| {
+        let found = message.split("\n\n").find_map(|paragraph| paragraph.trim().strip_prefix(start))?;
+        Some(found.split_whitespace().collect::<Vec<_>>().join(" "))
+    };
+    let object = error.get(clap::error::ContextKind::InvalidArg).map_or("tronie".to_owned(), ToString::to_string);
+    Problem::new(
+        Code::Usage,
+        object,
+        paragraph("error:").unwrap_or_else(|| error.kind().to_string()),
+        paragraph("Usage:").unwrap_or_else(|| "a value of the form that --help gives".to_owned()),
+        paragraph("tip:").unwrap_or_else(|| "see --help".to_owned()),
+    )
+}
+
+fn start_threads(count: Option<u16>) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
+    pool.build_global().map_err(|cause| {
+        Problem::new(Code::Usage, "--threads", cause, "no more threads than the system allows", "ask for fewer").into()
+    })
+}
+
+fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
+    Ok(match verb {
+        Verb::Sheet(args) => {
+            refuse_gpu(&args.studio)?;
+            let bar = progress_bar();
+            let report = args.job().write_with_progress(&args.output, &|_, total| {
+                bar.set_length(total as u64);
+                bar.inc(1);
+            })?;
+            drop(bar);
+            printer.done(&report, &report.warnings, || text::sheet(&report, args.job().tiles))
+        }
+        Verb::Draw(args) => {
+            refuse_gpu(&args.studio)?;
+            let report = args.job().write(&args.output)?;
+            printer.done(&report, &report.warnings, || format!("{}: {}x{}", report.output, report.width, report.height))
+        }
+        Verb::Inspect { character: Some(character), folders } => {
+            let inspection = Character::open_allowing(character, &folders.allowed)?.inspect()?;
+            printer.done(&inspection, &inspection.warnings, || text::inspection(&inspection))
+        }
+        Verb::Inspect { character: None, .. } => {
+            let catalogue = Catalogue::default();
+            printer.done(&catalogue, &[], || text::catalogue(&catalogue))
+        }
+        Verb::New { kind, name } => {
+            let path = tronie::new_character(kind, name)?.display().to_string();
+            printer.done(&serde_json::json!({ "output": path }), &[], || format!("{path}: draw it with `tronie sheet`"))
+        }
+        Verb::Explain { code: Some(typed) } => {
+            let rule = Rule::of(find_code(&typed)?);
+            printer.done(&rule, &[], || format!("{}\n\n{}\n\nWhy: {}", rule.code, rule.rule, rule.reason))
+        }
+        Verb::Explain { code: None } => {
+            let rules: Vec<_> = Code::ALL.iter().map(|&code| Rule::of(code)).collect();
+            let rows = rules.iter().map(|rule| [rule.code.to_string(), rule.rule.to_owned()]);
+            printer.done(&serde_json::json!({ "codes": rules }), &[], || text::table(rows))
+        }
+    })
+}
+
+/// It draws nothing unless standard error is a terminal.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} tiles").expect("the template is valid");
+    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+fn refuse_gpu(studio: &Studio) -> Result<()> {
+    if !studio.gpu {
+        return Ok(());
+    }
+    let (found, required) = ("this build has no GPU path", "a build with a GPU path");
+    Err(Problem::new(Code::GpuUnavailable, "--gpu", found, required, "leave out --gpu to draw on the CPU").into())
+}
+
+#[derive(Serialize)]
+struct Rule {
+    code: Code,
+    rule: &'static str,
+    reason: &'static str,
+}
+
+impl Rule {
+    fn of(code: Code) -> Self {
+        Self { code, rule: code.rule(), reason: code.reason() }
+    }
+}
+
+fn find_code(typed: &str) -> Result<Code> {
+    Code::ALL.iter().copied().find(|code| plain_name(code.name()) == plain_name(typed)).ok_or_else(|| {
+        let fix = match nearest(typed, Code::ALL.iter().map(|code| code.name())) {
+            Some(code) => format!("did you mean `{code}`?"),
+            None => "`tronie explain` lists them".to_owned(),
+        };
+        Problem::new(Code::Usage, typed, "no such code", "the code of a problem or a check", fix).into()
+    })
+}

@@ -1,0 +1,73 @@
+//! Reports as text for people.
+
+use std::path::PathBuf;
+
+use tronie::{Catalogue, Choice, Inspection, SheetReport};
+
+const LINE_CHARS: usize = 100;
+
+/// Rows with their columns lined up.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).max().unwrap_or(0).min(LINE_CHARS));
+    let line = |row: &[String; N]| {
+        let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
+        cells.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A heading with its count, over a paragraph of names.
+fn list(heading: &str, names: &[impl AsRef<str>]) -> String {
+    let mut text = format!("{heading} ({})", names.len());
+    let mut room = 0;
+    for name in names {
+        let length = name.as_ref().chars().count() + 2;
+        if length > room {
+            text.push('\n');
+            room = LINE_CHARS;
+        }
+        text.extend(["  ", name.as_ref()]);
+        room = room.saturating_sub(length);
+    }
+    text
+}
+
+pub fn sheet(report: &SheetReport, tiles_folder: Option<PathBuf>) -> String {
+    let SheetReport { output, width, height, tiles, .. } = report;
+    let mut text = format!("{output}: {width}x{height}, {} tiles", tiles.len());
+    let changes: Vec<_> = tiles.iter().filter_map(|tile| tile.changed).collect();
+    if !changes.is_empty() {
+        text += &format!(", {} changed", changes.iter().filter(|&&share| share > 0.0).count());
+    }
+    text.extend(tiles_folder.map(|folder| format!(", each also in {}", folder.display())));
+    text
+}
+
+pub fn catalogue(catalogue: &Catalogue) -> String {
+    let stock = table(catalogue.stock.iter().map(|stock| [stock.name.to_owned(), stock.kind.name().to_owned()]));
+    format!("stock characters\n{stock}\n\n{}", list("expressions", &catalogue.expressions))
+}
+
+pub fn inspection(inspection: &Inspection) -> String {
+    let Inspection { name, kind, height_m, triangles, joints, bones, surfaces, meta, .. } = inspection;
+    let vrm = inspection.vrm.map(|version| format!(", VRM {version}")).unwrap_or_default();
+    let mut parts = vec![format!(
+        "{name}: {}{vrm}, {height_m:.2} m, {triangles} triangles, {joints} joints, {} humanoid bones",
+        kind.name(),
+        bones.len()
+    )];
+    let rows = surfaces.iter().map(|row| {
+        let class = format!("{}{}", row.class.name(), if row.hidden { " (hidden)" } else { "" });
+        [row.name.clone(), class, format!("{:>9}", row.triangles), row.evidence.join("; ")]
+    });
+    let headings = ["name", "class", "triangles", "evidence"].map(str::to_owned);
+    parts.push(format!("surfaces ({})\n{}", surfaces.len(), table(std::iter::once(headings).chain(rows))));
+    parts.push(list("expressions", &inspection.expressions));
+    parts.push(list("shapes", &inspection.shapes));
+    let fields = meta.iter().map(|(key, value)| [key.clone(), value.as_str().map_or(value.to_string(), str::to_owned)]);
+    let fields = table(fields.filter(|[_, value]| !value.is_empty()));
+    parts.extend((!fields.is_empty()).then(|| format!("author and licence\n{fields}")));
+    parts.join("\n\n")
+}

@@ -1,0 +1,34 @@
+//! The words for settings that are one of a few.
+
+use tronie_figure::Frame;
+use tronie_look::{Look, Pass};
+
+use crate::Kind;
+
+/// A setting that users choose by name.
+pub trait Choice: Copy + Send + Sync + 'static {
+    /// Every value.
+    const ALL: &[Self];
+
+    /// The word in commands, files and reports.
+    fn name(self) -> &'static str;
+}
+
+macro_rules! choices {
+    ($($type:ident { $($variant:ident $name:literal)* })*) => {$(
+        impl Choice for $type {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+
+            fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+        }
+    )*};
+}
+
+choices! {
+    Kind { Figure "figure" }
+    Frame { Face "face" Bust "bust" Body "body" }
+    Look { Painted "painted" Toon "toon" Clay "clay" }
+    Pass { Color "color" Class "class" Normal "normal" Depth "depth" }
+}

@@ -1,0 +1,113 @@
+//! One picture of one character, or of a lineup.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Serialize;
+use tronie_figure::{Expression, Shot};
+use tronie_look::Renderer;
+use tronie_raster::Picture;
+use tronie_report::{Problem, Refusal, Result};
+
+use crate::Character;
+use crate::limits::{self, miscounted, outside, oversized};
+use crate::output::{Draft, Target};
+use crate::png_file::draft_picture;
+use crate::problems::Problems;
+
+fn check(shot: &Shot, characters: usize) -> Result<()> {
+    let (width, height) = (shot.width, shot.height);
+    let mut problems = vec![
+        miscounted("characters", characters, limits::LINEUP_CHARACTERS),
+        outside("width", width, limits::DRAWING_SIDE),
+        outside("height", height, limits::DRAWING_SIDE),
+        oversized("size", width.into(), height.into(), limits::DRAWING_PIXELS, "draw it smaller"),
+        outside("yaw", shot.yaw_deg, limits::YAW_DEG),
+        shot.pitch_deg.and_then(|pitch| outside("pitch", pitch, limits::PITCH_DEG)),
+        shot.fov_deg.and_then(|fov| outside("camera", fov, limits::FOV_DEG)),
+        outside("time", shot.time_s, limits::TIME_S),
+    ];
+    for (name, direction) in [("gaze", shot.gaze_deg), ("light", shot.light_deg)] {
+        if let Some([yaw, pitch]) = direction {
+            problems.push(outside(&format!("{name} yaw"), yaw, limits::YAW_DEG));
+            problems.push(outside(&format!("{name} pitch"), pitch, limits::PITCH_DEG));
+        }
+    }
+    Refusal::unless_empty(problems.into_iter().flatten().collect())
+}
+
+/// Draws characters side by side, each with its own expression, as straight-alpha RGBA on a transparent ground.
+///
+/// The renderer keeps its memory and its last picture between calls, so use one for a run of similar pictures.
+///
+/// # Errors
+/// If the shot is outside the [`limits`], or a texture in view cannot be decoded.
+pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &Shot) -> Result<Picture> {
+    check(shot, cast.len())?;
+    let cast: Vec<_> = cast.iter().map(|&(character, expression)| (&character.figure, expression)).collect();
+    tronie_figure::draw(renderer, &cast, shot)
+}
+
+/// The job of `tronie draw`: from characters' names to a PNG file.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    /// Character files, models or stock names. Several are a lineup.
+    pub characters: Vec<PathBuf>,
+    /// A name or a recipe.
+    pub expression: String,
+    /// The camera, light, look and size.
+    pub shot: Shot,
+    /// Folders outside its own from which a model may read.
+    pub allowed_folders: Vec<PathBuf>,
+}
+
+/// What [`Drawing::write`] wrote.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct DrawingReport {
+    /// The PNG file.
+    pub output: String,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// Their names, from left to right.
+    pub characters: Vec<String>,
+    /// The terms that a character could not act.
+    pub warnings: Vec<Problem>,
+}
+
+impl Drawing {
+    /// Draws the picture and writes it to `path`.
+    ///
+    /// # Errors
+    /// Every problem with the settings, the characters and the output. Nothing is written then.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<DrawingReport> {
+        let Self { characters, expression, shot, allowed_folders } = self;
+        let mut problems = Problems::default();
+        problems.keep(check(shot, characters.len()));
+        let act = |name: &PathBuf| {
+            let character = Character::open_allowing(name, allowed_folders)?;
+            let expression = character.expression(expression)?;
+            Ok((character, expression))
+        };
+        let within_limit = if characters.len() <= limits::LINEUP_CHARACTERS { characters.as_slice() } else { &[] };
+        let built: Vec<_> = within_limit.par_iter().map(act).collect();
+        let cast: Vec<_> = built.into_iter().filter_map(|result| problems.keep(result)).collect();
+        let inputs: Vec<_> = cast.iter().flat_map(|(character, _)| character.files()).cloned().collect();
+        let target = problems.keep(Target::picture(path.as_ref(), &inputs));
+        let target = problems.or(target)?;
+
+        let cast: Vec<_> = cast.iter().map(|(character, expression)| (character, expression)).collect();
+        Refusal::gather(cast.iter().map(|(character, _)| character.prepare(shot)))?;
+        let picture = draw(&mut Renderer::fresh(), &cast, shot)?;
+        Draft::publish_all(vec![draft_picture(&target, &picture)?], &inputs)?;
+        Ok(DrawingReport {
+            output: target.named.display().to_string(),
+            width: picture.width,
+            height: picture.height,
+            characters: cast.iter().map(|(character, _)| character.name().to_owned()).collect(),
+            warnings: cast.iter().flat_map(|(_, expression)| expression.missing.clone()).collect(),
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! The file that `tronie new` writes.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use tronie_report::{Code, Problem, Result};
+
+use crate::Kind;
+use crate::output::Target;
+use crate::source::is_character_file;
+
+/// Writes a commented character file that draws as it stands, and gives its path: `name`, with `.toml` added.
+///
+/// # Errors
+/// If a file of that name exists, or it cannot be written.
+pub fn new_character(kind: Kind, name: impl AsRef<Path>) -> Result<PathBuf> {
+    let name = name.as_ref();
+    if name.file_name().is_none_or(|last| last.to_string_lossy().trim().is_empty()) {
+        let found = format!("`{}`", name.display());
+        return Err(Problem::new(Code::Usage, "name", found, "a name for the file", "try `hero`").into());
+    }
+    let path = if is_character_file(name) { name.to_owned() } else { name.with_added_extension("toml") };
+    let text = match kind {
+        Kind::Figure => include_str!("figure.toml"),
+    };
+    let target = Target::new(&path)?;
+    let (mut file, draft) = target.begin()?;
+    file.write_all(text.as_bytes()).map_err(|cause| target.unwritable(cause))?;
+    drop(file);
+    draft.publish_new()?;
+    Ok(path)
+}

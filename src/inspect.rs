@@ -1,0 +1,160 @@
+//! What Tronie has, and what it made of a character, as data for people and programs that cannot see a picture.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Serialize;
+use tronie_figure::STOCK_EXPRESSIONS;
+use tronie_figure::base::{ColorSource, Surface};
+use tronie_formats::VrmVersion;
+use tronie_look::Class;
+use tronie_report::{Problem, Refusal, Result};
+
+use crate::{Character, Kind};
+
+/// What `tronie inspect` prints with no character.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Catalogue {
+    /// The characters that need no file.
+    pub stock: Vec<StockCharacter>,
+    /// The expressions that every character plays.
+    pub expressions: Vec<&'static str>,
+    /// The `#rrggbb` of each class in the class pass.
+    pub classes: BTreeMap<&'static str, String>,
+}
+
+/// A character that needs no file.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct StockCharacter {
+    /// It goes wherever a character does.
+    pub name: &'static str,
+    /// What it is made from.
+    pub kind: Kind,
+}
+
+fn class_legend() -> BTreeMap<&'static str, String> {
+    let entry = |class: Class| {
+        let [r, g, b] = class.color();
+        (class.name(), format!("#{r:02x}{g:02x}{b:02x}"))
+    };
+    Class::ALL.map(entry).into()
+}
+
+impl Default for Catalogue {
+    fn default() -> Self {
+        Self {
+            stock: tronie_stock::NAMES.iter().map(|&name| StockCharacter { name, kind: Kind::Figure }).collect(),
+            expressions: STOCK_EXPRESSIONS.to_vec(),
+            classes: class_legend(),
+        }
+    }
+}
+
+/// What `tronie inspect` prints of a character.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// The stock name, or the file's stem.
+    pub name: String,
+    /// What it is made from.
+    pub kind: Kind,
+    /// Every file that it was built from.
+    pub files: Vec<String>,
+    /// `0.x` or `1.0`, if the model has VRM data.
+    pub vrm: Option<&'static str>,
+    /// The author and licence fields, exactly as a VRM file has them.
+    pub meta: serde_json::Map<String, serde_json::Value>,
+    /// From the lowest point that is drawn to the highest, hair included, in metres.
+    pub height_m: f32,
+    /// Of all surfaces.
+    pub vertices: usize,
+    /// Of all surfaces.
+    pub triangles: usize,
+    /// Joints in the skeleton.
+    pub joints: usize,
+    /// The model's name for each humanoid bone that it has, by VRM 1.0 name.
+    pub bones: BTreeMap<&'static str, String>,
+    /// The surface table.
+    pub surfaces: Vec<SurfaceRow>,
+    /// The `#rrggbb` of each class in the class pass.
+    pub classes: BTreeMap<&'static str, String>,
+    /// The names that it can act.
+    pub expressions: Vec<String>,
+    /// The model's own shapes, whose tails can be the terms of a recipe.
+    pub shapes: Vec<String>,
+    /// The terms of those expressions that it cannot act.
+    pub warnings: Vec<Problem>,
+}
+
+/// One row of the surface table. A character file can override it under `[surfaces]`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SurfaceRow {
+    /// Unique in the character.
+    pub name: String,
+    /// What it is.
+    pub class: Class,
+    /// Why, in short phrases.
+    pub evidence: Vec<String>,
+    /// How many it has.
+    pub triangles: usize,
+    /// It is never drawn.
+    pub hidden: bool,
+    /// Its texture already holds light and shade.
+    pub painted_shading: bool,
+    /// Where its colour comes from.
+    pub color_source: ColorSource,
+}
+
+impl SurfaceRow {
+    fn of(surface: &Surface) -> Self {
+        Self {
+            name: surface.name.clone(),
+            class: surface.class,
+            evidence: surface.evidence.clone(),
+            triangles: surface.triangles.len(),
+            hidden: surface.hidden,
+            painted_shading: surface.painted_shading,
+            color_source: surface.color_source,
+        }
+    }
+}
+
+impl Character {
+    /// Its surface table, bones, shapes and expressions.
+    ///
+    /// # Errors
+    /// If one of its own expressions cannot be made.
+    pub fn inspect(&self) -> Result<Inspection> {
+        let base = self.figure.base();
+        let expressions: Vec<_> = self.figure.expression_names().iter().map(ToString::to_string).collect();
+        let acted = Refusal::gather(expressions.iter().map(|name| self.expression(name)))?;
+        let drawn = base.surfaces.iter().filter(|surface| !surface.hidden);
+        let heights = drawn.flat_map(|surface| &base.vertices.positions[surface.vertices.clone()]).map(|at| at.y);
+        let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
+        let joints = base.skeleton.joints();
+        let bones = base.skeleton.humanoid().into_iter().flat_map(|humanoid| humanoid.bones());
+        let mut seen = HashSet::new();
+        Ok(Inspection {
+            name: self.name().to_owned(),
+            kind: self.kind(),
+            files: self.files().iter().map(|path| path.display().to_string()).collect(),
+            vrm: base.avatar.as_ref().map(|avatar| match avatar.version {
+                VrmVersion::Zero => "0.x",
+                VrmVersion::One => "1.0",
+            }),
+            meta: base.avatar.as_ref().map(|avatar| avatar.meta.clone()).unwrap_or_default(),
+            height_m: (high - low).max(0.0),
+            vertices: base.vertices.positions.len(),
+            triangles: base.surfaces.iter().map(|surface| surface.triangles.len()).sum(),
+            joints: joints.len(),
+            bones: bones.map(|(bone, joint)| (bone.name(), joints[joint].name.clone())).collect(),
+            surfaces: base.surfaces.iter().map(SurfaceRow::of).collect(),
+            classes: class_legend(),
+            expressions,
+            shapes: base.shapes.iter().map(|shape| &shape.name).filter(|name| seen.insert(*name)).cloned().collect(),
+            warnings: acted.into_iter().flat_map(|expression| expression.missing).collect(),
+        })
+    }
+}

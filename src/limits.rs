@@ -1,0 +1,63 @@
+//! The sizes and counts past which a job is refused before any work is done.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use tronie_report::{Code, Problem};
+
+/// Bytes in a character file or a recipe file.
+pub const TEXT_BYTES: u64 = 1 << 20;
+/// Bytes in a reference picture or an earlier tile.
+pub const PICTURE_BYTES: u64 = 256 << 20;
+/// Files in a chain of `extends`.
+pub const EXTENDS_DEPTH: usize = 16;
+/// Characters on a sheet.
+pub const SHEET_CHARACTERS: usize = 256;
+/// Expressions on a sheet.
+pub const SHEET_EXPRESSIONS: usize = 256;
+/// Yaws on a sheet.
+pub const SHEET_YAWS: usize = 72;
+/// Pixels in a sheet.
+pub const SHEET_PIXELS: u64 = 1 << 30;
+/// The side of a tile, in pixels.
+pub const TILE_SIDE: RangeInclusive<u32> = 16..=2048;
+/// Characters in a lineup, which are all in memory at once.
+pub const LINEUP_CHARACTERS: usize = 32;
+/// A side of a drawing, in pixels.
+pub const DRAWING_SIDE: RangeInclusive<u32> = 1..=8192;
+/// Pixels in a drawing.
+pub const DRAWING_PIXELS: u64 = 1 << 24;
+/// A yaw, in degrees.
+pub const YAW_DEG: RangeInclusive<f32> = -360.0..=360.0;
+/// A pitch, in degrees.
+pub const PITCH_DEG: RangeInclusive<f32> = -90.0..=90.0;
+/// A perspective camera's field of view, in degrees.
+pub const FOV_DEG: RangeInclusive<f32> = 1.0..=120.0;
+/// A moment, in seconds.
+pub const TIME_S: RangeInclusive<f32> = 0.0..=86_400.0;
+
+/// The problem, if a setting is outside its range. NaN is outside every range.
+pub(crate) fn outside<T: PartialOrd + Display>(setting: &str, value: T, range: RangeInclusive<T>) -> Option<Problem> {
+    (!range.contains(&value)).then(|| {
+        let required = format!("from {} to {}", range.start(), range.end());
+        Problem::new(Code::Usage, setting, value, required, "give a value in that range")
+    })
+}
+
+/// The problem, if there is none of something or too much of it.
+pub(crate) fn miscounted(things: &str, count: usize, most: usize) -> Option<Problem> {
+    let required = format!("from 1 to {most} {things}");
+    match count {
+        0 => Some(Problem::new(Code::Usage, things, "none", required, "name at least one")),
+        _ if count > most => Some(Problem::new(Code::TooLarge, things, count, required, "split the job")),
+        _ => None,
+    }
+}
+
+/// The problem, if a picture has more pixels than `most`.
+pub(crate) fn oversized(picture: &str, width: u64, height: u64, most: u64, fix: &str) -> Option<Problem> {
+    (width.saturating_mul(height) > most).then(|| {
+        let required = format!("at most {most} pixels in all");
+        Problem::new(Code::TooLarge, picture, format!("{width}x{height} pixels"), required, fix)
+    })
+}

@@ -1,0 +1,128 @@
+//! Writing files so that a failure leaves earlier ones whole.
+//!
+//! A job writes each output as a [`Draft`] under a temporary name, and renames them all only when nothing is left
+//! that could be refused. A dropped draft removes itself.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+use tempfile::TempPath;
+use tronie_report::{Code, Problem, Refusal, Result};
+
+use crate::input::has_extension;
+
+/// Where an output will be.
+#[derive(Clone, Debug)]
+pub(crate) struct Target {
+    /// As the user wrote it.
+    pub named: PathBuf,
+    /// With links and `..` resolved, so that two names for one file are equal.
+    pub real: PathBuf,
+}
+
+fn unwritable(path: &Path, cause: impl Display) -> Problem {
+    let (required, fix) = ("a file in a folder that can be written", "choose another place");
+    Problem::new(Code::FileUnwritable, path.display(), cause, required, fix)
+}
+
+/// Like `canonicalize`, for a path whose last parts may not exist yet.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(part);
+        match real.canonicalize() {
+            Ok(found) => real = found,
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {}
+            Err(cause) => return Err(cause),
+        }
+    }
+    Ok(real)
+}
+
+impl Target {
+    pub fn new(path: &Path) -> Result<Self> {
+        let real = resolve(path).map_err(|cause| unwritable(path, cause))?;
+        // Renaming over a device or a pipe would replace it, and not write to it.
+        if fs::metadata(&real).is_ok_and(|found| !found.is_file()) {
+            return Err(unwritable(path, "a folder or a device of that name").into());
+        }
+        Ok(Self { named: path.to_owned(), real })
+    }
+
+    /// The place for a PNG file that is made from `inputs`.
+    pub fn picture(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
+        let target = Self::new(path)?;
+        spare_inputs([&target], inputs)?;
+        if !has_extension(path, &["png"]) {
+            let (found, required) = ("a name that does not end in .png", "a .png name, since PNG is what is written");
+            let fix = format!("write to {}", path.with_extension("png").display());
+            return Err(Problem::new(Code::Usage, path.display(), found, required, fix).into());
+        }
+        Ok(target)
+    }
+
+    pub fn unwritable(&self, cause: impl Display) -> Refusal {
+        unwritable(&self.named, cause).into()
+    }
+
+    /// Opens an empty draft. Missing folders are made only when it is published.
+    pub fn begin(&self) -> Result<(File, Draft)> {
+        let folder = self.real.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
+        // `tempfile_in` would make a file that only its owner can read.
+        let made = tempfile::Builder::new().prefix(".tronie-").make_in(folder, |path| File::create_new(path));
+        let (file, temporary) = made.map_err(|cause| self.unwritable(cause))?.into_parts();
+        Ok((file, Draft { temporary, target: self.clone() }))
+    }
+}
+
+/// Refuses every target that is one of the inputs.
+fn spare_inputs<'a>(targets: impl IntoIterator<Item = &'a Target>, inputs: &[PathBuf]) -> Result<()> {
+    let inputs: HashSet<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let overwrites = |target: &Target| {
+        let (found, required) = ("an input of this command", "an output that is not an input");
+        Problem::new(Code::OverwritesInput, target.named.display(), found, required, "write to another place")
+    };
+    Refusal::unless_empty(targets.into_iter().filter(|target| inputs.contains(&target.real)).map(overwrites).collect())
+}
+
+/// An output under its temporary name.
+#[derive(Debug)]
+pub(crate) struct Draft {
+    temporary: TempPath,
+    pub target: Target,
+}
+
+impl Draft {
+    fn make_folder(&self) -> Result<()> {
+        self.target.real.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| self.target.unwritable(cause))
+    }
+
+    /// Gives drafts their names, unless one would replace an input.
+    pub fn publish_all(drafts: Vec<Draft>, inputs: &[PathBuf]) -> Result<()> {
+        spare_inputs(drafts.iter().map(|draft| &draft.target), inputs)?;
+        drafts.iter().try_for_each(Draft::make_folder)?;
+        drafts.into_iter().try_for_each(|Draft { temporary, target }| {
+            temporary.persist(&target.real).map_err(|failure| target.unwritable(failure.error))
+        })
+    }
+
+    /// Gives the draft its name, unless any file has that name.
+    pub fn publish_new(self) -> Result<()> {
+        self.make_folder()?;
+        let Draft { temporary, target } = self;
+        temporary.persist_noclobber(&target.real).map_err(|failure| {
+            if failure.error.kind() != ErrorKind::AlreadyExists {
+                return target.unwritable(failure.error);
+            }
+            let (found, fix) = ("a file of that name", "choose another name, or remove the file");
+            Problem::new(Code::OverwritesInput, target.named.display(), found, "a name that is free", fix).into()
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! What a CHARACTER argument stands for. Finding that is cheap, so a job finds them all before it builds any.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use tronie_figure::FigureSpec;
+use tronie_report::{Code, Problem, Result, nearest};
+
+use crate::file;
+use crate::input::{has_extension, names_in, unreadable};
+
+const MODEL_EXTENSIONS: [&str; 3] = ["vrm", "glb", "gltf"];
+
+/// The model that a figure is made from.
+#[derive(Clone, Debug)]
+pub(crate) enum BaseModel {
+    Stock(&'static str),
+    File(PathBuf),
+}
+
+/// A character that is found and whose files are read, but whose model is not.
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// The stock name, or the file's stem.
+    pub name: String,
+    /// The stock name, or the file's path, for messages.
+    pub place: String,
+    pub base: BaseModel,
+    pub spec: FigureSpec,
+    /// The character file and those that it extends.
+    pub layers: Vec<PathBuf>,
+}
+
+pub(crate) fn is_character_file(path: &Path) -> bool {
+    has_extension(path, &["toml"])
+}
+
+pub(crate) fn stock_name(typed: &Path) -> Option<&'static str> {
+    let typed = typed.to_str()?.trim();
+    tronie_stock::NAMES.iter().copied().find(|name| name.eq_ignore_ascii_case(typed))
+}
+
+fn starts_as_glb(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"glTF"
+}
+
+/// Advice for a name that is not there: the stock name or the neighbouring file that it may be a slip for.
+fn advice(path: &Path) -> String {
+    let mut files = names_in(path.parent().unwrap_or(path));
+    files.retain(|name| has_extension(name.as_ref(), &MODEL_EXTENSIONS) || is_character_file(name.as_ref()));
+    let typed = path.file_name().unwrap_or_default().to_string_lossy();
+    match nearest(&typed, files.iter().map(String::as_str).chain(tronie_stock::NAMES.iter().copied())) {
+        Some(name) if tronie_stock::NAMES.contains(&name) => format!("did you mean the stock `{name}`?"),
+        Some(name) => format!("did you mean `{}`?", path.with_file_name(name).display()),
+        None => "check the path; `tronie inspect` lists the stock names".to_owned(),
+    }
+}
+
+impl BaseModel {
+    /// The stock model of that name, or else the model file at that path from `folder`.
+    pub fn find(typed: &Path, folder: &Path) -> Result<Self> {
+        if let Some(name) = stock_name(typed) {
+            return Ok(Self::Stock(name));
+        }
+        let path = folder.join(typed);
+        let named_as_model = has_extension(&path, &MODEL_EXTENSIONS);
+        let (found, fix) = match fs::metadata(&path) {
+            Ok(found) if found.is_file() && (named_as_model || starts_as_glb(&path)) => return Ok(Self::File(path)),
+            Ok(found) if found.is_file() => ("a file of another kind", "export it as VRM or GLB".to_owned()),
+            Ok(_) => ("a folder or a device", "name the model file itself".to_owned()),
+            Err(cause) if named_as_model => {
+                return Err(Problem { fix: advice(&path), ..unreadable(&path, cause) }.into());
+            }
+            Err(_) => ("no such file or stock name", advice(&path)),
+        };
+        let stock = tronie_stock::NAMES.join(", ");
+        let required = format!("a .toml character file, a .vrm, .glb or .gltf model, or a stock name ({stock})");
+        Err(Problem::new(Code::CharacterUnknown, path.display(), found, required, fix).into())
+    }
+}
+
+impl Source {
+    pub fn find(typed: &Path) -> Result<Self> {
+        let (base, spec, layers) = if is_character_file(typed) {
+            file::read(typed)?
+        } else {
+            (BaseModel::find(typed, Path::new(""))?, FigureSpec::default(), Vec::new())
+        };
+        let (name, place) = match stock_name(typed) {
+            Some(name) => (name.to_owned(), name.to_owned()),
+            None => (typed.file_stem().unwrap_or_default().to_string_lossy().into_owned(), typed.display().to_string()),
+        };
+        Ok(Self { name, place, base, spec, layers })
+    }
+
+    /// The files that are known before the model is read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = self.layers.clone();
+        if let BaseModel::File(path) = &self.base {
+            files.push(path.clone());
+        }
+        files
+    }
+}

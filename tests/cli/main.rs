@@ -1,0 +1,10 @@
+//! The `tronie` command, run as its users run it.
+
+mod against;
+mod character_file;
+mod desk;
+mod draw;
+mod outputs;
+mod real_models;
+mod sheet;
+mod verbs;
