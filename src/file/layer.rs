@@ -166,7 +166,7 @@ fn unknown_key(place: String, typed: &str, shape: &Shape) -> Problem {
     let whole_file = shape.whole_file();
     let fix = match (whole_file.home_of(typed).as_deref(), nearest(typed, keys.iter().copied())) {
         (Some([key]), _) if !whole_file.under(key).is_table() => format!("move `{key}` above the first table"),
-        (Some([tables @ .., key]), None) if !tables.is_empty() => {
+        (Some([tables @ .., key]), _) if !tables.is_empty() => {
             format!("`{key}` belongs in a table such as [{}]", tables.join("."))
         }
         (_, Some(key)) => format!("did you mean `{key}`?"),
