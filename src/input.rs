@@ -26,7 +26,7 @@ fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>> {
         .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .map_err(|cause| unreadable(path, cause))?;
     if bytes.len() as u64 > most {
-        let (found, required) = (format!("over {} MiB", most >> 20), format!("at most {} MiB", most >> 20));
+        let (found, required) = (format!("over {} KiB", most >> 10), format!("at most {} KiB", most >> 10));
         let fix = "check that this is the file you meant";
         return Err(Problem::new(Code::TooLarge, path.display(), found, required, fix).into());
     }

@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use tronie_report::{Code, Problem};
 
 /// Bytes in a character file or a recipe file.
-pub const TEXT_BYTES: u64 = 1 << 20;
+pub const TEXT_BYTES: u64 = 256 << 10;
+/// Keys in a character file.
+pub const FILE_KEYS: usize = 1024;
 /// Bytes in a reference picture or an earlier tile.
 pub const PICTURE_BYTES: u64 = 256 << 20;
 /// Files in a chain of `extends`.

@@ -10,15 +10,19 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Table, Value};
 use tronie_motion::Recipe;
-use tronie_report::{Code, Problem, Refusal, Result, nearest};
+use tronie_report::{Code, Problem, Refusal, Result, plain_name};
 
 use super::CharacterFile;
+use super::advice::{key_advice, syntax_advice, value_advice};
 use super::schema::{Shape, spelling};
 use crate::input::read_text;
+use crate::limits;
 use crate::problems::Problems;
 
 /// How much of a line or a value a message quotes, in characters.
 const QUOTED_CHARS: usize = 80;
+/// A file with more faulty lines than this is some other kind of file.
+const SYNTAX_FAULTS: usize = 20;
 
 /// The sound keys of one file, spelt as the schema spells them.
 pub(super) struct Layer {
@@ -36,6 +40,11 @@ impl Layer {
         let mut reader = Reader { path, text: &text, line_starts, lines: BTreeMap::new(), problems };
         let (document, errors) = DeTable::parse_recoverable(&text);
         Refusal::unless_empty(reader.syntax_problems(&errors))?;
+        let keys = count_keys(document.get_ref());
+        if keys > limits::FILE_KEYS {
+            let (found, required) = (format!("{keys} keys"), format!("at most {} keys", limits::FILE_KEYS));
+            return Err(Problem::new(Code::TooLarge, path.display(), found, required, "remove some").into());
+        }
         let table = reader.table(document.get_ref(), shape, &[]);
         Ok(Self { path: path.to_owned(), table, lines: reader.lines })
     }
@@ -85,25 +94,18 @@ impl Reader<'_> {
         }
         let problem = |(line, error): (usize, &toml::de::Error)| {
             let written = quote(&self.text[self.line_starts[line - 1]..]);
-            let fix = if written.contains(['“', '”', '‘', '’']) {
-                "use straight quotes"
-            } else if written.contains('\\') {
-                "write a path with / or in single quotes"
-            } else {
-                "write each key once, as `key = value`, with text in double quotes and a point in decimals"
-            };
-            let (place, found) =
-                (format!("{}:{line}", self.path.display()), format!("`{written}`: {}", error.message()));
-            Problem::new(Code::CharacterSyntax, place, found, "TOML", fix)
+            let found = format!("`{written}`: {}", error.message());
+            let place = format!("{}:{line}", self.path.display());
+            Problem::new(Code::CharacterSyntax, place, found, "TOML", syntax_advice(&written))
         };
-        by_line.into_iter().map(problem).collect()
+        by_line.into_iter().take(SYNTAX_FAULTS).map(problem).collect()
     }
 
     fn table(&mut self, written: &DeTable, shape: &Shape, holders: &[&str]) -> Table {
         let (fixed_keys, any_key) = (shape.keys(), shape.under_any_key());
         let mut entries: Vec<_> = written.iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
-        let mut table = Table::new();
+        let (mut table, mut seen) = (Table::new(), BTreeMap::new());
         for (typed, value) in entries {
             let (at, typed) = (typed.span().start, typed.get_ref().as_ref());
             let fixed = spelling(typed, &fixed_keys);
@@ -111,18 +113,14 @@ impl Reader<'_> {
             let keys = [holders, &[key]].concat();
             let fixed_shape = fixed.map(|key| shape.under(key));
             let Some(inner) = fixed_shape.as_ref().or(any_key.as_ref()) else {
-                self.problems.add([unknown_key(self.place(at, &keys), typed, shape)]);
+                let (place, found) = (self.place(at, &keys), format!("the unknown key `{}`", quote(typed)));
+                let required = format!("one of {}", fixed_keys.join(", "));
+                self.problems.add([Problem::new(Code::CharacterKey, place, found, required, key_advice(typed, shape))]);
                 continue;
             };
-            if table.contains_key(key) {
-                let (found, fix) = (format!("`{typed}`, which repeats `{key}`"), "remove one of them");
-                self.problems.add([Problem::new(
-                    Code::CharacterKey,
-                    self.place(at, &keys),
-                    found,
-                    "each key once",
-                    fix,
-                )]);
+            if let Some(first) = seen.insert(identity(holders, key), typed) {
+                let (place, found) = (self.place(at, &keys), format!("`{typed}`, which repeats `{first}`"));
+                self.problems.add([Problem::new(Code::CharacterKey, place, found, "each key once", "remove one")]);
                 continue;
             }
             if holders.is_empty() {
@@ -142,10 +140,7 @@ impl Reader<'_> {
     fn value(&self, written: &Spanned<DeValue>, shape: &Shape, keys: &[&str]) -> Result<Value> {
         let choices = shape.choices();
         let refuse = |_: toml::de::Error| {
-            let fix = match written.get_ref().as_str().and_then(|typed| nearest(typed, choices.iter().copied())) {
-                Some(choice) => format!("did you mean \"{choice}\"?"),
-                None => "change the value, or remove the key to keep its default".to_owned(),
-            };
+            let fix = value_advice(written.get_ref().as_str(), shape);
             Problem::new(Code::CharacterValue, "", quote(&self.text[written.span()]), shape.describe(), fix)
         };
         let mut value = Value::deserialize(ValueDeserializer::from(written.clone())).map_err(refuse)?;
@@ -161,17 +156,11 @@ impl Reader<'_> {
     }
 }
 
-fn unknown_key(place: String, typed: &str, shape: &Shape) -> Problem {
-    let keys = shape.keys();
-    let whole_file = shape.whole_file();
-    let fix = match (whole_file.home_of(typed).as_deref(), nearest(typed, keys.iter().copied())) {
-        (Some([key]), _) if !whole_file.under(key).is_table() => format!("move `{key}` above the first table"),
-        (Some([tables @ .., key]), _) if !tables.is_empty() => {
-            format!("`{key}` belongs in a table such as [{}]", tables.join("."))
-        }
-        (_, Some(key)) => format!("did you mean `{key}`?"),
-        _ => "remove it".to_owned(),
-    };
-    let (found, required) = (format!("the unknown key `{}`", quote(typed)), format!("one of {}", keys.join(", ")));
-    Problem::new(Code::CharacterKey, place, found, required, fix)
+/// What two keys of one table share if they mean the same. Expressions are found by their plain names.
+pub(super) fn identity(holders: &[&str], key: &str) -> String {
+    if holders == ["expressions"] { plain_name(key) } else { key.to_owned() }
+}
+
+fn count_keys(table: &DeTable) -> usize {
+    table.values().map(|value| 1 + value.get_ref().as_table().map_or(0, count_keys)).sum()
 }

@@ -1,21 +1,23 @@
 //! The character file: its keys, and the chain of files that `extends` lays over one another.
 
+mod advice;
 mod layer;
 mod schema;
 mod starter;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::{Table, Value};
 use tronie_figure::FigureSpec;
-use tronie_report::{Code, Problem, Result, plain_name};
+use tronie_report::{Code, Problem, Result};
 
 pub use schema::character_schema;
 pub use starter::new_character;
 
-use self::layer::Layer;
+use self::layer::{Layer, identity};
 use self::schema::Shape;
 use crate::problems::Problems;
 use crate::source::{BaseModel, is_character_file, stock_name};
@@ -53,8 +55,7 @@ pub(crate) fn read(path: &Path) -> Result<(BaseModel, FigureSpec, Vec<PathBuf>)>
     let paths = layers.iter().map(|layer| layer.path.clone()).collect();
     let mut merged = Table::new();
     for layer in layers.into_iter().rev() {
-        forget_redefined_expressions(&mut merged, &layer.table);
-        lay_over(&mut merged, layer.table);
+        lay_over(&mut merged, layer.table, &[]);
     }
     let file: CharacterFile = merged.try_into().map_err(|error: toml::de::Error| {
         let (required, fix) = ("values that agree with each other", "change one of them");
@@ -117,21 +118,17 @@ fn find_base(layer: &Layer, typed: &Path) -> Result<BaseModel> {
 }
 
 /// Tables are merged key by key, and any other value replaces the one below.
-fn lay_over(below: &mut Table, above: Table) {
+fn lay_over(below: &mut Table, above: Table, holders: &[&str]) {
+    let mut spellings: HashMap<_, _> = below.keys().map(|key| (identity(holders, key), key.clone())).collect();
     for (key, value) in above {
-        match (below.get_mut(&key), value) {
-            (Some(Value::Table(below)), Value::Table(above)) => lay_over(below, above),
-            (_, value) => drop(below.insert(key, value)),
-        }
-    }
-}
-
-/// Expressions are found in any letter case, so `Smug` above must replace `smug` below.
-fn forget_redefined_expressions(below: &mut Table, above: &Table) {
-    if let (Some(Value::Table(below)), Some(Value::Table(above))) =
-        (below.get_mut("expressions"), above.get("expressions"))
-    {
-        let redefined: std::collections::HashSet<_> = above.keys().map(|name| plain_name(name)).collect();
-        below.retain(|name, _| !redefined.contains(&plain_name(name)));
+        let covered = spellings.remove(&identity(holders, &key)).and_then(|spelling| below.remove(&spelling));
+        let value = match (covered, value) {
+            (Some(Value::Table(mut covered)), Value::Table(above)) => {
+                lay_over(&mut covered, above, &[holders, &[&key]].concat());
+                Value::Table(covered)
+            }
+            (_, value) => value,
+        };
+        below.insert(key, value);
     }
 }

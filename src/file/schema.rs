@@ -116,7 +116,8 @@ impl<'a> Shape<'a> {
             }
             "string" => "text in quotes".to_owned(),
             "boolean" => "true or false".to_owned(),
-            "object" => "a table".to_owned(),
+            "object" if self.keys().is_empty() => "a table".to_owned(),
+            "object" => format!("a table with any of the keys {}", self.keys().join(", ")),
             "array" => {
                 let count = form["maxItems"].as_u64().map_or(String::new(), |count| format!(" of {count}"));
                 format!("a list{count}, each {}", self.of(form.get("items")).describe())

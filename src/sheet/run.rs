@@ -16,8 +16,8 @@ use crate::output::Draft;
 use crate::png_file::PngDraft;
 use crate::problems::Problems;
 
-/// The pixels of all renderers together. They keep about 50 bytes for each, so this is four tiles of 480 in 50 MB.
-const RENDERER_PIXELS: usize = 1 << 20;
+/// The pixels of all renderers together: two tiles of 480. With its band of the sheet, each of those takes 23 MB.
+const RENDERER_PIXELS: usize = 1 << 19;
 const MOST_EASELS: usize = 4;
 
 /// How many bands are drawn at once. Threads beyond that share the work inside each tile.
@@ -51,13 +51,16 @@ impl Record {
     }
 }
 
-fn draw_section(section: &Section, easels: &mut [Easel], png: &mut PngDraft, record: &mut Record) -> Result<()> {
+fn draw_section(section: &Section, png: &mut PngDraft, record: &mut Record) -> Result<()> {
+    let plan = section.plan;
+    // Renderers hold on to their last scene, textures and all, so they must go when the character does.
+    let mut easels: Vec<_> = (0..easel_count(plan)).map(|_| Easel::new(plan.sheet.fresh)).collect();
     let mut heading = Canvas::default();
-    section.plan.page.paint_heading(&mut heading, section.sitter.character.name(), heading_note(section.plan));
+    plan.page.paint_heading(&mut heading, section.sitter.character.name(), heading_note(plan));
     png.push(&heading.compress())?;
-    for bands in section.plan.bands.chunks(easels.len()) {
+    for bands in plan.bands.chunks(easels.len()) {
         let drawn: Vec<_> =
-            bands.par_iter().zip(&mut *easels).map(|(band, easel)| section.draw_band(band, easel)).collect();
+            bands.par_iter().zip(&mut easels).map(|(band, easel)| section.draw_band(band, easel)).collect();
         for (strips, band_record) in Refusal::gather(drawn)? {
             png.push(&strips)?;
             record.append(band_record);
@@ -73,7 +76,6 @@ fn draw_sections(plan: &Plan, png: &mut PngDraft, record: &mut Record, tile_done
         _ => None,
     };
     other.iter().for_each(|other| record.note_sitter(other));
-    let mut easels: Vec<_> = (0..easel_count(plan)).map(|_| Easel::new(plan.sheet.fresh)).collect();
     for (index, source) in (0..).zip(&plan.sources) {
         let sitter = problems.keep(Sitter::build(source, plan));
         // After a refusal the rest are still built, to list their problems too.
@@ -86,7 +88,7 @@ fn draw_sections(plan: &Plan, png: &mut PngDraft, record: &mut Record, tile_done
             _ => other.as_ref().map(Before::Sitter),
         };
         let section = Section { plan, sitter: &sitter, before, top: index * plan.character_height(), tile_done };
-        problems.keep(draw_section(&section, &mut easels, png, record));
+        problems.keep(draw_section(&section, png, record));
     }
     problems.or(Some(()))
 }

@@ -93,12 +93,15 @@ fn every_fault_is_listed_with_its_line_and_the_nearest_key() {
         "outline_mm = -1",
         "[expressions]",
         "smug = 'blink:much'",
+        "Smug = 'none'",
+        "[look.ink]",
+        "weight = '2'",
     ];
     desk.write("a.toml", lines.join("\n"));
     let (key, value) = ("character-key", "character-value");
     let expected = [
         (value, "a.toml:1: kind", "did you mean \"figure\"?"),
-        (key, "a.toml:4: skin", "[colors]"),
+        (key, "a.toml:4: skin", "did you mean `colors.skin`?"),
         (key, "a.toml:5: colours", "did you mean `colors`?"),
         (value, "a.toml:7: colors.hair", ""),
         (key, "a.toml:9: colors.eyes", "remove one"),
@@ -106,6 +109,8 @@ fn every_fault_is_listed_with_its_line_and_the_nearest_key() {
         (key, "a.toml:12: look.hair.outlne_mm", "did you mean `outline_mm`?"),
         (value, "a.toml:13: look.hair.outline_mm", ""),
         ("recipe-syntax", "a.toml:15: expressions.smug", ""),
+        (key, "a.toml:16: expressions.Smug", "remove one"),
+        (value, "a.toml:18: look.ink.weight", "remove the quotes"),
         (key, "below.toml:1: bsae", "did you mean `base`?"),
         ("file-unreadable", "a.toml:3: base: gone.vrm", ""),
     ];
@@ -133,6 +138,21 @@ fn faults_of_syntax_name_their_lines() {
     let problems = desk.refused("inspect a.toml", &["character-syntax"; 2]);
     assert_eq!(column(&problems, "object"), ["a.toml:1", "a.toml:3"]);
     assert_eq!(column(&problems, "fix"), ["use straight quotes", "write a path with / or in single quotes"]);
+    for (text, fix) in
+        [("base\u{3000}= 'woman'", "full-width space"), ("base = 'woman'\rkind = 'figure'", "line endings")]
+    {
+        desk.write("a.toml", text);
+        assert!(column(&desk.refused("inspect a.toml", &["character-syntax"]), "fix")[0].contains(fix));
+    }
+    desk.write("a.toml", "prose\n".repeat(1000));
+    desk.refused("inspect a.toml", &["character-syntax"; 20]);
+}
+
+#[test]
+fn a_file_with_too_many_keys_is_refused_whole() {
+    let desk = Desk::new();
+    desk.write("a.toml", (0..1024).map(|n| format!("expressions.e{n} = 'none'\n")).collect::<String>());
+    desk.refused("inspect a.toml", &["too-large"]);
 }
 
 #[test]

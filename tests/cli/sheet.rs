@@ -117,7 +117,7 @@ fn jobs_past_the_limits_are_refused() {
     desk.refused(&format!("sheet --expressions {}", "joy,".repeat(257)), &["too-large"]);
     desk.refused(&format!("sheet --tile 2048 {}", "woman ".repeat(10)), &["too-large"]);
     desk.refused("sheet --expressions , --yaw , --tile 15", &["usage"; 3]);
-    desk.write("faces.txt", "#".repeat((1 << 20) + 1));
+    desk.write("faces.txt", "#".repeat((256 << 10) + 1));
     desk.refused("sheet --expressions faces.txt", &["too-large"]);
 }
 

@@ -17,10 +17,6 @@ use tronie_report::{nearest, plain_name};
 use crate::args::{Cli, Studio, Verb};
 use crate::print::Printer;
 
-/// It keeps freed memory and asks for huge pages, where the system allocator pays a page fault for every 4 KB.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     match Cli::try_parse() {
         Ok(cli) => {
