@@ -108,9 +108,9 @@ fn every_fault_is_listed_with_its_line_and_the_nearest_key() {
         (key, "a.toml:10: colors.base", "above the first table"),
         (key, "a.toml:12: look.hair.outlne_mm", "did you mean `outline_mm`?"),
         (value, "a.toml:13: look.hair.outline_mm", ""),
+        (value, "a.toml:18: look.ink.weight", "remove the quotes"),
         ("recipe-syntax", "a.toml:15: expressions.smug", ""),
         (key, "a.toml:16: expressions.Smug", "remove one"),
-        (value, "a.toml:18: look.ink.weight", "remove the quotes"),
         (key, "below.toml:1: bsae", "did you mean `base`?"),
         ("file-unreadable", "a.toml:3: base: gone.vrm", ""),
     ];
