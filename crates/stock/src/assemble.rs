@@ -11,7 +11,7 @@ use tronie_formats::{
 use crate::body::{self, Body, CHIN_Y};
 use crate::design::Design;
 use crate::hair;
-use crate::head::shapes::{PRESETS, SHAPES};
+use crate::head::shapes::{self, PRESETS, SHAPES};
 use crate::head::skull::{CROWN, Skull};
 use crate::head::{self, Feature};
 use crate::materials::Surface;
@@ -135,14 +135,13 @@ fn add_mesh(model: &mut Model, name: &str, primitives: Vec<Primitive>, shape_nam
 }
 
 fn avatar(name: &str, skeleton: &Skeleton, face_node: usize) -> Avatar {
-    let expressions = PRESETS.map(|(preset, names)| {
-        let shapes = (0..SHAPES.len()).filter(|&shape| names.contains(&SHAPES[shape].0));
+    let expressions = PRESETS.map(|(preset, shape)| {
         // An emotion that already moves the lids or parts the lips fades a blink or a vowel out.
-        let fades = |is_moved| if is_moved && names.len() > 1 { Override::Blend } else { Override::None };
+        let fades = |is_moved| if is_moved { Override::Blend } else { Override::None };
         Expression {
             name: preset.into(),
-            morphs: shapes.map(|shape| MorphBind { node: face_node, shape, weight: 1.0 }).collect(),
-            override_blink: fades(names.iter().any(|name| name.starts_with("Fcl_EYE"))),
+            morphs: shapes::named(&[shape]).map(|shape| MorphBind { node: face_node, shape, weight: 1.0 }).collect(),
+            override_blink: fades(matches!(preset, "happy" | "angry" | "sad")),
             override_mouth: fades(matches!(preset, "happy" | "surprised")),
             ..Expression::default()
         }

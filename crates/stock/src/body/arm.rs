@@ -10,7 +10,7 @@ use crate::curve::mix;
 use crate::design::Build;
 use crate::skeleton::{Hold, Skeleton};
 
-const SHOULDER: Vec3 = vec3(132.0, 1322.0, -24.0);
+const SHOULDER: Vec3 = vec3(127.0, 1317.0, -24.0);
 const ELBOW_X: f32 = 255.0;
 const WRIST_X: f32 = 480.0;
 
@@ -32,8 +32,9 @@ pub fn arm(cage: &mut Cage, skeleton: &mut Skeleton, build: &Build, chest: u16, 
 
     // Distance from the shoulder, rise, half height and half depth, then the bones.
     let sections = [
-        (20.0, -2.0, 40.0, 41.0, (collar, upper, 0.6)),
-        (58.0, 0.0, 37.0, 38.0, (collar, upper, 0.95)),
+        (14.0, -2.0, 39.0, 41.0, (collar, upper, 0.45)),
+        (38.0, -1.0, 37.0, 39.0, (collar, upper, 0.82)),
+        (70.0, 0.0, 35.0, 36.0, (collar, upper, 1.0)),
         (120.0, -1.0, 32.0, 32.0, (upper, lower, 0.0)),
         (180.0, -1.0, 31.0, 30.0, (upper, lower, 0.0)),
         (ELBOW_X - 26.0, 0.0, 25.0, 26.0, (upper, lower, 0.08)),

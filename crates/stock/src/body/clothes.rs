@@ -17,22 +17,22 @@ const GARMENTS: usize = 3;
 
 /// A top, shorts and slippers.
 pub fn clothes(skin: &Part, design: &Design) -> Part {
-    let (outfit, neck) = (&design.outfit, design.build.neck);
+    let outfit = &design.outfit;
     let top = |p: Vec3| {
-        let dip = mix(14.0, outfit.neckline, ease(-45.0, 15.0, p.z));
-        let neckline = (vec2(p.x / (66.0 * neck), (p.y - 1388.0).min(0.0) / dip).length() - 1.0) * 50.0;
-        neckline.min(p.y - 950.0).min(outfit.sleeve_end - p.x.abs())
+        let dip = mix(8.0, outfit.neckline, ease(-45.0, 15.0, p.z));
+        let neckline = (vec2(p.x / outfit.collar, (p.y - 1392.0).min(0.0) / dip).length() - 1.0) * 50.0;
+        neckline.min(p.y - outfit.top_end).min(outfit.sleeve_end - p.x.abs())
     };
     let shorts = |p: Vec3| (995.0 - p.y).min(p.y - outfit.shorts_end);
     let slippers = |p: Vec3| 62.0 - 0.28 * (p.z + 30.0).clamp(0.0, 90.0) - p.y;
     // Cloth hangs clear of the waist, and widens toward cuffs.
     let top_room = |p: Vec3| {
-        let waist = outfit.ease * (0.45 + 0.55 * ease(965.0, 1065.0, p.y)) * ease(1240.0, 1070.0, p.y);
-        3.5 + waist * mix(1.0, 0.2, ease(10.0, 70.0, p.z))
-            + 0.5 * outfit.ease * ease(130.0, 290.0, p.x.abs()) * ease(1200.0, 1250.0, p.y)
+        let waist = outfit.ease * (0.5 + 0.5 * ease(965.0, 1065.0, p.y)) * ease(1240.0, 1070.0, p.y);
+        3.0 + waist * mix(1.0, 0.4, ease(10.0, 70.0, p.z))
+            + 0.4 * outfit.ease * ease(170.0, 300.0, p.x.abs()) * ease(1200.0, 1250.0, p.y)
     };
     let shorts_room =
-        |p: Vec3| 2.5 + outfit.ease * ease(930.0, outfit.shorts_end - 60.0, p.y) * ease(0.0, 70.0, p.x.abs());
+        |p: Vec3| 2.5 + outfit.ease * ease(900.0, outfit.shorts_end - 60.0, p.y) * ease(0.0, 70.0, p.x.abs());
     let mut part = cut(skin, 0, top_room, top);
     part.append(cut(skin, 1, shorts_room, shorts));
     part.append(cut(skin, 2, |_| 2.5, slippers));

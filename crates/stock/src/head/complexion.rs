@@ -34,10 +34,15 @@ pub fn picture(design: &Design) -> Picture {
         palette.blush,
         0.33 * palette.bloom,
     );
-    canvas.airbrush(eye.centre + vec2(4.0, 9.0), vec2(31.0, 18.0), mix(fold, palette.blush, 0.4), 0.62);
+    canvas.airbrush(
+        eye.centre + vec2(4.0, 9.0),
+        vec2(31.0, 18.0),
+        mix(fold, palette.blush, 0.4),
+        0.3 + 0.18 * palette.bloom,
+    );
     canvas.airbrush(eye.centre + vec2(12.0, -5.0), vec2(19.0, 14.0), palette.blush, 0.4 * palette.bloom);
     canvas.airbrush(vec2(0.0, face.nose_y + 1.0), vec2(7.0, 8.0), palette.blush, 0.22);
-    canvas.airbrush(vec2(0.0, face.nose_y - 2.5), vec2(1.9, 2.6), fold * 0.88, 0.8);
+    canvas.airbrush(vec2(0.0, face.nose_y - 2.5), vec2(1.9, 2.6), fold * 0.92, 0.55);
 
     let (mouth, half_width) = (vec2(0.0, face.mouth_y), face.mouth_half_width);
     let over_line = |offset: Vec2| offset.y - face.smile * (offset.x / half_width).powi(2);
@@ -47,12 +52,12 @@ pub fn picture(design: &Design) -> Picture {
         0.62 * palette.bloom.powi(2) * ease(1.0, 0.3, depth / taper.max(1e-3)) * taper.sqrt()
     });
     canvas.airbrush(mouth + vec2(0.0, -3.0), vec2(4.5, 1.0), rgb(0xfff6f0), 0.6 * palette.bloom);
-    canvas.lay(mouth, vec2(half_width + 2.0, 5.0), palette.skin * rgb(0x8c4848) / 255.0, |offset| {
+    canvas.lay(mouth, vec2(half_width + 2.0, 5.0), palette.skin * rgb(0x7a3a3c) / 255.0, |offset| {
         let out = offset.x / half_width;
-        let half = (0.42 + 0.3 * bell((out - 0.9) / 0.45)) * ease(1.1, 0.98, out);
+        let half = (0.56 + 0.24 * bell((out - 0.9) / 0.45)) * ease(1.1, 0.98, out);
         ease(half + 0.22, half - 0.18, over_line(offset).abs())
             * ease(1.1, 1.0, out)
-            * mix(0.75, 1.0, ease(0.05, 0.5, out))
+            * mix(0.82, 1.0, ease(0.05, 0.5, out))
     });
     canvas.picture
 }

@@ -8,9 +8,6 @@ use crate::curve::{Curve, ease};
 use crate::design::Design;
 use crate::part::Part;
 
-/// How far the ear stands out from the side of the head.
-const FLARE_DEG: f32 = 36.0;
-
 /// Each loop's share of the outline, its height over the ear's plane, and how deeply it is tinted.
 const LOOPS: [(f32, f32, f32); 9] = [
     (0.55, -16.0, 0.0),
@@ -32,13 +29,13 @@ pub fn ear(skull: &Skull, design: &Design) -> Part {
         vec2(-0.1, -0.36),
         vec2(0.08, -0.5),
         vec2(0.3, -0.33),
-        vec2(0.5, -0.02),
-        vec2(0.53, 0.3),
+        vec2(0.54, -0.02),
+        vec2(0.58, 0.3),
         vec2(0.3, 0.5),
         vec2(0.02, 0.36),
         vec2(-0.14, 0.0),
     ]);
-    let (bowl, flare) = (vec2(0.14, -0.04), Vec2::from_angle(FLARE_DEG.to_radians()));
+    let (bowl, flare) = (vec2(0.14, -0.04), Vec2::from_angle(design.face.ear_flare_deg.to_radians()));
     let mut part = Part::default();
     part.dish(LOOPS.len(), AROUND, |ring, i| {
         let (share, height, tint) = LOOPS[ring];
@@ -47,7 +44,7 @@ pub fn ear(skull: &Skull, design: &Design) -> Part {
         let y = design.eye.centre.y - 10.0 + at.y;
         let turned = flare.rotate(vec2(at.x, height));
         let tint = tint * (0.3 + 0.7 * ease(-0.1, 0.25, edge.x));
-        (vec3(skull.half_width(y) - 1.0 + turned.y, y, -3.0 - turned.x), complexion::ear_uv(tint))
+        (vec3(skull.half_width(y) - 1.0 + turned.y, y, 1.0 - turned.x), complexion::ear_uv(tint))
     });
     part
 }

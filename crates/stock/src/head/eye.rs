@@ -97,7 +97,7 @@ pub fn white(skull: &Skull, lids: &Lids, rim: &[RimPlace]) -> Part {
 
 /// White, with the upper lid's shadow.
 pub fn white_picture() -> Picture {
-    paint::picture(4, 64, |uv| mix(rgb(0xcfc8de), rgb(0xfefcfa), ease(0.28, 0.34, uv.y)))
+    paint::picture(4, 64, |uv| mix(rgb(0xcfc8de), rgb(0xfaf6f4), ease(0.28, 0.34, uv.y)))
 }
 
 /// An elliptical disc in the iris's own space, where the iris has a radius of 1.
@@ -118,8 +118,8 @@ pub fn iris(skull: &Skull, lids: &Lids) -> Part {
 
 /// Glints. One light makes those of both eyes, so the eye that will be mirrored takes a `side` of -1.
 pub fn glints(skull: &Skull, lids: &Lids, side: f32) -> Part {
-    let mut part = disc(skull, lids, vec2(-0.42 * side, 0.3), vec2(0.27, 0.22), 16, 0.6);
-    part.append(disc(skull, lids, vec2(0.5 * side, -0.36), vec2(0.11, 0.09), 10, 0.6));
+    let mut part = disc(skull, lids, vec2(-0.4 * side, 0.27), vec2(0.27, 0.22), 16, 0.6);
+    part.append(disc(skull, lids, vec2(0.5 * side, -0.13), vec2(0.11, 0.09), 10, 0.6));
     part
 }
 

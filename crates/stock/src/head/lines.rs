@@ -33,13 +33,13 @@ pub fn lashes(skull: &Skull, lids: &Lids) -> Part {
 
     // From the lid's edge to the top of the lash line, in thicknesses.
     let rise = Curve::new([
-        (0.0, vec2(-0.25, -0.08)),
-        (0.15, vec2(-0.2, 0.2)),
+        (0.0, vec2(-0.05, -0.02)),
+        (0.15, vec2(-0.2, 0.18)),
         (0.35, vec2(-0.15, 0.72)),
         (0.55, vec2(0.1, 0.98)),
         (0.72, vec2(0.5, 1.0)),
-        (0.86, vec2(0.95, 0.75)),
-        (1.0, vec2(1.6, 0.62)),
+        (0.86, vec2(0.95, 0.72)),
+        (1.0, vec2(1.55, 0.95)),
     ]);
     ribbon(&mut part, skull, 30, [LIFT, LIFT + 1.2], |t| {
         let overlap = vec2(0.0, -0.5 * ease(0.0, 0.15, t));
@@ -51,16 +51,16 @@ pub fn lashes(skull: &Skull, lids: &Lids) -> Part {
     ribbon(&mut part, skull, 8, [LIFT; 2], |t| {
         let edge = lower(mix(0.74, 1.0, t));
         let outer =
-            bezier([lower(0.74), lower(0.85) + vec2(0.8, -0.4), lower(0.96) + vec2(0.25, 0.1) * thickness, wing], t);
-        ([outer, edge + vec2(-0.5, 0.2) * t + vec2(-0.05, 0.05)], 0.65 - 0.4 * t)
+            bezier([lower(0.74), lower(0.85) + vec2(0.8, -0.4), lower(0.96) + vec2(0.12, 0.3) * thickness, wing], t);
+        ([outer, edge + vec2(-0.5, 0.2) * t + vec2(-0.05, 0.05)], 0.7 - 0.45 * t)
     });
     ribbon(&mut part, skull, 16, [LIFT * 0.7; 2], |t| {
-        let (edge, width) = (lower(mix(0.25, 0.82, t)), 0.1 + 0.22 * eye.lash_thickness * (4.0 * t * (1.0 - t)));
+        let (edge, width) = (lower(mix(0.2, 0.84, t)), 0.1 + 0.22 * eye.lash_thickness * (4.0 * t * (1.0 - t)));
         ([edge + vec2(0.3 * t, -1.0) * width, edge + vec2(0.0, 0.2)], 0.9 - 0.45 * t)
     });
 
     if eye.lash_length > 0.0 {
-        for (root, angle_deg, length) in [(0.73, 6.0, 1.45), (0.6, 20.0, 1.15)] {
+        for (root, angle_deg, length) in [(0.7, 12.0, 1.3), (0.58, 25.0, 1.05)] {
             let angle = f32::to_radians(if is_shut { angle_deg - 22.0 } else { angle_deg });
             let (along, from) = (Vec2::from_angle(angle), upper(root) + rise.at(root) * thickness * 0.6);
             let length = eye.lash_length * length;

@@ -51,12 +51,12 @@ pub fn features(skull: &Skull, design: &Design, neck: &[Vec3]) -> (Vec<Feature>,
     parts.extend(eyes(&EyePose::REST));
     parts.extend([(Surface::Brow, brows(&[Vec2::ZERO; 4])), (Surface::Mouth, mouth(&MouthPose::REST))]);
 
-    let shapes: &'static [_] = &SHAPES;
-    let posed = shapes.par_iter().map(|(_, shape)| match shape {
+    let posed = SHAPES.par_iter().map(|(_, shape)| match shape {
         Shape::Eyes(pose, side) => {
             let cards = eyes(pose).map(|(surface, part)| (surface, part.positions));
             (cards.into_iter().chain([(Surface::Face, skin.with_eyes(pose))]).collect(), *side)
         }
+        Shape::Whole(_) => (Vec::new(), Side::Both),
         Shape::Brows(pose) => (vec![(Surface::Brow, brows(pose).positions)], Side::Both),
         Shape::Mouth(pose) => {
             let mut moved = vec![(Surface::Face, skin.with_lips(pose)), (Surface::Mouth, mouth(pose).positions)];
@@ -70,9 +70,21 @@ pub fn features(skull: &Skull, design: &Design, neck: &[Vec3]) -> (Vec<Feature>,
             Some((_, positions)) => morph(&part.positions, positions, *side),
             None => Morph::default(),
         });
-        Feature { surface, morphs: morphs.collect(), part }
+        let mut morphs: Vec<_> = morphs.collect();
+        for (i, (_, shape)) in SHAPES.iter().enumerate() {
+            if let Shape::Whole(names) = shape {
+                morphs[i] = sum(&part.positions, shapes::named(names).map(|shape| &morphs[shape]));
+            }
+        }
+        Feature { surface, part, morphs }
     });
     (features.collect(), skin.seam)
+}
+
+fn sum<'a>(rest: &[Vec3], morphs: impl Iterator<Item = &'a Morph>) -> Morph {
+    let mut posed = rest.to_vec();
+    morphs.flat_map(|morph| morph.vertices.iter().zip(&morph.positions)).for_each(|(&i, &by)| posed[i as usize] += by);
+    morph(rest, &posed, Side::Both)
 }
 
 fn morph(rest: &[Vec3], posed: &[Vec3], side: Side) -> Morph {

@@ -29,6 +29,13 @@ pub enum Shape {
     Eyes(EyePose, Side),
     Brows(BrowPose),
     Mouth(MouthPose),
+    /// The sum of the shapes of these names.
+    Whole([&'static str; 3]),
+}
+
+/// The places in [`SHAPES`] of the shapes with these names.
+pub fn named(names: &[&str]) -> impl Iterator<Item = usize> {
+    (0..SHAPES.len()).filter(|&shape| names.contains(&SHAPES[shape].0))
 }
 
 const CLOSE: EyePose = EyePose { shut: Some((-0.06, -0.2)), ..EyePose::REST };
@@ -64,7 +71,12 @@ const fn shut(width: f32, rise: f32, corners: f32) -> Shape {
     Shape::Mouth(MouthPose { width, rise, corners, ..MouthPose::REST })
 }
 
-pub const SHAPES: [(&str, Shape); 26] = [
+pub static SHAPES: [(&str, Shape); 32] = [
+    ("Fcl_ALL_Angry", Shape::Whole(["Fcl_BRW_Angry", "Fcl_EYE_Angry", "Fcl_MTH_Angry"])),
+    ("Fcl_ALL_Fun", Shape::Whole(["Fcl_BRW_Fun", "Fcl_EYE_Fun", "Fcl_MTH_Fun"])),
+    ("Fcl_ALL_Joy", Shape::Whole(["Fcl_BRW_Joy", "Fcl_EYE_Joy", "Fcl_MTH_Joy"])),
+    ("Fcl_ALL_Sorrow", Shape::Whole(["Fcl_BRW_Sorrow", "Fcl_EYE_Sorrow", "Fcl_MTH_Sorrow"])),
+    ("Fcl_ALL_Surprised", Shape::Whole(["Fcl_BRW_Surprised", "Fcl_EYE_Surprised", "Fcl_MTH_Surprised"])),
     ("Fcl_BRW_Angry", brows(3.0, [-10.0, -6.5, -0.5, 4.0])),
     ("Fcl_BRW_Fun", brows(0.0, [2.0, 3.0, 2.5, 1.0])),
     ("Fcl_BRW_Joy", brows(0.0, [4.5, 5.5, 4.0, 1.0])),
@@ -74,6 +86,7 @@ pub const SHAPES: [(&str, Shape); 26] = [
     ("Fcl_EYE_Close", Shape::Eyes(CLOSE, Side::Both)),
     ("Fcl_EYE_Close_R", Shape::Eyes(CLOSE, Side::Right)),
     ("Fcl_EYE_Close_L", Shape::Eyes(CLOSE, Side::Left)),
+    ("Fcl_EYE_Fun", eyes((-0.04, -0.05), 0.2, 1.0)),
     ("Fcl_EYE_Joy", Shape::Eyes(JOY, Side::Both)),
     ("Fcl_EYE_Joy_R", Shape::Eyes(JOY, Side::Right)),
     ("Fcl_EYE_Joy_L", Shape::Eyes(JOY, Side::Left)),
@@ -93,20 +106,19 @@ pub const SHAPES: [(&str, Shape); 26] = [
     ("Fcl_MTH_O", open(0.7, -1.8, [3.6, 9.5], [-0.5, -1.5], 1.0, 2.5)),
 ];
 
-/// Each VRM preset's shapes, all at full weight.
-pub const PRESETS: [(&str, &[&str]); 14] = [
-    ("neutral", &[]),
-    ("happy", &["Fcl_BRW_Joy", "Fcl_EYE_Joy", "Fcl_MTH_Joy"]),
-    ("angry", &["Fcl_BRW_Angry", "Fcl_EYE_Angry", "Fcl_MTH_Angry"]),
-    ("sad", &["Fcl_BRW_Sorrow", "Fcl_EYE_Sorrow", "Fcl_MTH_Sorrow"]),
-    ("relaxed", &["Fcl_BRW_Fun", "Fcl_MTH_Fun"]),
-    ("surprised", &["Fcl_BRW_Surprised", "Fcl_EYE_Surprised", "Fcl_MTH_Surprised"]),
-    ("aa", &["Fcl_MTH_A"]),
-    ("ih", &["Fcl_MTH_I"]),
-    ("ou", &["Fcl_MTH_U"]),
-    ("ee", &["Fcl_MTH_E"]),
-    ("oh", &["Fcl_MTH_O"]),
-    ("blink", &["Fcl_EYE_Close"]),
-    ("blinkLeft", &["Fcl_EYE_Close_L"]),
-    ("blinkRight", &["Fcl_EYE_Close_R"]),
+/// Each VRM preset and its shape.
+pub const PRESETS: [(&str, &str); 13] = [
+    ("happy", "Fcl_ALL_Joy"),
+    ("angry", "Fcl_ALL_Angry"),
+    ("sad", "Fcl_ALL_Sorrow"),
+    ("relaxed", "Fcl_ALL_Fun"),
+    ("surprised", "Fcl_ALL_Surprised"),
+    ("aa", "Fcl_MTH_A"),
+    ("ih", "Fcl_MTH_I"),
+    ("ou", "Fcl_MTH_U"),
+    ("ee", "Fcl_MTH_E"),
+    ("oh", "Fcl_MTH_O"),
+    ("blink", "Fcl_EYE_Close"),
+    ("blinkLeft", "Fcl_EYE_Close_L"),
+    ("blinkRight", "Fcl_EYE_Close_R"),
 ];

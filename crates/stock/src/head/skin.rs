@@ -104,7 +104,7 @@ impl<'a> Skin<'a> {
     pub fn new(skull: &'a Skull, design: &'a Design, neck: &[Vec3]) -> Self {
         let mut part = Part::default();
         let grid = Grid::new(&mut part, skull);
-        let seam = grid.join_to_neck(&mut part, neck);
+        let seam = grid.join_to_neck(&mut part, skull, neck);
         let (eye, mouth) = (EYE.columns.start as isize..EYE.columns.end as isize, MOUTH.columns.end as isize);
         let frames = [
             grid.frame(eye.clone(), EYE.rows, 1),
@@ -229,20 +229,25 @@ impl Grid {
     }
 
     /// Lofts the underside of the jaw, and returns its last loop, which repeats `neck`.
-    fn join_to_neck(&self, part: &mut Part, neck: &[Vec3]) -> Vec<u32> {
+    fn join_to_neck(&self, part: &mut Part, skull: &Skull, neck: &[Vec3]) -> Vec<u32> {
         let turn = |column: usize| match folded(column) {
             (left, _) if left == column => COLUMNS_DEG[left] / 360.0,
             (left, _) => 1.0 - COLUMNS_DEG[left] / 360.0,
         };
         let mut above = self.0[0].clone();
-        for t in [0.12, 0.4, 0.72] {
+        for t in [0.12, 0.3, 0.52, 0.76] {
             let ring = (0..AROUND).map(|column| {
                 let place = turn(column) * neck.len() as f32;
                 let foot = mix(neck[place as usize], neck[(place as usize + 1) % neck.len()], place.fract());
                 let jaw = part.positions[self.0[0][column] as usize];
-                let throat = foot + Vec3::Y * mix(3.0, 10.0, ease(0.0, 30.0, jaw.y - foot.y));
-                let uv = part.uvs[self.0[0][column] as usize];
-                part.vertex(bezier([jaw, mix(jaw, throat, 0.45), throat, foot], t), uv)
+                let throat = foot + Vec3::Y * mix(2.0, 8.0, ease(0.0, 30.0, jaw.y - foot.y));
+                // The jawline is a crisp edge, but behind the ear the skull runs on smoothly.
+                let (left, side) = folded(column);
+                let [high, low] = [4.0, 0.0].map(|up| skull.around(COLUMNS_DEG[left].max(90.0), JAW_CORNER_Y + up));
+                let onward = (low - high).normalize() * side * 0.25 * jaw.distance(foot);
+                let behind = ease(50.0, 110.0, COLUMNS_DEG[left]);
+                let lead = mix(mix(jaw, throat, 0.45), jaw + onward, behind);
+                part.vertex(bezier([jaw, lead, throat, foot], t), part.uvs[self.0[0][column] as usize])
             });
             let ring: Vec<_> = ring.collect();
             part.band(&ring, &above);

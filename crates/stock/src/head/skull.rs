@@ -39,20 +39,20 @@ impl Skull {
                 (110.0, cheek_width + 6.5), (150.0, 88.0), (185.0, 80.0), (215.0, 58.0), (CROWN, 0.0),
             ]),
             front: profile(&[
-                (0.0, 71.0), (2.0, 77.5), (9.0, 82.5), (21.0, 84.5), (36.0, 89.0), (55.0, 91.5), (76.0, 89.5),
+                (0.0, 73.0), (2.0, 79.5), (10.0, 85.5), (22.0, 86.3), (36.0, 90.0), (55.0, 91.5), (76.0, 89.0),
                 (98.0, 87.5), (125.0, 91.0), (150.0, 92.0), (185.0, 81.0), (215.0, 55.0), (CROWN, -8.0),
             ]),
             side: profile(&[
-                (0.0, 71.0), (8.0, 56.0), (21.0, 36.0), (36.0, 17.0), (52.0, 4.0), (76.0, -3.0), (150.0, -6.0), (CROWN, -8.0),
+                (0.0, 73.0), (8.0, 57.0), (21.0, 36.0), (36.0, 17.0), (52.0, 4.0), (76.0, -3.0), (150.0, -6.0), (CROWN, -8.0),
             ]),
             back: profile(&[
                 (52.0, -56.0), (76.0, -80.0), (110.0, -101.0), (150.0, -107.0), (185.0, -97.0), (215.0, -73.0), (CROWN, -8.0),
             ]),
             flatness: profile(&[(0.0, 2.0), (25.0, 2.25), (50.0, 2.4), (76.0, 2.52), (115.0, 2.55), (160.0, 2.35), (CROWN, 2.0)]),
             nose_height: Curve::new([
-                (nose_y - 21.0, 0.0), (nose_y - 16.0, 0.05 * nose_tip), (nose_y - 9.0, 0.36 * nose_tip),
+                (nose_y - 19.0, 0.0), (nose_y - 14.5, 0.06 * nose_tip), (nose_y - 8.0, 0.38 * nose_tip),
                 (nose_y - 3.0, 0.86 * nose_tip), (nose_y, nose_tip), (nose_y + 4.0, 0.85 * nose_tip),
-                (nose_y + 16.0, 0.3 * nose_tip + 0.5 * nose_bridge), (nose_y + 34.0, 0.6 * nose_bridge), (nose_y + 66.0, 0.0),
+                (nose_y + 15.0, 0.29 * nose_tip + 0.5 * nose_bridge), (nose_y + 34.0, 0.6 * nose_bridge), (nose_y + 66.0, 0.0),
             ]),
             nose_half_width: Curve::new([(nose_y - 15.0, 13.0), (nose_y, 15.0), (nose_y + 34.0, 15.0)]),
             eye: design.eye.centre,
@@ -83,7 +83,9 @@ impl Skull {
             return self.lay(vec2(x, y), 0.0);
         }
         let side = self.side.at(level);
-        vec3(x, y, side + (side - self.back.at(level)) * cos)
+        // Behind the jaw, the skull narrows toward the neck.
+        let nape = 0.3 * ease(105.0, 40.0, y) * ease(0.0, -0.55, cos);
+        vec3(x * (1.0 - nape), y, side + (side - self.back.at(level)) * cos)
     }
 
     fn relief(&self, at: Vec2) -> f32 {

@@ -88,7 +88,7 @@ fn every_shape_and_preset_moves_something() {
             assert!(morphs.flat_map(|morph| &morph.positions).any(|offset| offset.length() > 0.002), "{name}");
         }
         for expression in &figure.model.avatar.as_ref().unwrap().expressions {
-            assert_eq!(expression.morphs.is_empty(), expression.name == "neutral");
+            assert_eq!(expression.morphs.len(), 1, "{}", expression.name);
             assert!(expression.morphs.iter().all(|bind| figure.model.nodes[bind.node].mesh == Some(0)));
         }
     }
@@ -115,6 +115,16 @@ fn irises_stay_between_skin_and_white_wherever_the_eyes_look() {
             let areas = seen(&facets, low, high);
             assert!(areas["EyeIris"] + areas["EyeWhite"] < opening(&rest) + 1.0, "{} {yaw} {pitch}", figure.name);
             assert!(areas["EyeIris"] > 0.7 * rest["EyeIris"], "{} {yaw} {pitch}", figure.name);
+        }
+    }
+}
+
+#[test]
+fn a_whole_face_shape_moves_brows_lids_and_lips_as_its_parts_do() {
+    for figure in all() {
+        for (material, part) in [("Brow", "Fcl_BRW_Joy"), ("Eyeline", "Fcl_EYE_Joy"), ("Mouth", "Fcl_MTH_Joy")] {
+            let [whole, alone] = ["Fcl_ALL_Joy", part].map(|shape| figure.facets(&[material], shape, 1.0));
+            assert!(whole.iter().zip(&alone).all(|(a, b)| a.1[0].distance(b.1[0]) < 1e-5), "{part}");
         }
     }
 }
