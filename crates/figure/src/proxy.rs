@@ -15,8 +15,8 @@ const BLURS: usize = 5;
 pub(crate) fn normals(base: &Base, head: &Head) -> Vec<Vec3> {
     let (positions, own) = (&base.vertices.positions, &base.vertices.normals);
     let (bounds, centre) = (head.bounds, head.bounds.centre());
-    // The proxy's axis runs from the top of the neck to the crown, toward the front of the head.
-    let axis_z = centre.z + bounds.size().z * 0.25 * 0.4;
+    // The proxy's axis runs from the top of the neck to the crown. Further forward, it would put the cheeks in shade.
+    let axis_z = centre.z + bounds.size().z * 0.04;
     let (bottom, top) = (bounds.least.y + bounds.size().y * 0.2, bounds.most.y);
     let proxy = |position: Vec3, toward_nearest: f32| {
         let middle = bottom.midpoint(top) - bounds.size().y * 0.1;

@@ -9,7 +9,7 @@ use crate::looks::View;
 use crate::{Expression, Figure};
 
 /// The side of a face tile on an adult.
-const FACE_MM: f32 = 228.0;
+const FACE_MM: f32 = 218.0;
 const DEFAULT_PITCH_DEG: f32 = 2.0;
 /// Depths this many pixels apart are never taken for one surface's own slope.
 const LEAST_JUMP_PX: f32 = 9.0;
@@ -85,7 +85,7 @@ impl Figure {
         match (shot.frame, &self.head) {
             (Frame::Face, Some(head)) => {
                 let side = head.mm(FACE_MM);
-                let pivot = head.bounds.centre().with_y(head.bounds.least.y + side * 0.385) + Vec3::Z * head.mm(12.0);
+                let pivot = head.bounds.centre().with_y(head.bounds.least.y + side * 0.39) + Vec3::Z * head.mm(12.0);
                 Subject { pivot, size: Vec2::splat(side) }
             }
             (Frame::Bust, Some(head)) => {

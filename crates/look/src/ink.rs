@@ -47,19 +47,20 @@ impl Ink {
 
     /// The pass that follows.
     pub fn stroke(&self) -> Stroke {
-        Stroke { reach_px: (self.widest_px.min(MAX_INK_PX) - 0.25).ceil().max(1.0) as i32 }
+        Stroke { reach_px: (self.widest_px.min(MAX_INK_PX) - 0.45).ceil().max(1.0) as i32 }
     }
 
-    /// How much of the pen's width a gap between two surfaces earns.
+    /// How much of the pen's width a gap earns. `abruptness` is the part of the gap that is a step and not a slope,
+    /// and `feature` says that an eye or a mouth is at hand, where skin has no lines.
     #[inline(always)]
-    fn weight<R: Real>(front: Seen<R>, back: Seen<R>, jumps: R) -> R {
+    fn weight<R: Real>(front: Seen<R>, back: Seen<R>, jumps: R, abruptness: R, feature: R) -> R {
         let (front_skin, back_skin) = (Class::is_skin(front.class), Class::is_skin(back.class));
         // The face and the body are one skin, whose seam must not show.
         let same = front.piece.equals(back.piece).max(front_skin * back_skin);
-        let fold = jumps.ease(Self::LEAST_FOLD, 0.9);
-        let overlap = jumps.ease(0.0, 0.12) * 0.55 + jumps.saturate() * 0.45;
+        let fold = jumps.ease(Self::LEAST_FOLD, 1.0) * abruptness.ease(0.34, 0.56);
+        let overlap = jumps.ease(0.02, 0.16) * 0.55 + jumps.saturate() * 0.45;
         let border = overlap.max(front.class.equals(back.class).complement() * 0.7);
-        border.mix(fold, same) * (front_skin * Class::is_feature(back.class)).complement()
+        border.mix(fold, same) * (front_skin * feature).complement()
     }
 }
 
@@ -83,15 +84,16 @@ impl ScreenPass<2> for Ink {
             }
         }
 
-        // A wide gap splits the samples by depth. A narrow one is lost in the slope, and they are split by piece.
-        let middle_m = (front.depth_m + back.depth_m) * 0.5;
-        let by_piece = (back.depth_m - front.depth_m).if_less(jump_m, front.piece.equals(back.piece).complement(), 0.0);
+        // Samples of the nearest and the farthest piece go with their own. Any others are split by depth.
+        let (middle_m, range_m) = ((front.depth_m + back.depth_m) * 0.5, back.depth_m - front.depth_m);
+        let mut feature = zero;
         let (mut count, mut toward, mut front_end, mut back_start) = (zero, [zero; 2], front.depth_m, back.depth_m);
         for pixel in 0..4 {
             for sample in 0..4 {
                 let seen = cell[pixel][sample];
-                let ahead =
-                    by_piece.if_less(0.5, seen.depth_m.if_less(middle_m, 1.0, 0.0), seen.piece.equals(front.piece));
+                let vote = seen.piece.equals(front.piece) - seen.piece.equals(back.piece);
+                let ahead = (vote + seen.depth_m.if_less(middle_m, 0.5, -0.5)).if_less(0.0, 0.0, 1.0);
+                feature = feature.max(Class::is_feature(seen.class));
                 count = count + ahead;
                 toward[0] = toward[0] + ahead * (CELL[pixel][0] + Pattern::SMOOTH.x[sample] - 1.0);
                 toward[1] = toward[1] + ahead * (CELL[pixel][1] + Pattern::SMOOTH.y[sample] - 1.0);
@@ -99,16 +101,16 @@ impl ScreenPass<2> for Ink {
                 back_start = ahead.if_less(0.5, back_start.min(seen.depth_m), back_start);
             }
         }
-        // Between two pieces the slope of each hides part of the gap, so the mean of both bounds is taken.
-        let gap_m = (back_start - front_end).mix(back.depth_m - front.depth_m, by_piece * 0.5);
 
         let pull = (toward[0] * toward[0] + toward[1] * toward[1]).max(1e-6).sqrt();
         let [red, green, blue, width] = screen.written(Plane::Pen, front_pixel);
         // A sliver that only clips the cell says little about direction, and the cell beside it sees the edge better.
         let centred = (count - 8.0).abs().if_less(5.5, pull.ease(0.6, 1.6), 0.0);
-        let width = width * Self::weight(front, back, gap_m / jump_m) * centred;
+        let width = width
+            * Self::weight(front, back, range_m / jump_m, (back_start - front_end) / range_m.max(1e-9), feature)
+            * centred;
         // The line lies outside the front surface, but for enough of it to cover that surface's anti-aliased edge.
-        let offset_px = (count.constant(8.0) - count) * 0.115 - (width * (0.5 * MAX_INK_PX) - 0.6).max(0.0);
+        let offset_px = (count.constant(8.0) - count) * 0.115 - (width * (0.5 * MAX_INK_PX) - 0.75).max(0.0);
         let line = [
             toward[0] / pull * 0.5 + 0.5,
             toward[1] / pull * 0.5 + 0.5,

@@ -35,17 +35,17 @@ impl Texture {
                 let Some(picture) = self.level(index, encoding) else { break };
                 let weight = (level - index as f32).abs().complement().max(0.0);
                 let taps = Taps::new(picture, sampler, sampler.nearest && index == 0, lookup.at);
-                for channel in 0..4 {
+                for (channel, sum) in sum.iter_mut().enumerate() {
                     // Squares stand in for linear light while blending, so the true curve is needed only once.
                     let squared = encoding == Encoding::Srgb && channel < 3;
-                    sum[channel] = sum[channel] + taps.blend(channel as u32, squared) * weight;
+                    *sum = *sum + taps.blend(channel as u32, squared) * weight;
                 }
             }
-            for channel in 0..4 {
-                sum[channel] = if encoding == Encoding::Srgb && channel < 3 {
-                    srgb::decode(sum[channel].sqrt() * (1.0 / 255.0))
+            for (channel, sum) in sum.iter_mut().enumerate() {
+                *sum = if encoding == Encoding::Srgb && channel < 3 {
+                    srgb::decode(sum.sqrt() * (1.0 / 255.0))
                 } else {
-                    sum[channel] * (1.0 / 255.0)
+                    *sum * (1.0 / 255.0)
                 };
             }
             sum
@@ -82,10 +82,10 @@ impl<S: Simd> Taps<S> {
         let (left, right, across) = neighbours(u, picture.width as f32, sampler.wrap[0], nearest);
         let (top, bottom, down) = neighbours(v, picture.height as f32, sampler.wrap[1], nearest);
         let texels = [
-            Words::index(left, top, picture.width).gather_pixels(&picture.pixels),
-            Words::index(right, top, picture.width).gather_pixels(&picture.pixels),
-            Words::index(left, bottom, picture.width).gather_pixels(&picture.pixels),
-            Words::index(right, bottom, picture.width).gather_pixels(&picture.pixels),
+            Words::index(left, top, picture.width).gather_bytes(&picture.pixels),
+            Words::index(right, top, picture.width).gather_bytes(&picture.pixels),
+            Words::index(left, bottom, picture.width).gather_bytes(&picture.pixels),
+            Words::index(right, bottom, picture.width).gather_bytes(&picture.pixels),
         ];
         Self { texels, across, down }
     }
@@ -93,9 +93,9 @@ impl<S: Simd> Taps<S> {
     #[inline(always)]
     fn blend(&self, channel: u32, squared: bool) -> Lanes<S> {
         let mut values = [self.across; 4];
-        for corner in 0..4 {
-            let value = self.texels[corner].bits(8 * channel, 8);
-            values[corner] = if squared { value * value } else { value };
+        for (value, texel) in values.iter_mut().zip(self.texels) {
+            let level = texel.bits(8 * channel, 8);
+            *value = if squared { level * level } else { level };
         }
         values[0].mix(values[1], self.across).mix(values[2].mix(values[3], self.across), self.down)
     }

@@ -4,6 +4,7 @@
 
 mod decode;
 mod filter;
+mod horizon;
 pub mod lanes;
 mod mips;
 mod picture;
@@ -13,6 +14,7 @@ pub mod triangle;
 
 pub use decode::MAX_PICTURE_SIDE;
 pub use filter::Lookup;
+pub use horizon::Horizon;
 pub use lanes::Isa;
 pub use mips::Cover;
 pub use picture::Picture;

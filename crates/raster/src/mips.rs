@@ -24,10 +24,10 @@ impl Curve {
     }
 
     /// The mean in linear light, weighted by alpha so that colours hidden under transparent texels stay hidden.
-    #[inline]
+    #[inline(never)]
     fn mean(&self, texels: [[u8; 4]; 4]) -> [u8; 4] {
         let light = |texel: usize, channel: usize| u32::from(self.to_steps[usize::from(texels[texel][channel])]);
-        let alphas = texels.map(|texel| u32::from(texel[3]));
+        let alphas = [texels[0][3].into(), texels[1][3].into(), texels[2][3].into(), u32::from(texels[3][3])];
         let total: u32 = alphas.iter().sum();
         let channel = |channel: usize| {
             let step = if total == 4 * alphas[0] && alphas[1] == alphas[2] && alphas[0] == alphas[1] {
@@ -66,13 +66,30 @@ fn halve(picture: &Picture, curve: &Curve) -> Option<Picture> {
         let (upper, lower) = pair(y, rows);
         let (upper, lower) =
             (&picture.pixels[upper * columns..][..columns], &picture.pixels[lower * columns..][..columns]);
-        pixels.extend((0..width).map(|x| {
-            let (left, right) = pair(x, columns);
-            let texels = [upper[left], upper[right], lower[left], lower[right]];
-            if texels == [texels[0]; 4] { texels[0] } else { curve.mean(texels) }
-        }));
+        let mean = |texels| plain_mean(texels).unwrap_or_else(|| curve.mean(texels));
+        if columns % 2 == 0 {
+            let pairs = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+            pixels.extend(pairs.map(|([a, b], [c, d])| mean([*a, *b, *c, *d])));
+        } else {
+            let pairs = (0..width).map(|x| pair(x, columns));
+            pixels.extend(pairs.map(|(left, right)| mean([upper[left], upper[right], lower[left], lower[right]])));
+        }
     }
     Some(Picture { width: width as u32, height: height as u32, pixels })
+}
+
+/// The mean of the bytes themselves, for texels of one alpha that are so alike that the curve makes no difference.
+#[inline(always)]
+fn plain_mean(texels: [[u8; 4]; 4]) -> Option<[u8; 4]> {
+    const ALTERNATE: u32 = 0x00ff_00ff;
+    let [a, b, c, d]: [u32; 4] = bytemuck::cast(texels);
+    let mean = |shift: u32| {
+        let sum =
+            (a >> shift & ALTERNATE) + (b >> shift & ALTERNATE) + (c >> shift & ALTERNATE) + (d >> shift & ALTERNATE);
+        ((sum + 0x0002_0002) >> 2 & ALTERNATE) << shift
+    };
+    let alike = ((a ^ b) | (a ^ c) | (a ^ d)) & u32::from_ne_bytes([0xf0, 0xf0, 0xf0, 0xff]) == 0;
+    alike.then(|| (mean(0) | mean(8)).to_ne_bytes())
 }
 
 /// Texels along each side of a cell of [`Opacity`].

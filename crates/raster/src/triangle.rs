@@ -46,6 +46,10 @@ pub struct Triangle {
     corners: [Vec3; 3],
     /// The change in depth for a pixel along x and y.
     slope: [f32; 2],
+    /// Left, top, right and bottom.
+    extent: [u16; 4],
+    /// The least and greatest.
+    depths: [f32; 2],
     /// Written where the triangle is nearest.
     pub id: u32,
     /// Written in the low bits of the key. The lesser wins a tie in depth.
@@ -54,6 +58,7 @@ pub struct Triangle {
 
 impl Triangle {
     /// None if it has no area.
+    #[inline]
     pub fn new(mut corners: [Vec3; 3], id: u32, tag: u32) -> Option<Self> {
         for (first, second) in [(0, 1), (1, 2), (0, 1)] {
             if corners[second].y < corners[first].y {
@@ -62,19 +67,24 @@ impl Triangle {
         }
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
         let slope = [-normal.x / normal.z, -normal.y / normal.z];
-        (slope[0].is_finite() && slope[1].is_finite()).then_some(Self { corners, slope, id, tag })
+        let [a, b, c] = corners;
+        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
+        let extent = [least.x as u16, least.y as u16, (most.x + 1.0) as u16, (most.y + 1.0) as u16];
+        let depths = [least.z.clamp(0.0, FAR - 1.0), most.z.clamp(0.0, FAR - 1.0)];
+        (slope[0].is_finite() && slope[1].is_finite()).then_some(Self { corners, slope, extent, depths, id, tag })
     }
 
     /// The columns and rows of pixels that it may touch, not clipped on the right or below.
+    #[inline]
     pub fn extent(&self) -> (Range<usize>, Range<usize>) {
-        let [a, b, c] = self.corners;
-        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
-        (least.x as usize..(most.x + 1.0) as usize, least.y as usize..(most.y + 1.0) as usize)
+        let [left, top, right, bottom] = self.extent.map(usize::from);
+        (left..right, top..bottom)
     }
 
-    /// The least depth on it.
-    pub fn nearest(&self) -> f32 {
-        self.corners[0].z.min(self.corners[1].z).min(self.corners[2].z)
+    /// No key that it writes is less than this.
+    #[inline]
+    pub fn least_key(&self) -> u32 {
+        (self.depths[0] as u32) << TAG_BITS
     }
 }
 
@@ -203,7 +213,6 @@ struct Walk<S: Simd> {
     /// The change in x for a row: along the long edge, the upper short one and the lower short one.
     runs: [f32; 3],
     rows: Range<usize>,
-    depths: (f32, f32),
 }
 
 /// A triangle's part of one row, for the four samples of two pixels at a time.
@@ -228,7 +237,6 @@ impl<S: Simd> Walk<S> {
             triangle: *triangle,
             runs: [run(top, bottom), run(top, middle), run(middle, bottom)],
             rows: rows.start.max(window.rows.start)..rows.end.min(window.rows.end),
-            depths: (triangle.nearest().max(0.0), top.z.max(middle.z).max(bottom.z).clamp(0.0, FAR - 1.0)),
         }
     }
 
@@ -272,7 +280,7 @@ impl<S: Simd> Span<S> {
         let (x, triangle) = (self.x, &walk.triangle);
         self.x += 2.0;
         let depth = (x - triangle.corners[0].x) * triangle.slope[0] + self.depth;
-        let depth: i32x8<S> = depth.max(walk.depths.0).min(walk.depths.1).to_int();
+        let depth: i32x8<S> = depth.max(triangle.depths[0]).min(triangle.depths[1]).to_int();
         (x, x.simd_ge(self.left) & x.simd_lt(self.right), (depth << TAG_BITS) | triangle.tag as i32)
     }
 }

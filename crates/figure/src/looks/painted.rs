@@ -13,7 +13,7 @@ use crate::base::{ColorSource, Surface};
 use crate::head::ease;
 
 /// The face's light is never higher than this, or the cheeks would go dark.
-const FACE_PITCH_DEG: f32 = 24.0;
+const FACE_PITCH_DEG: f32 = 20.0;
 
 pub(super) fn shader(view: &View<'_>, surface: &Surface, material: &Material) -> Arc<dyn Shader> {
     let (figure, class) = (view.figure, surface.class);

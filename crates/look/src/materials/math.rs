@@ -42,6 +42,6 @@ pub fn mottle<R: Real>(place: V3<R>) -> R {
 #[inline(always)]
 pub fn ink_of<R: Real>(color: V3<R>, darkness: R) -> V3<R> {
     let hue = color * (darkness.constant(1.0) / color.peak().max(1e-4));
-    let deep = (color * hue * hue).tint([0.05, 0.016, 0.024]) + color.constant([0.006, 0.003, 0.008]);
+    let deep = (color * hue * hue).tint([0.075, 0.014, 0.018]) + color.constant([0.006, 0.003, 0.008]);
     color.sqrt().mix(deep.sqrt(), darkness).squared()
 }

@@ -71,26 +71,23 @@ impl Batch<'_> {
     }
 
     #[inline(always)]
-    fn interpolate<S: Simd>(&self, simd: S, fragments: &[Fragment; LANES], pixels: &mut Pixels<'_, S>) -> Point<Lanes<S>> {
-        let (mut x, mut y, mut dx, mut dy) = ([0.0; LANES], [0.0; LANES], [0.0; LANES], [0.0; LANES]);
-        let mut groups = [[&self.planes[0].surface; LANES]; 4];
-        let (mut along_x, mut along_y, mut flat) = ([[0.0; 4]; LANES], [[0.0; 4]; LANES], [[0.0; 4]; LANES]);
+    fn interpolate<S: Simd>(
+        &self,
+        simd: S,
+        fragments: &[Fragment; LANES],
+        pixels: &mut Pixels<'_, S>,
+    ) -> Point<Lanes<S>> {
+        let (mut x, mut y, mut shared) = ([0.0; LANES], [0.0; LANES], true);
         for lane in 0..LANES {
-            let (fragment, planes) = (fragments[lane], &self.planes[fragments[lane].planes as usize]);
-            (x[lane], y[lane]) = (fragment.x, fragment.y);
-            (dx[lane], dy[lane]) = (fragment.x - planes.origin.x, fragment.y - planes.origin.y);
-            (groups[0][lane], groups[1][lane]) = (&planes.surface, &planes.normal);
-            (groups[2][lane], groups[3][lane]) = (&planes.rest, &planes.color);
-            (along_x[lane], along_y[lane], flat[lane]) = (planes.surface[1], planes.surface[2], planes.flat);
+            (x[lane], y[lane]) = (fragments[lane].x, fragments[lane].y);
+            shared &= fragments[lane].planes == fragments[0].planes;
         }
         pixels.visit(x, y);
-
-        let [over_w, depth, u, v] = Lanes::planes(simd, groups[0], &dx, &dy);
-        let [normal_x, normal_y, normal_z, first_mark] = Lanes::planes(simd, groups[1], &dx, &dy);
-        let [rest_x, rest_y, rest_z, second_mark] = Lanes::planes(simd, groups[2], &dx, &dy);
-        let [red, green, blue, alpha] = Lanes::planes(simd, groups[3], &dx, &dy);
-        let (along_x, along_y) = (Lanes::transpose(simd, &along_x), Lanes::transpose(simd, &along_y));
-        let [normal_step, class, piece, _] = Lanes::transpose(simd, &flat);
+        let [surface, normal, rest, color, along_x, along_y, flat] =
+            if shared { self.on_one_triangle(simd, fragments[0].planes, x, y) } else { self.on_many(simd, fragments) };
+        let ([over_w, depth, u, v], [normal_x, normal_y, normal_z, first_mark]) = (surface, normal);
+        let ([rest_x, rest_y, rest_z, second_mark], [red, green, blue, alpha]) = (rest, color);
+        let [normal_step, class, piece, _] = flat;
 
         let camera = &self.frame.scene.camera;
         let w = over_w.constant(1.0) / over_w.max(1e-6);
@@ -119,6 +116,45 @@ impl Batch<'_> {
             color: (V3::new(red, green, blue) * w).saturate(),
             alpha: (alpha * w).saturate(),
         }
+    }
+
+    /// The four groups of attributes, the first group's slopes, and the flat values.
+    #[inline(always)]
+    fn on_many<S: Simd>(&self, simd: S, fragments: &[Fragment; LANES]) -> [[Lanes<S>; 4]; 7] {
+        let (mut x, mut y, mut groups) = ([0.0; LANES], [0.0; LANES], [[&self.planes[0].surface; LANES]; 4]);
+        let (mut along_x, mut along_y, mut flat) = ([[0.0; 4]; LANES], [[0.0; 4]; LANES], [[0.0; 4]; LANES]);
+        for (lane, fragment) in fragments.iter().enumerate() {
+            let planes = &self.planes[fragment.planes as usize];
+            (x[lane], y[lane]) = (fragment.x - planes.origin.x, fragment.y - planes.origin.y);
+            (groups[0][lane], groups[1][lane]) = (&planes.surface, &planes.normal);
+            (groups[2][lane], groups[3][lane]) = (&planes.rest, &planes.color);
+            (along_x[lane], along_y[lane], flat[lane]) = (planes.surface[1], planes.surface[2], planes.flat);
+        }
+        [
+            Lanes::planes(simd, groups[0], &x, &y),
+            Lanes::planes(simd, groups[1], &x, &y),
+            Lanes::planes(simd, groups[2], &x, &y),
+            Lanes::planes(simd, groups[3], &x, &y),
+            Lanes::transpose(simd, &along_x),
+            Lanes::transpose(simd, &along_y),
+            Lanes::transpose(simd, &flat),
+        ]
+    }
+
+    /// The same bits as `on_many`, with nothing to transpose.
+    #[inline(always)]
+    fn on_one_triangle<S: Simd>(&self, simd: S, planes: u32, x: [f32; LANES], y: [f32; LANES]) -> [[Lanes<S>; 4]; 7] {
+        let planes = &self.planes[planes as usize];
+        let (x, y) = (Lanes::new(simd, x) - planes.origin.x, Lanes::new(simd, y) - planes.origin.y);
+        [
+            Lanes::shared_planes(&planes.surface, x, y),
+            Lanes::shared_planes(&planes.normal, x, y),
+            Lanes::shared_planes(&planes.rest, x, y),
+            Lanes::shared_planes(&planes.color, x, y),
+            Lanes::splat_four(simd, planes.surface[1]),
+            Lanes::splat_four(simd, planes.surface[2]),
+            Lanes::splat_four(simd, planes.flat),
+        ]
     }
 
     #[inline(always)]

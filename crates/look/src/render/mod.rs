@@ -141,7 +141,8 @@ impl Buffers {
         if moved.is_whole() {
             self.reach.fill(Reach::default());
         }
-        let bins = project::bin(frame.placed, self.reach.len());
+        let shaded = moved.spread(|band| self.reach[band]);
+        let bins = project::bin(frame.placed, &shaded, self.reach.len());
         let band_len = BAND_ROWS * self.stride;
         (self.keys.par_chunks_mut(band_len), self.ids.par_chunks_mut(band_len), &bins)
             .into_par_iter()
@@ -149,7 +150,6 @@ impl Buffers {
             .enumerate()
             .for_each(|(band, (keys, ids, bin))| visibility::settle(frame, &frame.window(moved, band), bin, keys, ids));
 
-        let shaded = moved.spread(|band| self.reach[band]);
         (self.color.par_chunks_mut(band_len), self.pen.par_chunks_mut(band_len), &mut self.reach, &bins)
             .into_par_iter()
             .with_max_len(1)

@@ -39,23 +39,23 @@ impl Planes {
         let [a, b, c] = corners.map(|corner| corner - (origin * corner.z).extend(0.0));
         let (weights, volume) = ([b.cross(c), c.cross(a), a.cross(b)], a.dot(b.cross(c)));
         let weights = weights.map(|weight| if volume.abs() > 1e-12 { weight / volume } else { Vec3::Z / 3.0 });
-        let group = |attribute: &dyn Fn(usize) -> Vec4| -> Group {
-            let values = [0, 1, 2].map(attribute);
-            [2, 0, 1].map(|axis| {
-                (values[0] * weights[0][axis] + values[1] * weights[1][axis] + values[2] * weights[2][axis]).into()
-            })
+        let group = |values: [Vec4; 3]| -> Group {
+            let plane = |axis: usize| {
+                values[0] * weights[0][axis] + values[1] * weights[1][axis] + values[2] * weights[2][axis]
+            };
+            [plane(2).into(), plane(0).into(), plane(1).into()]
         };
         let facing = if volume > 0.0 && part.form.faces != Faces::BothAlike { -1.0 } else { 1.0 };
-        let normal = group(&|corner| {
-            (part.form.to_view.transform_vector3(vertices[corner].normal) * facing).extend(vertices[corner].marks.x)
-        });
+        let normal = group(
+            vertices.map(|vertex| (part.form.to_view.transform_vector3(vertex.normal) * facing).extend(vertex.marks.x)),
+        );
         let turn = |axis: usize| Vec3::from_slice(&normal[axis]).length();
         let tag = project::tag(part, indices[0]);
         Self {
-            surface: group(&|corner| Vec4::new(1.0, -views[corner].z, vertices[corner].uv.x, vertices[corner].uv.y)),
+            surface: group([0, 1, 2].map(|at| Vec4::new(1.0, -views[at].z, vertices[at].uv.x, vertices[at].uv.y))),
             normal,
-            rest: group(&|corner| vertices[corner].rest.extend(vertices[corner].marks.y)),
-            color: group(&|corner| vertices[corner].color),
+            rest: group(vertices.map(|vertex| vertex.rest.extend(vertex.marks.y))),
+            color: group(vertices.map(|vertex| vertex.color)),
             flat: [turn(1).max(turn(2)), part.form.class as u8 as f32, tag as f32, 0.0],
             origin,
             part: part_index as u32,

@@ -5,6 +5,7 @@ use tronie_raster::Cover;
 use tronie_raster::triangle::Triangle;
 
 use super::BAND_ROWS;
+use super::damage::Damage;
 use crate::graph::Graph;
 use crate::{Alpha, Camera, Faces, Part};
 
@@ -140,16 +141,28 @@ fn roles(part: &Part, indices: &[u32; 3]) -> [Option<Role>; 2] {
     [(most >= cutoff).then_some(Role::Cut(cutoff)), (blended && most > 0.0).then_some(Role::Layer)]
 }
 
-pub(super) fn bin(placed: &[Placed], bands: usize) -> Vec<Bin> {
-    let mut bins = vec![Bin::new(); bands];
+/// The triangles that touch each band's damage, nearest first. The order of two never depends on the others.
+pub(super) fn bin(placed: &[Placed], damage: &Damage, bands: usize) -> Vec<Bin> {
+    let bands_of = |triangle: &Triangle| {
+        let (columns, rows) = triangle.extent();
+        (rows.start / BAND_ROWS..rows.end.div_ceil(BAND_ROWS).min(bands)).filter(move |band| {
+            let damaged = damage.columns(*band);
+            columns.start.max(damaged.start) < columns.end.min(damaged.end)
+        })
+    };
+    let (mut found, mut order) = (Vec::new(), Vec::new());
     for (part, placed) in placed.iter().enumerate() {
         for (index, (triangle, _)) in placed.triangles.iter().enumerate() {
-            let rows = triangle.extent().1;
-            let end = rows.end.div_ceil(BAND_ROWS).min(bands);
-            bins[(rows.start / BAND_ROWS).min(end)..end]
-                .iter_mut()
-                .for_each(|bin| bin.push((part as u32, index as u32)));
+            if bands_of(triangle).next().is_some() {
+                order.push(u64::from(triangle.least_key()) << 32 | found.len() as u64);
+                found.push((part as u32, index as u32));
+            }
         }
+    }
+    order.sort_unstable();
+    let mut bins = vec![Bin::new(); bands];
+    for (part, index) in order.into_iter().map(|entry| found[entry as u32 as usize]) {
+        bands_of(&placed[part as usize].triangles[index as usize].0).for_each(|band| bins[band].push((part, index)));
     }
     bins
 }

@@ -58,13 +58,14 @@ impl<'a, S: Simd> Pixels<'a, S> {
         Words::index(x, y, self.stride)
     }
 
+    /// The place of the keys at an offset, which is noted.
     #[inline(always)]
-    fn keys_at(&self, offset: [Lanes<S>; 2]) -> [[u32; 4]; LANES] {
-        for axis in 0..2 {
-            self.reach[axis].set(self.reach[axis].get().min(offset[axis]));
-            self.reach[axis + 2].set(self.reach[axis + 2].get().max(offset[axis]));
+    fn key_index(&self, offset: [Lanes<S>; 2]) -> Words<S> {
+        for (axis, offset) in offset.into_iter().enumerate() {
+            self.reach[axis].set(self.reach[axis].get().min(offset));
+            self.reach[axis + 2].set(self.reach[axis + 2].get().max(offset));
         }
-        self.index(offset).gather(self.keys)
+        self.index(offset)
     }
 
     #[inline(always)]
@@ -90,22 +91,18 @@ impl<S: Simd> Screen for Pixels<'_, S> {
 
     #[inline(always)]
     fn samples(&self, offset: [Lanes<S>; 2]) -> [Seen<Lanes<S>>; 4] {
-        let [a, b, c, d] = Words::transpose(self.simd, &self.keys_at(offset));
+        let [a, b, c, d] = Words::transpose(self.simd, &self.key_index(offset).gather(self.keys));
         [self.seen(a), self.seen(b), self.seen(c), self.seen(d)]
     }
 
     #[inline(always)]
     fn sample(&self, offset: [Lanes<S>; 2]) -> Seen<Lanes<S>> {
-        let (keys, mut first) = (self.keys_at(offset), [0; LANES]);
-        for lane in 0..LANES {
-            first[lane] = keys[lane][0];
-        }
-        self.seen(Words::new(self.simd, first))
+        self.seen(self.key_index(offset).gather_first(self.keys))
     }
 
     #[inline(always)]
     fn written(&self, plane: Plane, offset: [Lanes<S>; 2]) -> [Lanes<S>; 4] {
-        let [a, b, c, d] = self.index(offset).gather_pixels(self.planes[plane as usize]).unpack();
+        let [a, b, c, d] = self.index(offset).gather_bytes(self.planes[plane as usize]).unpack();
         [a * (1.0 / 255.0), b * (1.0 / 255.0), c * (1.0 / 255.0), d * (1.0 / 255.0)]
     }
 }

@@ -235,11 +235,14 @@ impl Lists {
                         samples[sample] = samples[sample].lerp(over.with_w(1.0), over.w);
                     }
                 }
-                *mean = (samples.iter().sum::<Vec4>() * 0.25).into();
+                // Layers blend in linear light, but samples are averaged as roots, or dark lines would look stepped.
+                // Each is premultiplied, so this is its own colour's root, times its alpha.
+                *mean = (samples.iter().map(|sample| (sample * sample.w).sqrt()).sum::<Vec4>() * 0.25).into();
             }
             let encoded = with_simd!(frame.isa, simd => {
                 let [red, green, blue, alpha] = Lanes::transpose(simd, &means);
-                batch::encode(V3::new(red, green, blue) * alpha.if_less(0.5 / 255.0, 0.0, alpha.constant(1.0) / alpha), alpha)
+                let straight = alpha.if_less(0.5 / 255.0, 0.0, alpha.constant(1.0) / alpha);
+                batch::encode((V3::new(red, green, blue) * straight).squared(), alpha)
             });
             for (mixed, encoded) in mixed.iter().zip(encoded) {
                 color[mixed.pixel as usize] = encoded;

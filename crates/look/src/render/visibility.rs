@@ -3,24 +3,36 @@
 use glam::{Affine2, Vec2};
 use tronie_raster::lanes::{Lanes, Real, Simd};
 use tronie_raster::triangle::{Stencil, Triangle, Whole, Window};
-use tronie_raster::{Picture, Sampler, Texture, with_simd};
+use tronie_raster::{Horizon, Picture, Sampler, Texture, with_simd};
 
 use super::Frame;
 use super::planes::{Group, Planes};
 use super::project::{Bin, Role};
 
+/// Triangles come nearest first, and the horizon is updated whenever they have covered about this much of the window.
+const UPDATE_SHARE: f32 = 0.6;
+
 pub(super) fn settle(frame: Frame<'_>, window: &Window, bin: &Bin, keys: &mut [[u32; 4]], ids: &mut [[u32; 4]]) {
     window.clear(keys, ids);
+    let mut horizon = Horizon::new(window);
+    let (mut drawn, due) = (0, ((window.columns.len() * window.rows.len()) as f32 * UPDATE_SHARE * 4.0) as usize);
     with_simd!(frame.isa, simd => {
         for &(part, index) in bin {
             let (triangle, role) = &frame.placed[part as usize].triangles[index as usize];
             match *role {
-                _ if !crosses(triangle, window) => {}
+                Role::Layer => continue,
+                _ if horizon.hides(window, triangle) => continue,
                 Role::Opaque => window.fill(simd, triangle, &Whole, keys, ids),
                 Role::Cut(cutoff) => {
                     window.fill(simd, triangle, &Cutout::new(frame, part as usize, triangle.id, cutoff), keys, ids);
                 }
-                Role::Layer => {}
+            }
+            // A triangle covers about a quarter of its box.
+            let (columns, rows) = triangle.extent();
+            drawn += columns.len() * rows.len().min(window.rows.len());
+            if drawn > due {
+                horizon.update(simd, window, keys);
+                drawn = 0;
             }
         }
     });

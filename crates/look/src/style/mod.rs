@@ -78,11 +78,11 @@ table! {
     /// The key light, which turns with the camera.
     LightStyle {
         /// Degrees to the viewer's right.
-        yaw: Within<{ -180 }, 180> = Within(-36.0),
+        yaw: Within<{ -180 }, 180> = Within(-46.0),
         /// Degrees above the viewer.
         pitch: Within<{ -90 }, 90> = Within(36.0),
         /// How far from straight ahead the face's own light may go, in degrees.
-        face_limit: Within<0, 180> = Within(40.0),
+        face_limit: Within<0, 180> = Within(32.0),
     }
 }
 
@@ -90,9 +90,9 @@ table! {
     /// The painted look's overall colour.
     Grade {
         /// Multiplies what is lit.
-        key: Color = Color::hex(0xfffbf2),
+        key: Color = Color::hex(0xfffcf6),
         /// Multiplies what is in shade.
-        ambient: Color = Color::hex(0xf8f6ff),
+        ambient: Color = Color::hex(0xfbf8ff),
         /// 0 is grey, and 1 leaves colours alone.
         saturation: Within<0, 2> = Within(1.08),
         /// Darkening where one thing is close before another.
@@ -182,7 +182,7 @@ impl Style {
         let (own, outline_mm, toon_softness, bands, shadow_mm) = match class {
             Class::Face => (self.face, 5.0, 0.16, SKIN, 8.0),
             Class::Body => (self.body, 5.0, 0.16, SKIN, 8.0),
-            Class::Hair => (self.hair, 3.4, 0.2, [0.33, 0.58, 0.84], 5.0),
+            Class::Hair => (self.hair, 3.4, 0.2, [0.36, 0.63, 0.86], 5.0),
             Class::Cloth => (self.cloth, 5.8, 0.13, CLOTH, 16.0),
             Class::Leather => (self.leather, 5.8, 0.13, CLOTH, 12.0),
             Class::Steel => (self.steel, 6.8, 0.1, CLOTH, 10.0),

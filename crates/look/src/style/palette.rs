@@ -25,8 +25,8 @@ pub struct EyeColor(pub [Vec3; 3]);
 impl SkinTone {
     /// Twelve human tones from pale to dark, then seven of fantasy.
     pub const NAMED: [(&str, [u32; 3]); 19] = [
-        ("porcelain", [0xfdeee6, 0xeec3c2, 0xd59aa6]),
-        ("ivory", [0xfbe6d2, 0xecbcac, 0xd09490]),
+        ("porcelain", [0xfdeee6, 0xf1c4ba, 0xd9999c]),
+        ("ivory", [0xfbe6d2, 0xefbca8, 0xd3928a]),
         ("fair", [0xf9dcc6, 0xe8ae9e, 0xc98682]),
         ("peach", [0xf7cfb0, 0xe3a08a, 0xc27870]),
         ("beige", [0xecc6a2, 0xd39a7e, 0xb07366]),

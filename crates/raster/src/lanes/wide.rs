@@ -56,6 +56,22 @@ impl<S: Simd> Lanes<S> {
         Self::transpose(simd, &rows)
     }
 
+    /// The same as [`planes`](Self::planes), bit for bit, where all lanes have one set.
+    #[inline(always)]
+    pub fn shared_planes([origin, along_x, along_y]: &[[f32; 4]; 3], x: Self, y: Self) -> [Self; 4] {
+        let mut values = [x; 4];
+        for plane in 0..4 {
+            values[plane] = x * along_x[plane] + y * along_y[plane] + origin[plane];
+        }
+        values
+    }
+
+    /// Four values, each the same in every lane.
+    #[inline(always)]
+    pub fn splat_four(simd: S, [a, b, c, d]: [f32; 4]) -> [Self; 4] {
+        [Self::splat(simd, a), Self::splat(simd, b), Self::splat(simd, c), Self::splat(simd, d)]
+    }
+
     /// The whole parts of numbers from 0 to 2³¹.
     #[inline(always)]
     pub fn to_words(self) -> Words<S> {
@@ -100,12 +116,6 @@ impl<S: Simd> Words<S> {
         Self(y.to_words().0 * stride + x.to_words().0)
     }
 
-    /// The sum of each lane's two words.
-    #[inline(always)]
-    pub fn plus(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-
     /// The items at these indices. An index past the end reads the last item.
     ///
     /// # Panics
@@ -123,10 +133,29 @@ impl<S: Simd> Words<S> {
         found
     }
 
-    /// The RGBA pixels at these indices.
+    /// The words of four bytes at these indices. An index past the end reads the last.
+    ///
+    /// # Panics
+    /// If there are none.
     #[inline(always)]
-    pub fn gather_pixels(self, pixels: &[[u8; 4]]) -> Self {
-        Self::new(self.0.simd, bytemuck::cast(self.gather(pixels)))
+    #[expect(unsafe_code, reason = "the gather instruction takes a pointer")]
+    pub fn gather_bytes(self, words: &[[u8; 4]]) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if self.0.simd.level().as_avx2().is_some() {
+            use std::arch::x86_64::{__m256i, _mm256_i32gather_epi32};
+            let last = words.len().checked_sub(1).expect("a buffer is never empty").min(i32::MAX as usize);
+            let indices: __m256i = bytemuck::cast(*self.0.min(last as u32));
+            // SAFETY: the processor has AVX2, every index is within `words`, and a gather needs no alignment.
+            let found = unsafe { _mm256_i32gather_epi32::<4>(words.as_ptr().cast(), indices) };
+            return Self::new(self.0.simd, bytemuck::cast(found));
+        }
+        Self::new(self.0.simd, bytemuck::cast(self.gather(words)))
+    }
+
+    /// The first word of the groups of four at these indices.
+    #[inline(always)]
+    pub fn gather_first(self, groups: &[[u32; 4]]) -> Self {
+        Self(self.0 << 2).gather_bytes(bytemuck::cast_slice(groups))
     }
 
     /// Marks each square of 2 by 2 groups of four words, from two rows of such groups, in which any word differs from
@@ -157,8 +186,8 @@ impl<S: Simd> Words<S> {
     #[inline(always)]
     pub fn pack(values: [Lanes<S>; 4]) -> [[u8; 4]; LANES] {
         let mut word = u32x8::splat(values[0].0.simd, 0);
-        for place in 0..4 {
-            word |= (values[place].saturate() * 255.0 + 0.5).to_words().0 << (8 * place as u32);
+        for (place, value) in values.into_iter().enumerate() {
+            word |= (value.saturate() * 255.0 + 0.5).to_words().0 << (8 * place as u32);
         }
         bytemuck::cast(*word)
     }

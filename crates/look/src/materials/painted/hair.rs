@@ -20,9 +20,9 @@ pub struct Hair {
 
 /// The widths of a lock and of a strand.
 const LOCK_M: f32 = 0.0065;
-const STRAND_M: f32 = 0.0021;
+const STRAND_M: f32 = 0.0017;
 /// The ring's height in the head.
-const RING_HEIGHT: f32 = 0.52;
+const RING_HEIGHT: f32 = 0.5;
 
 impl Hair {
     /// Hair of one colour or texture.
@@ -55,14 +55,17 @@ impl Material for Hair {
 
         // The ring dips where it faces the camera, as if seen from above, and thins away from the light.
         let facing = point.normal.dot(point.view);
-        let off_ring = height - RING_HEIGHT + (facing - 0.8) * 0.16 + lock * 0.03;
-        let half_width = (strand * 0.05 - lock * 0.035 + 0.034) * light.ease(0.62, 0.85) - light.ease(0.72, 0.6) * 0.03;
-        let ring_edge = pixel_m * 5.0 + slope * 0.05;
+        let off_ring = height - RING_HEIGHT + (facing - 0.8) * 0.16 + lock * 0.022;
+        let streak = strand * strand.abs() * 0.075 + lock * -0.016 + 0.02;
+        let half_width = streak * light.ease(0.6, 0.85) - light.ease(0.72, 0.6) * 0.02;
+        let ring_edge = pixel_m * 5.0 + slope * 0.09;
         let ring = step(half_width - off_ring.abs(), 0.0, ring_edge) * (half_width / ring_edge).saturate();
-        let sheen = off_ring.abs().ease(0.22, 0.0) * light.ease(0.55, 0.9);
+        let sheen = (off_ring + strand * 0.03).abs().ease(0.2, 0.02) * light.ease(0.55, 0.9);
         let shine = screen.uniform(brush.numbers.highlight) * lit.mix(1.0, 0.25) * facing.ease(0.1, 0.4);
-        let glint = (base.sqrt() * 0.75 + base * 0.45).tint([1.0, 0.98, 1.0]) + base.constant([0.035, 0.04, 0.065]);
-        let color = color.mix(glint, (ring * 0.85 + sheen * 0.12).min(1.0) * shine);
+        // Dark hair mirrors the cool sky, and pale hair the warm sun.
+        let sky = base.constant([0.025, 0.04, 0.11]) * base.peak().ease(0.4, 0.0);
+        let glint = base.sqrt() * 0.8 + base * 0.4 + sky;
+        let color = color.mix(glint, (ring * 0.8 + sheen * 0.17).min(1.0) * shine);
         brush.finish(screen, point, color, lit, ramp.base, alpha)
     }
 }

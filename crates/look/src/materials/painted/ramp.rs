@@ -21,18 +21,21 @@ impl<R: Real> Ramp<R> {
         let peak = base.peak().max(1e-4);
         let hue = base * (peak.constant(1.0) / peak);
         let warmth = (hue.x - hue.z).ease(0.0, 0.25);
-        let deeper = base * hue.constant([1.0; 3]).mix(hue, 0.4);
+        let deeper = base * hue.constant([1.0; 3]).mix(hue, 0.55);
         let shade = match numbers.shade {
             Some(tint) => base * screen.uniform3(tint.0),
-            None => deeper * hue.constant([0.56, 0.54, 0.76]).mix(hue.constant([0.74, 0.54, 0.56]), warmth),
+            None => deeper * hue.constant([0.56, 0.54, 0.76]).mix(hue.constant([0.78, 0.55, 0.54]), warmth),
         };
         let core = match numbers.core {
             Some(tint) => base * screen.uniform3(tint.0),
             None => shade * hue.constant([0.56, 0.52, 0.68]).mix(hue.constant([0.62, 0.5, 0.62]), warmth),
         };
-        let lift = (base.tint([0.24, 0.18, 0.08]) + hue.sqrt().tint([0.022, 0.021, 0.026]))
-            * screen.uniform(numbers.highlight);
-        Self { core, shade, base, light: base + lift }
+        // A pale colour has no room above it, so its base band gives way instead.
+        let (strength, pale) = (screen.uniform(numbers.highlight), peak.ease(0.6, 0.95));
+        let lift =
+            base.tint([0.42, 0.32, 0.18]) * (pale * -0.85 + 1.0) + (hue * hue.sqrt()).tint([0.016, 0.016, 0.026]);
+        let muted = base.mix(shade, 0.16).mix((deeper * hue).tint([0.97, 0.87, 0.9]), warmth * 0.8);
+        Self { core, shade, base: base.mix(muted, pale * strength.min(1.0)), light: base + lift * strength }
     }
 
     /// The colour at some half-Lambert `light`, and how far it is out of shade. `cast` holds it to the shade band.

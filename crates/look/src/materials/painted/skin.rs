@@ -57,9 +57,9 @@ impl FaceMarks {
 
         // A sliver beside the nose, widest just above its tip.
         let side = place.x * screen.uniform(self.dark_side.signum());
-        let width = (place.y * -0.2 + 3.3).min(place.y * 0.85 + 3.9) * screen.uniform(self.dark_side.abs().max(0.5));
+        let width = (place.y * -0.42 + 3.9).min(place.y * 0.95 + 4.4) * screen.uniform(self.dark_side.abs().max(0.5));
         let nose =
-            step((width - side).min(side + (place.y * -0.4).max(0.0) - 0.1), 0.0, pixel) * (width / pixel).saturate();
+            step((width - side).min(side + (place.y * -0.5).max(0.0) - 0.2), 0.0, pixel) * (width / pixel).saturate();
 
         let (lip_x, lip_y) =
             (place.x * (1.0 / 5.0), (place.y - screen.uniform((self.lips_y - self.nose.y) * mm - 7.5)) * (1.0 / 1.3));
@@ -115,7 +115,9 @@ impl Material for Skin {
         let scattered =
             light.ease(screen.uniform(brush.numbers.bands[1] + 0.14), screen.uniform(brush.numbers.bands[1]));
         let sunlit = base.mix(base.tint([1.0, 0.8, 0.74]), scattered * 0.45);
-        let color: V3<S::R> = shade.mix(sunlit, lit).mix(core, deep);
+        // The turn of a cheek is a lighter shade than what is cast on it, which keeps a face soft.
+        let shallow = near.max(far).max(forced).max(drawn).complement() * head.ease(0.6, 1.0) * 0.25;
+        let color: V3<S::R> = shade.mix(sunlit, lit.max(shallow)).mix(core, deep);
         brush.finish(screen, point, color, lit, core, alpha)
     }
 }
