@@ -1,6 +1,5 @@
 //! A figure, built once.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3Swizzles};
@@ -11,10 +10,12 @@ use tronie_report::Result;
 
 use crate::FigureSpec;
 use crate::base::Base;
+use crate::decals::{self, Decal};
 use crate::face::Face;
 use crate::head::{Bounds, Head};
 use crate::looks::Palette;
 use crate::pose::{self, Meshes};
+use crate::rig::Rig;
 
 /// The height of the adult for whom distances are given, used where there is no head to go by.
 const ADULT_M: f32 = 1.7;
@@ -27,7 +28,9 @@ pub struct Figure {
     pub(crate) style: Style,
     pub(crate) palette: Palette,
     /// The character file's own recipes.
-    pub(crate) recipes: BTreeMap<String, Recipe>,
+    pub(crate) recipes: Vec<(String, Recipe)>,
+    pub(crate) rig: Rig,
+    pub(crate) decals: Vec<Decal>,
     /// The skin matrices of its stance.
     pub(crate) stance: Vec<Affine3A>,
     /// The box round it as it stands, and its radius about the upright through the middle of that.
@@ -66,9 +69,12 @@ impl Figure {
                 .map(|triangle| triangle.map(|vertex| vertex - surface.vertices.start as u32))
                 .collect()
         };
+        let face = face?;
         Ok(Self {
+            decals: head.as_ref().map_or_else(Vec::new, |head| decals::lay_out(&base, head, &face)),
+            rig: Rig::default(),
             triangles: base.surfaces.iter().map(local).collect(),
-            face: face?,
+            face,
             palette: palette?,
             style: spec.look.clone(),
             meshes: Default::default(),

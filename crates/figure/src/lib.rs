@@ -2,8 +2,10 @@
 //!
 //! Figure space is in metres, with Y up, the face toward +Z and the figure's left hand toward +X.
 
+mod acting;
 pub mod base;
 mod classify;
+mod decals;
 mod expression;
 mod face;
 mod figure;
@@ -14,10 +16,12 @@ mod paint;
 mod pose;
 pub mod presets;
 mod proxy;
+mod rig;
 mod shot;
 mod spec;
 
-pub use expression::{Expression, STOCK_EXPRESSIONS};
+pub use expression::Expression;
 pub use figure::Figure;
 pub use shot::{Frame, Shot, draw};
 pub use spec::{Colors, FigureSpec};
+pub use tronie_motion::face::STOCK_EXPRESSIONS;

@@ -6,6 +6,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use tronie_formats::Morph;
 use tronie_look::{Class, Look, Part, Vertex};
 
+use crate::acting::Acting;
 use crate::base::Base;
 use crate::looks::View;
 use crate::{Expression, Figure, marks, presets, proxy};
@@ -64,11 +65,7 @@ impl Figure {
     pub(crate) fn parts(&self, view: &View<'_>, expression: &Expression) -> Vec<Part> {
         let painted = view.shot.look == Look::Painted;
         let meshes = self.meshes(painted);
-        let morphs: Vec<(&Morph, f32)> = expression
-            .shapes
-            .iter()
-            .filter_map(|(shape, weight)| Some((&self.base.shapes.get(*shape)?.morph, *weight)))
-            .collect();
+        let Acting { controls, morphs } = self.acting(expression, view.shot, view.camera.pixel_m);
         let bound = self
             .base
             .avatar
@@ -80,31 +77,26 @@ impl Figure {
             .iter()
             .enumerate()
             .filter(|(_, surface)| !surface.hidden && surface.class != Class::Hull);
-        shown
-            .map(|(index, surface)| {
-                // Proxy normals stay as they are, so that a shade boundary does not move with the mouth.
-                let turns =
-                    !(painted && matches!(surface.class, Class::Face | Class::Body | Class::Hair | Class::Brow));
-                let vertices = match offsets(&morphs, &surface.vertices, turns) {
-                    Some(offsets) => surface
-                        .vertices
-                        .clone()
-                        .zip(offsets)
-                        .map(|(vertex, offset)| self.vertex(meshes, vertex, offset))
-                        .collect(),
-                    None => meshes.standing[index].clone(),
-                };
-                let changed = bound.iter().flatten().find(|(material, _)| *material == surface.material);
-                let material = changed.map_or(&self.base.materials[surface.material], |(_, material)| material);
-                let form = view.form(surface, material);
-                Part {
-                    vertices,
-                    triangles: self.triangles[index].clone(),
-                    shader: view.shader(surface, material, &form),
-                    form,
+        let mut parts = Vec::new();
+        for (index, surface) in shown {
+            // Proxy normals stay as they are, so that a shade boundary does not move with the mouth.
+            let turns = !(painted && matches!(surface.class, Class::Face | Class::Body | Class::Hair | Class::Brow));
+            let mut vertices = meshes.standing[index].clone();
+            if let Some(offsets) = offsets(&morphs, &surface.vertices, turns) {
+                let posed = Arc::make_mut(&mut vertices).iter_mut().zip(surface.vertices.clone()).zip(offsets);
+                for ((posed, vertex), offset) in posed.filter(|(_, offset)| *offset != [Vec3::ZERO; 2]) {
+                    *posed = self.vertex(meshes, vertex, offset);
                 }
-            })
-            .collect()
+            }
+            let decals = self.decals.iter().filter(|decal| decal.surface == index);
+            parts.extend(decals.filter_map(|decal| decal.part(view, &vertices, &controls)));
+            let changed = bound.iter().flatten().find(|(material, _)| *material == surface.material);
+            let material = changed.map_or(&self.base.materials[surface.material], |(_, material)| material);
+            let form = view.form(surface, material);
+            let shader = view.shader(surface, material, &form);
+            parts.push(Part { vertices, triangles: self.triangles[index].clone(), shader, form });
+        }
+        parts
     }
 }
 

@@ -33,6 +33,20 @@ impl Curve {
         self
     }
 
+    /// A curve with the same knots and other heights.
+    pub fn resampled(&self, height: impl Fn(f32) -> f32) -> Self {
+        Self { heights: (0..self.heights.len()).map(|knot| height(self.x_of(knot))).collect(), ..*self }
+    }
+
+    pub fn x_of(&self, knot: usize) -> f32 {
+        self.from_x + (self.to_x - self.from_x) * knot as f32 / (self.heights.len() - 1) as f32
+    }
+
+    /// The inverse of `along`.
+    pub fn x_at(&self, along: f32) -> f32 {
+        self.middle_x() + (self.to_x - self.middle_x()) * along
+    }
+
     pub fn highest(&self) -> f32 {
         self.heights.iter().copied().fold(f32::MIN, f32::max)
     }

@@ -26,6 +26,8 @@ pub(crate) struct Eye {
     pub radii: Vec2,
     /// The whole iris, under the lids too.
     pub iris: Oval,
+    /// The eye lies in a hole in the skin, and not on it.
+    pub is_socket: bool,
     /// The middle line of the brow.
     pub brow: Option<Brow>,
 }
@@ -43,7 +45,7 @@ pub(crate) struct Brow {
     pub thickness_m: f32,
 }
 
-pub(super) fn find(base: &Base, head: &Head, middle_x: f32) -> Result<Option<[Eye; 2]>> {
+pub(super) fn find(base: &Base, head: &Head, skin: &Front<'_>, middle_x: f32) -> Result<Option<[Eye; 2]>> {
     let is_eye = |class| matches!(class, Class::White | Class::Iris);
     let has_white = base.surfaces_of(|class| class == Class::White).next().is_some();
     // An iris card may be larger than its picture, so where there is a white, that marks the opening.
@@ -70,7 +72,9 @@ pub(super) fn find(base: &Base, head: &Head, middle_x: f32) -> Result<Option<[Ey
             centre: iris.centre().truncate(),
             radii: (iris.size().truncate() * 0.51).max(Vec2::splat(head.mm(1.0))),
         });
-        Some(Eye { upper, lower, centre, radii, iris, brow: brow(&drawn(&brows), outward) })
+        let under = skin.section(centre.x).scan(centre.y, 1.0, 1)[0];
+        let is_socket = under.is_none_or(|under| under.z < bounds.least.z - head.mm(5.0));
+        Some(Eye { upper, lower, centre, radii, iris, is_socket, brow: brow(&drawn(&brows), outward) })
     };
     Ok(eye(1.0).zip(eye(-1.0)).map(Into::into))
 }

@@ -1,0 +1,86 @@
+//! An expression in a view, as morphs and their weights.
+
+use glam::Vec3;
+use tronie_formats::Morph;
+use tronie_look::Look;
+use tronie_motion::Side;
+use tronie_motion::face::{Control, Controls, Taken};
+
+use crate::face::Shutting;
+use crate::rig::OPEN_MM;
+use crate::{Expression, Figure, Shot};
+
+/// The gaze controls are at their ends at these angles, across and up.
+const GAZE_LIMITS_DEG: [f32; 2] = [30.0, 25.0];
+/// Brows gain weight as a face tile shrinks between these sizes, in adult millimetres to a pixel.
+const SMALL_FACE_MM: [f32; 2] = [0.7, 2.0];
+
+/// What is played.
+pub(crate) struct Acting<'a> {
+    pub controls: Controls,
+    pub morphs: Vec<(&'a Morph, f32)>,
+}
+
+impl Figure {
+    pub(crate) fn acting(&self, expression: &Expression, shot: &Shot, pixel_m: f32) -> Acting<'_> {
+        let own = expression
+            .shapes
+            .iter()
+            .filter_map(|(shape, weight)| Some((&self.base.shapes.get(*shape)?.morph, *weight)));
+        let mut morphs: Vec<_> = own.collect();
+        let Some(head) = &self.head else { return Acting { controls: Controls::default(), morphs } };
+
+        let mut controls = expression.controls;
+        if let Some([yaw_deg, pitch_deg]) = shot.gaze_deg {
+            controls.add(Control::GazeLeft, None, yaw_deg / GAZE_LIMITS_DEG[0]);
+            controls.add(Control::GazeUp, None, pitch_deg / GAZE_LIMITS_DEG[1]);
+        }
+        if shot.look == Look::Painted {
+            controls.add(
+                Control::BrowWeight,
+                None,
+                crate::head::ease(pixel_m / head.mm(1.0), SMALL_FACE_MM[0], SMALL_FACE_MM[1]),
+            );
+        }
+
+        // The model's own shapes that shut an eye give way together, rather than push its lashes through the cheek.
+        let closure = |morph: &Morph| Side::BOTH.map(|side| self.closure(morph, side));
+        let closures: Vec<[f32; 2]> =
+            morphs.iter().map(|(morph, weight)| closure(morph).map(|part| part * weight)).collect();
+        let totals = [0, 1].map(|side| closures.iter().map(|closure| closure[side]).sum::<f32>());
+        for ((_, weight), closure) in morphs.iter_mut().zip(&closures) {
+            *weight /= (0..2).filter(|side| closure[*side] > 0.15).map(|side| totals[side]).fold(1.0, f32::max);
+        }
+        let opening =
+            morphs.iter().map(|(morph, weight)| self.opening_m(morph) * weight).sum::<f32>() / head.mm(OPEN_MM);
+
+        let controls = controls.limited(totals.map(|closure| Taken { closure, opening }));
+        morphs.extend(controls.active().map(|active| self.rig.morph(&self.base, head, &self.face, active)));
+        Acting { controls, morphs }
+    }
+
+    /// The part of a blink that a morph does to one eye.
+    fn closure(&self, morph: &Morph, side: Side) -> f32 {
+        let on_side = |vertex: usize| self.face.side_of(self.base.vertices.positions[vertex]) == side;
+        let part = |shutting: &Option<Shutting>| {
+            shutting.as_ref().map_or(0.0, |whole| part_of(morph, &whole.offsets, on_side))
+        };
+        // A smiling blink shuts the eye as fully, with less of it done by the upper lid.
+        let (blink, smile) = (part(&self.face.blink), part(&self.face.smile).min(1.0));
+        if smile > 0.9 { blink.max(smile) } else { blink }
+    }
+
+    /// How far a morph parts the lips.
+    fn opening_m(&self, morph: &Morph) -> f32 {
+        self.face.mouth.as_ref().map_or(0.0, |mouth| part_of(morph, &mouth.opened, |_| true) * mouth.opened_m)
+    }
+}
+
+/// How much of another shape's vertical movement a morph has, over some vertices.
+fn part_of(morph: &Morph, whole: &[Vec3], counted: impl Fn(usize) -> bool) -> f32 {
+    let entries = morph.vertices.iter().map(|vertex| *vertex as usize).zip(&morph.positions);
+    let shared: f32 =
+        entries.filter(|(vertex, _)| counted(*vertex)).map(|(vertex, offset)| offset.y * whole[vertex].y).sum();
+    let moved = whole.iter().enumerate().filter(|(vertex, offset)| offset.y != 0.0 && counted(*vertex));
+    shared / moved.map(|(_, offset)| offset.y * offset.y).sum::<f32>().max(1e-12)
+}
