@@ -42,7 +42,7 @@ pub(crate) fn lay_out(base: &Base, head: &Head, face: &Face) -> Vec<Decal> {
             base.surfaces.iter().enumerate().filter(|(_, surface)| surface.class == class && !surface.hidden);
         decals.extend(surfaces.filter_map(|(surface, _)| Decal::new(base, head, surface, driver, place)));
     };
-    if let Some(mouth) = &face.mouth {
+    if let Some(mouth) = face.mouth.as_ref().filter(|mouth| !mouth.is_card) {
         let reach = Vec2::new(pictures::LIPS_REACH, head.mm(pictures::LIPS_REACH_MM));
         add(Class::Face, None, &|at| Vec2::new(mouth.line.along(at.x), at.y - mouth.line.at(at.x)) / reach);
     }

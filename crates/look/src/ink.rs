@@ -38,6 +38,8 @@ pub struct Ink {
 
 /// A line's distance from its corner is stored as a fraction of this, either way.
 const MAX_OFFSET_PX: f32 = 3.0;
+/// The line round an open mouth is thinner than the outline by this part.
+const LIP_WEIGHT: f32 = 0.4;
 /// The four pixels round a corner.
 const CELL: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
 
@@ -51,7 +53,7 @@ impl Ink {
     }
 
     /// How much of the pen's width a gap earns. `abruptness` is the part of the gap that is a step and not a slope,
-    /// and `feature` says that an eye or a mouth is at hand, where skin has no lines.
+    /// and `feature` says that an eye is at hand, where skin has no lines, or a mouth, where it has thin ones.
     #[inline(always)]
     fn weight<R: Real>(front: Seen<R>, back: Seen<R>, jumps: R, abruptness: R, feature: R) -> R {
         let (front_skin, back_skin) = (Class::is_skin(front.class), Class::is_skin(back.class));
@@ -93,7 +95,8 @@ impl ScreenPass<2> for Ink {
                 let seen = cell[pixel][sample];
                 let vote = seen.piece.equals(front.piece) - seen.piece.equals(back.piece);
                 let ahead = (vote + seen.depth_m.if_less(middle_m, 0.5, -0.5)).if_less(0.0, 0.0, 1.0);
-                feature = feature.max(Class::is_feature(seen.class));
+                feature =
+                    feature.max(Class::is_feature(seen.class) - Class::Mouth.matches(seen.class) * (1.0 - LIP_WEIGHT));
                 count = count + ahead;
                 toward[0] = toward[0] + ahead * (CELL[pixel][0] + Pattern::SMOOTH.x[sample] - 1.0);
                 toward[1] = toward[1] + ahead * (CELL[pixel][1] + Pattern::SMOOTH.y[sample] - 1.0);

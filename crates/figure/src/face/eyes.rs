@@ -1,6 +1,6 @@
 //! Finding lids, irises and brows.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use tronie_look::Class;
 use tronie_report::Result;
 
@@ -104,15 +104,23 @@ fn margins(
 }
 
 fn brow(points: &[Vec3], outward: f32) -> Option<Brow> {
-    const KNOTS: usize = 9;
+    const KNOTS: usize = 24;
     let bounds = Bounds::of(points.iter().copied()).filter(|bounds| bounds.size().x > 0.0)?;
     let (from, to) = if outward > 0.0 { (bounds.least.x, bounds.most.x) } else { (bounds.most.x, bounds.least.x) };
-    let spacing = (to - from) / (KNOTS - 1) as f32;
-    let line = Curve::through((0..KNOTS).map(|knot| {
-        let x = from + spacing * knot as f32;
-        let weight = |point: &Vec3| 1.0 / (((point.x - x) / spacing).powi(4) * 8.0 + 1.0);
-        (x, points.iter().map(|point| point.y * weight(point)).sum::<f32>() / points.iter().map(weight).sum::<f32>())
-    }))?;
+    // A least-squares cubic: any wobble in this line would be drawn, since brows are bent and thickened about it.
+    let powers = |x: f32| {
+        let t = (x - from) / (to - from) * 2.0 - 1.0;
+        Vec4::new(1.0, t, t * t, t * t * t)
+    };
+    let (mut products, mut sums) = (Mat4::IDENTITY * 1e-3, Vec4::ZERO);
+    for point in points {
+        let row = powers(point.x);
+        products += Mat4::from_cols(row * row.x, row * row.y, row * row.z, row * row.w);
+        sums += row * (point.y - bounds.least.y);
+    }
+    let cubic = products.inverse() * sums;
+    let xs = (0..=KNOTS).map(|knot| from + (to - from) * knot as f32 / KNOTS as f32);
+    let line = Curve::through(xs.map(|x| (x, bounds.least.y + cubic.dot(powers(x)))))?;
     // Points spread evenly over a band lie a quarter of its thickness from its middle, on average.
     let thickness_m =
         points.iter().map(|point| (point.y - line.at(point.x)).abs()).sum::<f32>() / points.len() as f32 * 4.0;

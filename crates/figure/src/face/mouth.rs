@@ -10,7 +10,7 @@ use super::curve::Curve;
 use super::section::Front;
 use super::{Eye, own};
 use crate::base::Base;
-use crate::head::Head;
+use crate::head::{Bounds, Head};
 use crate::paint;
 
 /// The shapes that open a mouth, best first.
@@ -27,6 +27,8 @@ pub(crate) struct Mouth {
     pub opened_m: f32,
     /// Along the lips, the vertical offset in it that is halfway between the upper lip's and the lower's.
     pub parting: Curve,
+    /// It is a card that lies on the skin, and not a slit in it.
+    pub is_card: bool,
     /// What each vertex inside the mouth is part of.
     pub inner: FxHashMap<u32, Inner>,
 }
@@ -100,10 +102,27 @@ pub(super) fn find(
     };
     let partings: Vec<_> = side(-1.0).into_iter().rev().chain([middle]).chain(side(1.0)).collect();
     let line = Curve::through(partings.iter().map(|at| (at.x, at.y))).filter(|_| middle.gap() > head.mm(2.0));
-    let Some(line) = line.map(|line| line.smoothed(4)) else { return Ok(None) };
+    let Some(line) = line.map(|line| line.smoothed(4)) else { return Ok(card(base, head, opened)) };
     let parting = Curve { heights: partings.iter().map(|at| at.lower.midpoint(at.upper)).collect(), ..line };
     let inner = inner(base, &opened, middle)?;
-    Ok(Some(Mouth { line, opened, opened_m: middle.gap(), parting, inner }))
+    Ok(Some(Mouth { line, opened, opened_m: middle.gap(), parting, is_card: false, inner }))
+}
+
+fn card(base: &Base, head: &Head, opened: Vec<Vec3>) -> Option<Mouth> {
+    let vertices = || base.vertices_of(|class| class == Class::Mouth);
+    let height = |of: &dyn Fn(usize) -> Vec3| Bounds::of(vertices().map(of)).map(|bounds| bounds.size().y);
+    let bounds = Bounds::of(vertices().map(|vertex| base.vertices.positions[vertex]))?;
+    let opened_m = height(&|vertex| base.vertices.positions[vertex] + opened[vertex])? - bounds.size().y;
+    let line = Curve { from_x: bounds.least.x, to_x: bounds.most.x, heights: vec![bounds.centre().y; 2] };
+    let (parting, inner) = (line.resampled(|_| 0.0), FxHashMap::default());
+    (opened_m > head.mm(1.0) && bounds.size().x > 0.0).then_some(Mouth {
+        line,
+        opened,
+        opened_m,
+        parting,
+        is_card: true,
+        inner,
+    })
 }
 
 /// Teeth are pale, and the lower ones and the tongue drop as the mouth opens. The lining stretches.

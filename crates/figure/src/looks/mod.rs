@@ -21,6 +21,9 @@ const CAP_HEIGHT_PX: f32 = 480.0;
 /// Brows show through hair that is at most this far before them.
 const BANGS_MM: f32 = 55.0;
 
+/// Brows are drawn light on hair that is darker than this, since nothing darker would show.
+const DARK_HAIR: f32 = 0.04;
+
 /// One figure as one camera sees it.
 pub(crate) struct View<'a> {
     pub figure: &'a Figure,
@@ -63,11 +66,7 @@ impl View<'_> {
         // They fade as the head turns away, and are gone before its back comes round.
         let facing = crate::head::ease(self.to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
         let hair = self.figure.palette.hair().filter(|_| shows)?;
-        let color = if paint::luminance(hair) > 0.09 {
-            hair * hair * Vec3::new(0.2, 0.11, 0.13) + 0.012
-        } else {
-            hair.sqrt() * 0.9 + 0.16
-        };
+        let color = if paint::luminance(hair) > DARK_HAIR { palette::brow_ink(hair) } else { hair.sqrt() * 1.1 + 0.2 };
         Some(ThroughHair { strength: strength * facing, color, reach_m: BANGS_MM * 1e-3 * self.figure.scale() })
     }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use tronie_formats::Material;
-use tronie_look::materials::Card;
 use tronie_look::materials::painted::{Brush, Cavity, Cloth, FaceMarks, Hair, Iris, Metal, Skin, Weave};
+use tronie_look::materials::{Albedo, Card};
 use tronie_look::{Class, Look, Shader};
 
 use super::{View, direction, emission};
@@ -55,9 +55,13 @@ pub(super) fn shader(view: &View<'_>, surface: &Surface, material: &Material) ->
             let radii = eye.iris.radii;
             Arc::new(Iris { brush, albedo, drawn, aspect: radii.x / radii.y, radius_m: radii.y, glint })
         }
+        (Class::Brow, _) => {
+            let albedo = Albedo { dye: figure.palette.brow_contrast().or(albedo.dye), ..albedo };
+            Arc::new(Card { albedo, crispness: 1.8, through: view.through_hair(class) })
+        }
         _ => {
             let crispness = if class == Class::Highlight { 2.5 } else { 1.0 };
-            Arc::new(Card { albedo, crispness, through: view.through_hair(class) })
+            Arc::new(Card { albedo, crispness, through: None })
         }
     }
 }

@@ -13,6 +13,14 @@ use crate::paint::{self, luminance};
 /// Points that a typical colour is taken from.
 const SPOTS: usize = 400;
 
+/// Brows are this much darker than a hair colour that is asked for.
+const BROW_OF_HAIR: f32 = 0.45;
+
+/// A dark, warm version of a hair colour.
+pub(super) fn brow_ink(hair: Vec3) -> Vec3 {
+    hair * hair * Vec3::new(0.17, 0.075, 0.08) + Vec3::new(0.016, 0.008, 0.01)
+}
+
 pub(crate) struct Palette {
     asked: Colors,
     /// The model's own plain skin, hair, brows and irises.
@@ -40,6 +48,16 @@ impl Palette {
     /// The hair as drawn.
     pub fn hair(&self) -> Option<Vec3> {
         self.asked.hair.map(|hair| hair.0).or(self.own[1])
+    }
+
+    /// The dye that makes a brow stand out from the skin, if it is too pale to do so as it is.
+    pub fn brow_contrast(&self) -> Option<Dye> {
+        let own = self.own[2]?;
+        let drawn = self.asked.hair.map_or(own, |hair| hair.0 * BROW_OF_HAIR);
+        let ratio = luminance(drawn) / luminance(self.skin.0[0]).max(1e-3);
+        (0.3..2.5)
+            .contains(&ratio)
+            .then(|| Dye::Hair { from: luminance(own), to: brow_ink(self.hair().unwrap_or(drawn)) })
     }
 
     /// The colours of an iris that has none of its own.
@@ -70,7 +88,7 @@ impl Palette {
             }),
             Class::Hair => hair.zip(self.asked.hair).map(|(from, to)| Dye::Hair { from: luminance(from), to: to.0 }),
             Class::Brow => {
-                brow.zip(self.asked.hair).map(|(from, to)| Dye::Hair { from: luminance(from), to: to.0 * 0.45 })
+                brow.zip(self.asked.hair).map(|(from, to)| Dye::Hair { from: luminance(from), to: to.0 * BROW_OF_HAIR })
             }
             Class::Iris => iris.zip(self.asked.eyes).map(|(from, to)| Dye::Iris { from: luminance(from), to }),
             _ => None,

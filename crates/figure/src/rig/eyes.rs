@@ -44,8 +44,8 @@ pub(super) fn lid_morph(site: &Site<'_>, control: Control) -> Option<Morph> {
         (Control::LidUp, true) => {
             lids.slide(&|t| (half * 0.12 + eye.radii.x * 0.13) * bump(t), &lids.curve(|_, _| 0.0))
         }
-        (Control::LidUp, false) => lids.lower_to(|t| level(0.16 - 0.08 * t * t)),
-        (Control::LidSlant, true) => lids.lower_to(|t| level(0.34 + 0.62 * t)),
+        (Control::LidUp, false) => lids.lower_to(|t| level(0.24 - 0.1 * t * t)),
+        (Control::LidSlant, true) => lids.lower_to(|t| level(0.42 + 0.62 * t)),
         (Control::LidSlant, false) => lids.lower_to(|t| level(0.5 - 0.6 * t)),
         (Control::LidArc, _) => lids.slide(&|t| sign * half * 0.25 * (bump(t) - 0.3).max(0.0), &lids.curve(|_, _| 0.0)),
         (Control::LowerLidUp, true) => lift_to(&|t| -0.4 + 0.1 * t * t),
@@ -91,7 +91,11 @@ impl Lids<'_> {
             return self.slide(&|t| -drop.at(eye.upper.x_at(t)), &self.curve(|_, _| 0.0));
         };
         let travel = &blink.travel[self.site.side as usize];
-        let part = self.curve(|x, _| (drop.at(x) / travel.at(x).max(travel.highest() * 0.3)).min(1.0));
+        // Toward the corners the part is held, or the ends of the lashes would stay behind and curl.
+        let part = self.curve(|_, t| {
+            let x = eye.upper.x_at(t.clamp(-0.55, 0.6));
+            (drop.at(x) / travel.at(x).max(travel.highest() * 0.3)).min(1.0)
+        });
         self.site.displace_side(is_lid, |vertex, _, position| {
             let offset = blink.offsets[vertex];
             offset * part.at(position.x) * ease(offset.y, 0.0, -self.site.head.mm(0.5))

@@ -22,6 +22,8 @@ struct Place {
     /// 1 if it goes with the lower lip, and 0 if with the upper.
     lower: f32,
     inner: Option<Inner>,
+    /// Its offset under the model's own open mouth.
+    opened: Vec3,
 }
 
 struct Lips<'a> {
@@ -38,7 +40,10 @@ pub(super) fn morph(site: &Site<'_>, control: Control) -> Option<Morph> {
     let chin_m = (mouth.line.at(site.face.middle_x) - site.head.bounds.least.y).max(site.head.mm(8.0));
     let lips = Lips { site, mouth, relief, half_width: mouth.line.half_width(), chin_m };
     Some(site.displace(
-        |class| matches!(class, Class::Face | Class::Body | Class::Mouth | Class::Shadow | Class::Line),
+        |class| {
+            class == Class::Mouth
+                || (!mouth.is_card && matches!(class, Class::Face | Class::Body | Class::Shadow | Class::Line))
+        },
         |vertex, _, position| {
             let place = lips.place(vertex, position);
             // The two sides' morphs overlap in the middle, and sum to the whole.
@@ -63,7 +68,7 @@ impl Lips<'_> {
         // At the lips, where the two lie on each other, only the model's own open mouth tells them apart.
         let by_shape = above_m.abs() < self.mm(4.0) && t.abs() < 1.0;
         let lower = if by_shape { mouth.opened[vertex].y < mouth.parting.at(position.x) } else { above_m < 0.0 };
-        Place { position, t, above_m, lower: f32::from(lower), inner }
+        Place { position, t, above_m, lower: f32::from(lower), inner, opened: mouth.opened[vertex] }
     }
 
     /// The place across an opening that widens with distance from the lips, which spreads the shear at its corners.
@@ -93,13 +98,19 @@ impl Lips<'_> {
             _ => {
                 let smooth = ease(place.above_m, self.mm(22.0), self.mm(-18.0));
                 let held = smooth + (place.lower - smooth) * round(self.across(place));
-                held * if place.inner.is_some() {
-                    1.0
-                } else {
-                    self.front(place) * ease(place.above_m + self.chin_m, self.mm(-20.0), self.mm(-4.0))
-                }
+                held * if place.inner.is_some() { 1.0 } else { self.chin(place) }
             }
         }
+    }
+
+    /// The jaw hinges under the ears, so it moves less in a straight line back to them, and its outline stays straight.
+    /// The neck stays.
+    fn chin(&self, place: &Place) -> f32 {
+        let lips_z = self.relief.at(Vec2::new(self.mouth.line.middle_x(), self.mouth.line.lowest()));
+        let hinge_z = self.site.head.bounds.centre().z + self.mm(8.0);
+        let swing =
+            ((place.position.z - hinge_z) / (lips_z - self.mm(10.0) - hinge_z).max(self.mm(10.0))).clamp(0.0, 1.0);
+        swing * ease(place.above_m + self.chin_m, self.mm(-18.0), self.mm(-3.0))
     }
 
     /// Parts the lips by `up` and `down`, times a profile across the mouth. Teeth and tongue stay.
@@ -108,9 +119,10 @@ impl Lips<'_> {
             return Vec3::ZERO;
         }
         let (by, reach_m) = if place.lower > 0.5 { (-down, self.chin_m) } else { (up, self.mm(22.0)) };
+        let beside = ease((place.t.abs() - 1.0) * self.half_width, self.mm(9.0), 0.0);
         // A straight fade squeezes the skin evenly, so it folds last.
         let fade = (1.0 - place.above_m.abs() / reach_m).max(0.0)
-            * if place.inner.is_some() { 1.0 } else { self.front(place) };
+            * if place.inner.is_some() { 1.0 } else { self.front(place) * beside };
         self.slide(place, Vec2::Y * by * profile(self.across(place)) * fade)
     }
 
@@ -124,6 +136,10 @@ impl Lips<'_> {
         let (sign, t) = (self.site.sign, place.t.clamp(-1.0, 1.0));
         let shift = |by: Vec2| self.slide(place, by * self.near(place));
         match control {
+            // A mouth that is painted on a card opens only as its author made it.
+            Control::MouthOpen if self.mouth.is_card => place.opened,
+            Control::LipUp | Control::LipDown if self.mouth.is_card => place.opened * 0.3,
+            Control::MouthSquare | Control::MouthPucker | Control::Cheek if self.mouth.is_card => Vec3::ZERO,
             Control::MouthOpen => self.open(place),
             // Teeth keep their width as the lips narrow before them.
             Control::MouthWide if sign < 0.0 && place.inner.is_some_and(|inner| inner != Inner::Lining) => Vec3::ZERO,
@@ -133,7 +149,7 @@ impl Lips<'_> {
                     * if sign > 0.0 { self.mm(8.5) } else { self.mm(6.5).min(self.half_width * 0.5) - self.half_width },
             ),
             Control::MouthCorner => shift(Vec2::Y * sign * self.mm(8.0) * (t * t - 0.28)),
-            Control::MouthSquare => self.part(place, [self.mm(7.0), self.mm(17.0).min(self.chin_m * 0.7)], |t| {
+            Control::MouthSquare => self.part(place, [self.mm(7.0), self.mm(14.0).min(self.chin_m * 0.5)], |t| {
                 (1.0 - t.powi(6)).max(0.0).sqrt() - round(t)
             }),
             Control::MouthPucker if place.inner.is_none_or(|inner| inner == Inner::Lining) => {

@@ -25,9 +25,9 @@ pub struct EyeColor(pub [Vec3; 3]);
 impl SkinTone {
     /// Twelve human tones from pale to dark, then seven of fantasy.
     pub const NAMED: [(&str, [u32; 3]); 19] = [
-        ("porcelain", [0xfdeee6, 0xf1c4ba, 0xd9999c]),
-        ("ivory", [0xfbe6d2, 0xefbca8, 0xd3928a]),
-        ("fair", [0xf9dcc6, 0xe8ae9e, 0xc98682]),
+        ("porcelain", [0xfdeee6, 0xf4c2b6, 0xd9999c]),
+        ("ivory", [0xfbe6d2, 0xf1baa4, 0xd3928a]),
+        ("fair", [0xf9dcc6, 0xebad9a, 0xc98682]),
         ("peach", [0xf7cfb0, 0xe3a08a, 0xc27870]),
         ("beige", [0xecc6a2, 0xd39a7e, 0xb07366]),
         ("golden", [0xe6b884, 0xcb8c62, 0xa56650]),

@@ -47,10 +47,10 @@ pub struct Brush {
 }
 
 impl Brush {
-    /// The offset, in pixels, of the caster of a shadow that falls `length_m` from a light.
+    /// The offset, in pixels, of the caster of a shadow that falls `length_m` from a light. It falls mostly down.
     fn toward(&self, light: Vec3, length_m: f32) -> Vec2 {
-        let across = Vec2::new(light.x * 0.6, -light.y);
-        across / across.length().max(0.4) * length_m * self.scale / self.pixel_m
+        let across = Vec2::new(light.x * 0.3, -light.y);
+        across / across.length().max(0.25) * length_m * self.scale / self.pixel_m
     }
 
     /// The shadow of other pieces, and of deep folds of this one.

@@ -24,7 +24,7 @@ impl<R: Real> Ramp<R> {
         let deeper = base * hue.constant([1.0; 3]).mix(hue, 0.55);
         let shade = match numbers.shade {
             Some(tint) => base * screen.uniform3(tint.0),
-            None => deeper * hue.constant([0.56, 0.54, 0.76]).mix(hue.constant([0.78, 0.55, 0.54]), warmth),
+            None => deeper * hue.constant([0.56, 0.54, 0.76]).mix(hue.constant([0.82, 0.55, 0.52]), warmth),
         };
         let core = match numbers.core {
             Some(tint) => base * screen.uniform3(tint.0),
@@ -34,7 +34,7 @@ impl<R: Real> Ramp<R> {
         let (strength, pale) = (screen.uniform(numbers.highlight), peak.ease(0.6, 0.95));
         let lift =
             base.tint([0.42, 0.32, 0.18]) * (pale * -0.85 + 1.0) + (hue * hue.sqrt()).tint([0.016, 0.016, 0.026]);
-        let muted = base.mix(shade, 0.16).mix((deeper * hue).tint([0.97, 0.87, 0.9]), warmth * 0.8);
+        let muted = base.mix(shade, 0.16).mix(deeper.tint([0.99, 0.85, 0.8]), warmth * 0.8);
         Self { core, shade, base: base.mix(muted, pale * strength.min(1.0)), light: base + lift * strength }
     }
 
