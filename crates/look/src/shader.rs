@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec3};
+use glam::{Affine2, BVec2, Vec2, Vec3};
 use tronie_raster::lanes::{Real, V3};
-use tronie_raster::{Encoding, Lookup, Sampler, Texture};
+use tronie_raster::{Cover, Encoding, Lookup, Sampler, Texture, Wrap};
 
 use crate::graph::Graph;
 use crate::render::Batch;
@@ -20,6 +20,10 @@ pub trait Screen {
 
     /// A number that is the same for every pixel.
     fn uniform(&self, value: f32) -> Self::R;
+
+    /// False only if a weight is 0 at all the pixels in hand, so that work which it multiplies can be skipped. The
+    /// answer must make no difference to any pixel, since it depends on their neighbours.
+    fn anywhere(&self, weight: Self::R) -> bool;
 
     /// Linear RGBA from a texture.
     fn texture(&self, map: &TextureMap, lookup: &Lookup<Self::R>) -> [Self::R; 4];
@@ -158,6 +162,13 @@ impl TextureMap {
     #[inline(always)]
     pub fn read<S: Screen>(&self, screen: &S, uv: &Lookup<S::R>) -> [S::R; 4] {
         screen.texture(self, &self.place(screen, uv))
+    }
+
+    /// How opaque the texture is between two corners in its own coordinates.
+    pub(crate) fn cover(&self, least: Vec2, most: Vec2) -> Cover {
+        let clamped = BVec2::from(self.sampler.wrap.map(|wrap| wrap == Wrap::Clamp));
+        let inside = |corner: Vec2| Vec2::select(clamped, corner.clamp(Vec2::ZERO, Vec2::ONE), corner);
+        self.texture.cover(inside(least), inside(most))
     }
 
     /// The texture's own coordinates for a surface's.

@@ -81,12 +81,10 @@ impl<S: Simd> Taps<S> {
     fn new(picture: &Picture, sampler: Sampler, nearest: bool, [u, v]: [Lanes<S>; 2]) -> Self {
         let (left, right, across) = neighbours(u, picture.width as f32, sampler.wrap[0], nearest);
         let (top, bottom, down) = neighbours(v, picture.height as f32, sampler.wrap[1], nearest);
-        let texels = [
-            Words::index(left, top, picture.width).gather_bytes(&picture.pixels),
-            Words::index(right, top, picture.width).gather_bytes(&picture.pixels),
-            Words::index(left, bottom, picture.width).gather_bytes(&picture.pixels),
-            Words::index(right, bottom, picture.width).gather_bytes(&picture.pixels),
-        ];
+        let (width, pixels) = (picture.width, &picture.pixels);
+        let [a, b] = Words::index(left, top, width).gather_neighbours(Words::index(right, top, width), pixels);
+        let [c, d] = Words::index(left, bottom, width).gather_neighbours(Words::index(right, bottom, width), pixels);
+        let texels = [a, b, c, d];
         Self { texels, across, down }
     }
 

@@ -120,6 +120,10 @@ impl<'a> Screen for &'a Recorder {
         self.push(Step::Uniform(slot))
     }
 
+    fn anywhere(&self, _: Noted<'a>) -> bool {
+        true
+    }
+
     fn texture(&self, map: &TextureMap, lookup: &Lookup<Noted<'a>>) -> [Noted<'a>; 4] {
         self.0.borrow_mut().textures.push(map.clone());
         let binding = self.0.borrow().textures.len() - 1;

@@ -130,7 +130,7 @@ fn roles(part: &Part, indices: &[u32; 3]) -> [Option<Role>; 2] {
     let vertices = indices.map(|index| &part.vertices[index as usize]);
     let cover = part.form.alpha_map.as_ref().map_or(Cover::Solid, |map| {
         let uvs: [Vec2; 3] = vertices.map(|vertex| map.transform.transform_point2(vertex.uv));
-        map.texture.cover(uvs[0].min(uvs[1]).min(uvs[2]), uvs[0].max(uvs[1]).max(uvs[2]))
+        map.cover(uvs[0].min(uvs[1]).min(uvs[2]), uvs[0].max(uvs[1]).max(uvs[2]))
     });
     let alphas = Vec3::from(vertices.map(|vertex| vertex.color.w)) * part.form.opacity;
     let least = if cover == Cover::Solid { alphas.min_element() } else { 0.0 };

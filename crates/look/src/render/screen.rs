@@ -85,13 +85,18 @@ impl<S: Simd> Screen for Pixels<'_, S> {
     }
 
     #[inline(always)]
+    fn anywhere(&self, weight: Lanes<S>) -> bool {
+        weight.any_positive()
+    }
+
+    #[inline(always)]
     fn texture(&self, map: &TextureMap, lookup: &Lookup<Lanes<S>>) -> [Lanes<S>; 4] {
         map.texture.sample(self.simd, map.sampler, map.encoding, lookup)
     }
 
     #[inline(always)]
     fn samples(&self, offset: [Lanes<S>; 2]) -> [Seen<Lanes<S>>; 4] {
-        let [a, b, c, d] = Words::transpose(self.simd, &self.key_index(offset).gather(self.keys));
+        let [a, b, c, d] = self.key_index(offset).gather_groups(self.keys);
         [self.seen(a), self.seen(b), self.seen(c), self.seen(d)]
     }
 

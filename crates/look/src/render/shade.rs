@@ -15,7 +15,7 @@ use super::batch::{self, Batch, Fragment, MIXED, Share};
 use super::damage::Reach;
 use super::planes::Planes;
 use super::project::{Bin, Role};
-use super::visibility::crosses;
+use super::visibility::{ClearRuns, crosses};
 use crate::Alpha;
 
 /// A layer this little behind an opaque surface lies on it.
@@ -27,6 +27,9 @@ const KNOWN: usize = 1024;
 /// The share of a sample that sees nothing.
 const NOTHING: u32 = 0;
 
+/// The end of a list of layers.
+const NO_LAYER: u32 = u32::MAX;
+
 /// A pixel that is composed from several fragments.
 struct Mixed {
     pixel: u32,
@@ -35,15 +38,14 @@ struct Mixed {
     nearest: u32,
 }
 
-/// A blended fragment. The fields are in the order of composing.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// A blended fragment, in its pixel's list.
 struct Layer {
-    pixel: u32,
-    queue: i32,
-    nearness: std::cmp::Reverse<u32>,
-    id: u32,
+    /// Layers are composed in rising order of this: queue, nearness, and id to break a tie.
+    order: (i32, std::cmp::Reverse<u32>, u32),
     samples: u8,
     share: u32,
+    /// The next to be composed.
+    next: u32,
 }
 
 /// A thread's lists, kept to spare the allocator.
@@ -56,6 +58,10 @@ struct Lists {
     shares: Vec<Share>,
     touches: Vec<Touch>,
     layers: Vec<Layer>,
+    /// For each pixel of the band.
+    first_layers: Vec<u32>,
+    /// The centroid of each set of samples.
+    centroids: [[f32; 2]; 16],
     mixed: Vec<Mixed>,
 }
 
@@ -72,7 +78,7 @@ pub(super) fn band(
 ) -> Reach {
     let own = window.rows.start * window.stride..window.rows.end * window.stride;
     LISTS.with_borrow_mut(|lists| {
-        lists.reset(frame.placed.len());
+        lists.reset(frame.placed.len(), window);
         lists.find_layers(frame, window, bin, &keys[own.clone()], &ids[own.clone()]);
         lists.find_opaque(frame, window, &keys[own.clone()], &ids[own], [color, pen]);
         let Lists { planes, fragments, shares, .. } = lists;
@@ -91,7 +97,14 @@ pub(super) fn band(
 }
 
 impl Lists {
-    fn reset(&mut self, parts: usize) {
+    fn reset(&mut self, parts: usize, window: &Window) {
+        self.first_layers.clear();
+        self.first_layers.resize(window.rows.len() * window.stride, NO_LAYER);
+        self.centroids = std::array::from_fn(|samples| {
+            let own =
+                |places: [f32; 4]| (0..4).map(|sample| places[sample] * (samples >> sample & 1) as f32).sum::<f32>();
+            [window.pattern.x, window.pattern.y].map(|places| own(places) / samples.count_ones().max(1) as f32)
+        });
         self.planes.clear();
         self.known.clear();
         self.known.resize(KNOWN, (EMPTY_ID, 0));
@@ -119,21 +132,24 @@ impl Lists {
     }
 
     /// Adds a fragment at the centroid of its samples, which is never outside its surface, and gives its share.
-    fn add_share(&mut self, frame: Frame<'_>, window: &Window, (x, y): (usize, usize), id: u32, samples: u8) -> u32 {
-        let mean = |places: [f32; 4]| {
-            let sum: f32 = (0..4).map(|sample| places[sample] * f32::from(samples >> sample & 1)).sum();
-            sum / samples.count_ones() as f32
-        };
+    #[inline]
+    fn add_share(&mut self, frame: Frame<'_>, (x, y): (u16, u16), id: u32, samples: u8) -> u32 {
         let (planes, share) = (self.planes_of(frame, id), self.shares.len() as u32);
         self.shares.push(Share::default());
-        let (x, y) = (x as f32 + mean(window.pattern.x), y as f32 + mean(window.pattern.y));
-        self.fragments[self.planes[planes as usize].part as usize].push(Fragment {
-            x,
-            y,
-            planes,
-            target: MIXED | share,
-        });
+        let [right, down] = self.centroids[usize::from(samples & 15)];
+        let fragment = Fragment { x: f32::from(x) + right, y: f32::from(y) + down, planes, target: MIXED | share };
+        self.fragments[self.planes[planes as usize].part as usize].push(fragment);
         share
+    }
+
+    fn insert_layer(&mut self, pixel: usize, mut layer: Layer) {
+        let (index, mut before) = (self.layers.len() as u32, None);
+        layer.next = self.first_layers[pixel];
+        while let Some(next) = self.layers.get(layer.next as usize).filter(|next| next.order < layer.order) {
+            (before, layer.next) = (Some(layer.next as usize), next.next);
+        }
+        *before.map_or(&mut self.first_layers[pixel], |before| &mut self.layers[before].next) = index;
+        self.layers.push(layer);
     }
 
     fn find_layers(&mut self, frame: Frame<'_>, window: &Window, bin: &Bin, keys: &[[u32; 4]], ids: &[[u32; 4]]) {
@@ -147,25 +163,19 @@ impl Lists {
             };
             let slack = frame.scene.camera.key_distance(slack_m + COPLANAR_M);
             with_simd!(frame.isa, simd => window.touch(simd, triangle, slack, keys, &mut touches));
-            for Touch { x, y, samples, key, id } in touches.drain(..) {
-                let (x, y) = (usize::from(x), usize::from(y));
-                let pixel = (y - window.rows.start) * window.stride + x;
+            let Some(planes) = touches.first().map(|touch| self.planes_of(frame, touch.id)) else { continue };
+            let mut clear = ClearRuns::new(&frame.scene.parts[part as usize].form, &self.planes[planes as usize]);
+            for Touch { x, y, samples, key, id } in touches.drain(..).filter(|touch| !clear.holds(touch.x, touch.y)) {
+                let pixel = (usize::from(y) - window.rows.start) * window.stride + usize::from(x);
                 let samples = samples & !sample_bits(|sample| ids[pixel][sample] == id);
                 if samples != 0 {
-                    let share = self.add_share(frame, window, (x, y), id, samples);
-                    self.layers.push(Layer {
-                        pixel: pixel as u32,
-                        queue,
-                        nearness: std::cmp::Reverse(key),
-                        id,
-                        samples,
-                        share,
-                    });
+                    let (order, share) =
+                        ((queue, std::cmp::Reverse(key), id), self.add_share(frame, (x, y), id, samples));
+                    self.insert_layer(pixel, Layer { order, samples, share, next: NO_LAYER });
                 }
             }
         }
         self.touches = touches;
-        self.layers.sort_unstable();
     }
 
     fn find_opaque(
@@ -179,20 +189,19 @@ impl Lists {
         let camera = &frame.scene.camera;
         let fold = camera.key_distance(FOLD_PX * camera.pixel_m) << TAG_BITS;
         let together = |a: u32, b: u32| (a ^ b) & ((1 << TAG_BITS) - 1) == 0 && a.abs_diff(b) <= fold;
-        let mut next_layer = 0;
+
         for y in window.rows.clone() {
             let row = (y - window.rows.start) * window.stride;
             let mut x = window.columns.start;
             while x < window.columns.end {
                 let (pixel, id) = (row + x, ids[row + x][0]);
-                let layered = self.layers.get(next_layer).map_or(usize::MAX, |layer| layer.pixel as usize);
-                let plain_end = layered.min(row + window.columns.end);
-                let run = ids[pixel..plain_end].iter().take_while(|ids| **ids == [id; 4]).count();
+                let rest = ids[pixel..row + window.columns.end].iter().zip(&self.first_layers[pixel..]);
+                let run = rest.take_while(|(ids, layer)| **ids == [id; 4] && **layer == NO_LAYER).count();
+                let bare = self.first_layers[pixel] == NO_LAYER;
                 if run > 0 && id == EMPTY_ID {
                     color[pixel..][..run].fill([0; 4]);
                     pen[pixel..][..run].fill([0; 4]);
-                } else if run > 0 || (pixel != layered && keys[pixel].iter().all(|key| together(*key, keys[pixel][0])))
-                {
+                } else if run > 0 || (bare && keys[pixel].iter().all(|key| together(*key, keys[pixel][0]))) {
                     let planes = self.planes_of(frame, id);
                     self.fragments[self.planes[planes as usize].part as usize].extend((0..run.max(1) as u32).map(
                         |step| Fragment {
@@ -208,14 +217,12 @@ impl Lists {
                         if shares[first] == NOTHING && ids[first] != EMPTY_ID {
                             let samples =
                                 sample_bits(|other| shares[other] == NOTHING && together(keys[first], keys[other]));
-                            let share = self.add_share(frame, window, (x, y), ids[first], samples | 1 << first);
+                            let share = self.add_share(frame, (x as u16, y as u16), ids[first], samples | 1 << first);
                             (0..4).filter(|other| samples >> other & 1 == 1).for_each(|other| shares[other] = share);
                         }
                     }
                     let nearest = (1..4).fold(0, |best, sample| if keys[sample] < keys[best] { sample } else { best });
                     self.mixed.push(Mixed { pixel: pixel as u32, shares, nearest: shares[nearest] });
-                    next_layer +=
-                        self.layers[next_layer..].iter().take_while(|layer| layer.pixel as usize == pixel).count();
                 }
                 x += run.max(1);
             }
@@ -223,13 +230,14 @@ impl Lists {
     }
 
     fn compose(&self, frame: Frame<'_>, color: &mut [[u8; 4]], pen: &mut [[u8; 4]]) {
-        let mut layers = self.layers.iter().peekable();
         for mixed in self.mixed.chunks(LANES) {
             let mut means = [[0.0; 4]; LANES];
             for (mean, mixed) in means.iter_mut().zip(mixed) {
                 let opaque = |share: u32| self.shares[share as usize].color.with_w(f32::from(share != NOTHING));
                 let mut samples = mixed.shares.map(opaque);
-                while let Some(layer) = layers.next_if(|layer| layer.pixel == mixed.pixel) {
+                let mut next = self.first_layers[mixed.pixel as usize];
+                while let Some(layer) = self.layers.get(next as usize) {
+                    next = layer.next;
                     let over = self.shares[layer.share as usize].color;
                     for sample in (0..4).filter(|sample| layer.samples >> sample & 1 == 1) {
                         samples[sample] = samples[sample].lerp(over.with_w(1.0), over.w);

@@ -1,13 +1,14 @@
 //! The first stage: the nearest opaque triangle at every sample.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4};
 use tronie_raster::lanes::{Lanes, Real, Simd};
 use tronie_raster::triangle::{Stencil, Triangle, Whole, Window};
-use tronie_raster::{Horizon, Picture, Sampler, Texture, with_simd};
+use tronie_raster::{Cover, Horizon, Picture, Sampler, Texture, with_simd};
 
 use super::Frame;
 use super::planes::{Group, Planes};
 use super::project::{Bin, Role};
+use crate::{Form, TextureMap};
 
 /// Triangles come nearest first, and the horizon is updated whenever they have covered about this much of the window.
 const UPDATE_SHARE: f32 = 0.6;
@@ -42,6 +43,49 @@ pub(super) fn settle(frame: Frame<'_>, window: &Window, bin: &Bin, keys: &mut [[
 pub(super) fn crosses(triangle: &Triangle, window: &Window) -> bool {
     let columns = triangle.extent().0;
     columns.start.max(window.columns.start) < columns.end.min(window.columns.end)
+}
+
+/// Finds the runs of pixels where a blended triangle's texture is wholly clear. Most of a lash or brow card is.
+pub(super) struct ClearRuns<'a> {
+    map: Option<&'a TextureMap>,
+    surface: Group,
+    origin: Vec2,
+    /// The last run that was asked about, and the answer.
+    last: ((u16, u16), bool),
+}
+
+impl<'a> ClearRuns<'a> {
+    const RUN_PX: u16 = 8;
+    /// Covers the reach of the mip maps.
+    const MARGIN_PX: f32 = 1.5;
+
+    pub fn new(form: &'a Form, planes: &Planes) -> Self {
+        Self {
+            map: form.alpha_map.as_ref(),
+            surface: planes.surface,
+            origin: planes.origin,
+            last: ((u16::MAX, 0), false),
+        }
+    }
+
+    #[inline]
+    pub fn holds(&mut self, x: u16, y: u16) -> bool {
+        let (Some(map), run) = (self.map, (x / Self::RUN_PX, y)) else { return false };
+        if run != self.last.0 {
+            let corner = Vec2::new(f32::from(run.0 * Self::RUN_PX), f32::from(y)) - self.origin - Self::MARGIN_PX;
+            let size = Vec2::new(f32::from(Self::RUN_PX), 1.0) + 2.0 * Self::MARGIN_PX;
+            let [origin, along_x, along_y] = self.surface.map(Vec4::from);
+            let (first, across, down) =
+                (origin + along_x * corner.x + along_y * corner.y, along_x * size.x, along_y * size.y);
+            let (mut least, mut most) = (Vec2::MAX, Vec2::MIN);
+            for at in [first, first + across, first + down, first + across + down] {
+                let uv = map.transform.transform_point2(Vec2::new(at.z, at.w) / at.x.max(1e-6));
+                (least, most) = (least.min(uv), most.max(uv));
+            }
+            self.last = (run, map.cover(least, most) == Cover::Clear);
+        }
+        self.last.1
+    }
 }
 
 /// The alpha test. It runs at each sample, so that cut edges are anti-aliased like the mesh's own.

@@ -78,6 +78,12 @@ impl<S: Simd> Lanes<S> {
         Words(self.0.to_int::<i32x8<S>>().bitcast())
     }
 
+    /// Some lane is above 0.
+    #[inline(always)]
+    pub fn any_positive(self) -> bool {
+        self.0.simd_gt(0.0).any_true()
+    }
+
     /// The least and greatest of the lanes.
     #[inline(always)]
     pub fn range(self) -> (f32, f32) {
@@ -152,10 +158,47 @@ impl<S: Simd> Words<S> {
         Self::new(self.0.simd, bytemuck::cast(self.gather(words)))
     }
 
+    /// The words at these indices and at `others`, which are nearly always the next ones along.
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "a bounds check for each lane doubles the cost of a texture read")]
+    pub fn gather_neighbours(self, others: Self, words: &[[u8; 4]]) -> [Self; 2] {
+        let (simd, count) = (self.0.simd, words.len().min(u32::MAX as usize) as u32);
+        if !(others.0.simd_eq(self.0 + 1) & self.0.simd_lt(count.saturating_sub(1))).all_true() {
+            return [self.gather_bytes(words), others.gather_bytes(words)];
+        }
+        let mut pairs = [[0_u64; 4]; 2];
+        for (lane, index) in self.to_array().into_iter().enumerate() {
+            // SAFETY: the index and the next are both within `words`, as just tested, and the read is unaligned.
+            pairs[lane / 4][lane % 4] = unsafe { words.as_ptr().add(index as usize).cast::<u64>().read_unaligned() };
+        }
+        let (first, second) =
+            Self::new(simd, bytemuck::cast(pairs[0])).0.deinterleave(Self::new(simd, bytemuck::cast(pairs[1])).0);
+        [Self(first), Self(second)]
+    }
+
     /// The first word of the groups of four at these indices.
     #[inline(always)]
     pub fn gather_first(self, groups: &[[u32; 4]]) -> Self {
-        Self(self.0 << 2).gather_bytes(bytemuck::cast_slice(groups))
+        match self.consecutive(groups) {
+            Some(groups) => Self::transpose(self.0.simd, groups)[0],
+            None => Self(self.0 << 2).gather_bytes(bytemuck::cast_slice(groups)),
+        }
+    }
+
+    /// The groups of four words at these indices, as four sets of lanes.
+    #[inline(always)]
+    pub fn gather_groups(self, groups: &[[u32; 4]]) -> [Self; 4] {
+        match self.consecutive(groups) {
+            Some(groups) => Self::transpose(self.0.simd, groups),
+            None => Self::transpose(self.0.simd, &self.gather(groups)),
+        }
+    }
+
+    /// The items, if the indices count up by one, as they do along a row of pixels.
+    #[inline(always)]
+    fn consecutive<T>(self, items: &[T]) -> Option<&[T; LANES]> {
+        let counted = u32x8::simd_from(self.0.simd, [0, 1, 2, 3, 4, 5, 6, 7]) + self.0[0];
+        if self.0.simd_eq(counted).all_true() { items.get(self.0[0] as usize..)?.first_chunk() } else { None }
     }
 
     /// Marks each square of 2 by 2 groups of four words, from two rows of such groups, in which any word differs from

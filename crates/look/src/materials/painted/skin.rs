@@ -98,7 +98,8 @@ impl Material for Skin {
         let [right, down] = whole(screen, brush.toward(brush.face_key, brush.numbers.shadow_mm * 1e-3 * JAW_SHADOW));
         let offset = [neck.if_less(1e-6, 0.0, right), neck.if_less(1e-6, 0.0, down)];
         let gap_m = screen.uniform(brush.scale * 0.012);
-        let far = cast_shadow(screen, point, offset, [gap_m, gap_m + head.ease(0.3, 0.0) * 0.04]) * neck;
+        let gaps_m = [gap_m, gap_m + head.ease(0.3, 0.0) * 0.04];
+        let far = if screen.anywhere(neck) { cast_shadow(screen, point, offset, gaps_m) * neck } else { neck };
 
         let [drawn, fold] = match &self.face {
             Some(face) => face.draw(screen, point, brush.scale),
