@@ -57,6 +57,10 @@ impl Head {
                 .vertices_of(|class| class == Class::Hair || class.is_of_face())
                 .for_each(|vertex| hold[vertex] = 1.0),
         }
+        // A prop that hangs whole from the head bone of a dummy skeleton is not a head.
+        if hold.iter().all(|hold| *hold > 0.6) && base.surfaces_of(|class| class == Class::Face).next().is_none() {
+            return None;
+        }
         let held = |wanted: fn(Class) -> bool| {
             Bounds::of(
                 base.vertices_of(wanted).filter(|vertex| hold[*vertex] > 0.6).map(|vertex| vertices.positions[vertex]),

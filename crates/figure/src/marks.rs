@@ -4,13 +4,36 @@ use glam::{Mat2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use tronie_look::Class;
 
-use crate::base::{Base, Surface};
+use crate::base::{Base, Surface, Vertices};
 use crate::face::Face;
 use crate::head::{Head, ease};
 
-pub(crate) fn marks(base: &Base, head: &Head, face: &Face) -> Vec<Vec2> {
+pub(crate) fn marks(base: &Base, head: Option<&Head>, face: &Face) -> Vec<Vec2> {
+    let mut marks = vec![Vec2::ZERO; base.vertices.positions.len()];
+    base.surfaces_of(|class| matches!(class, Class::Steel | Class::Gold))
+        .for_each(|metal| mark_curvature(base, metal, &mut marks));
+    if let Some(head) = head {
+        mark_skin_hair_and_irises(base, head, face, &mut marks);
+    }
+    marks
+}
+
+/// The turn of the normal along the edges at each vertex, over their length. Long edges count most, so a plate's corner
+/// stays a plate beside its bevel.
+fn mark_curvature(base: &Base, surface: &Surface, marks: &mut [Vec2]) {
+    let Vertices { positions, normals, .. } = &base.vertices;
+    for [a, b, c] in surface.triangles.iter().map(|triangle| triangle.map(|vertex| vertex as usize)) {
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            let edge = Vec2::new(normals[from].distance(normals[to]), positions[from].distance(positions[to]));
+            marks[from] += edge;
+            marks[to] += edge;
+        }
+    }
+    marks[surface.vertices.clone()].iter_mut().for_each(|mark| *mark = Vec2::X * mark.x / mark.y.max(1e-9));
+}
+
+fn mark_skin_hair_and_irises(base: &Base, head: &Head, face: &Face, marks: &mut [Vec2]) {
     let positions = &base.vertices.positions;
-    let mut marks = vec![Vec2::ZERO; positions.len()];
     let (bounds, centre) = (head.bounds, head.bounds.centre());
 
     for vertex in base.vertices_of(|class| matches!(class, Class::Face | Class::Body)) {
@@ -46,7 +69,6 @@ pub(crate) fn marks(base: &Base, head: &Head, face: &Face) -> Vec<Vec2> {
             marks[vertex] = (positions[vertex].truncate() - iris.centre) / iris.radii;
         }
     }
-    marks
 }
 
 /// For each piece that is a strip with its texture laid along it: the metres across the strip for a unit of u and v.

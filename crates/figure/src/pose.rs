@@ -36,10 +36,9 @@ impl Figure {
     fn meshes(&self, painted: bool) -> &Meshes {
         self.meshes[usize::from(painted)].get_or_init(|| {
             let vertices = &self.base.vertices;
-            let (normals, marks) = match self.head.as_ref().filter(|_| painted) {
-                Some(head) => (proxy::normals(&self.base, head), marks::marks(&self.base, head, &self.face)),
-                None => (vertices.normals.clone(), vec![Vec2::ZERO; vertices.normals.len()]),
-            };
+            let head = self.head.as_ref().filter(|_| painted);
+            let normals = head.map_or_else(|| vertices.normals.clone(), |head| proxy::normals(&self.base, head));
+            let marks = marks::marks(&self.base, head, &self.face);
             let mut meshes = Meshes { normals, marks, standing: Vec::new() };
             let stand = |vertex| self.vertex(&meshes, vertex, [Vec3::ZERO; 2]);
             meshes.standing =

@@ -59,7 +59,8 @@ impl Ink {
         let (front_skin, back_skin) = (Class::is_skin(front.class), Class::is_skin(back.class));
         // The face and the body are one skin, whose seam must not show.
         let same = front.piece.equals(back.piece).max(front_skin * back_skin);
-        let fold = jumps.ease(Self::LEAST_FOLD, 1.0) * abruptness.ease(0.34, 0.56);
+        let fold = jumps.ease(Self::LEAST_FOLD, 1.0)
+            * abruptness.ease(0.34, 0.56).max(front.piece.equals(back.piece).complement());
         let overlap = jumps.ease(0.02, 0.16) * 0.55 + jumps.saturate() * 0.45;
         let border = overlap.max(front.class.equals(back.class).complement() * 0.7);
         border.mix(fold, same) * (front_skin * feature).complement()

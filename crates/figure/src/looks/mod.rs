@@ -66,7 +66,11 @@ impl View<'_> {
         // They fade as the head turns away, and are gone before its back comes round.
         let facing = crate::head::ease(self.to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
         let hair = self.figure.palette.hair().filter(|_| shows)?;
-        let color = if paint::luminance(hair) > DARK_HAIR { palette::brow_ink(hair) } else { hair.sqrt() * 1.1 + 0.2 };
+        let color = if paint::luminance(hair) > DARK_HAIR {
+            palette::brow_ink(hair)
+        } else {
+            hair.sqrt() * 1.5 + Vec3::new(0.1, 0.085, 0.1)
+        };
         Some(ThroughHair { strength: strength * facing, color, reach_m: BANGS_MM * 1e-3 * self.figure.scale() })
     }
 

@@ -15,12 +15,11 @@ pub(super) fn material(view: &View<'_>, surface: &Surface, material: &Material) 
     let numbers = figure.style.of(class, Look::Toon);
     let lit = figure.palette.albedo(surface, material);
     let shade = match class {
-        _ if class.is_of_face() && class != Class::Face => Vec3::ONE,
-        _ if material.unlit && !surface.painted_shading => Vec3::ONE,
+        _ if material.unlit || (class.is_of_face() && class != Class::Face) => Vec3::ONE,
         Class::Face | Class::Body => figure.palette.skin.0[1] / figure.palette.skin.0[0].max(Vec3::splat(1e-3)),
         _ => Vec3::new(0.55, 0.52, 0.68),
     };
-    let shade = numbers.shade.map_or(if material.unlit { Vec3::ONE } else { shade }, |tint| tint.0);
+    let shade = numbers.shade.map_or(shade, |tint| tint.0);
     let normal_map = material.normal_map.as_ref().filter(|map| !is_placeholder(map, [128, 128, 255]));
     let plain = Toon {
         key: view.key(),
@@ -37,7 +36,14 @@ pub(super) fn material(view: &View<'_>, surface: &Surface, material: &Material) 
         ink: ToonInk { width_px: view.ink_px(class), authored: None, darkness: figure.style.ink.darkness.0 },
     };
     match &material.mtoon {
-        Some(mtoon) if surface.color_source == ColorSource::Base => authored(plain, mtoon, view.shot.time_s),
+        Some(mtoon) if surface.color_source == ColorSource::Base => {
+            let mut toon = authored(plain, mtoon, view.shot.time_s);
+            // A figure is outlined by class, but a prop only where its author asks.
+            if figure.head.is_none() && mtoon.outline == Outline::None {
+                toon.ink.width_px = 0.0;
+            }
+            toon
+        }
         _ => plain,
     }
 }

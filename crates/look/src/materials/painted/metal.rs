@@ -1,4 +1,4 @@
-//! Steel and gold.
+//! Steel and gold. A vertex's first mark is the surface's curvature there, in radians a metre.
 
 use tronie_raster::lanes::{Real, V3};
 
@@ -18,8 +18,8 @@ pub struct Metal {
 }
 
 /// Surfaces go from plate to edge between these radii of curvature.
-const PLATE_RADIUS_M: f32 = 0.09;
-const EDGE_RADIUS_M: f32 = 0.035;
+const PLATE_RADIUS_M: f32 = 0.06;
+const EDGE_RADIUS_M: f32 = 0.025;
 
 crate::shader!(Metal);
 
@@ -48,9 +48,7 @@ impl Material for Metal {
         let glint = step(off_glint.dot(off_glint).sqrt(), 0.14, point.normal_step * 0.6 + 0.002).complement();
         let plate = gradient.mix(white, glint * shine);
 
-        // Foreshortening turns the normal faster on the screen than on the surface.
-        let curvature =
-            point.normal_step * normal.dot(point.view).abs().max(0.3) / point.pixel_m * screen.uniform(brush.scale);
+        let curvature = point.marks[0] * screen.uniform(brush.scale);
         let color = plate.mix(bands, curvature.ease(1.0 / PLATE_RADIUS_M, 1.0 / EDGE_RADIUS_M));
         let cast = brush.cast(screen, point, brush.key, 0.5);
         brush.finish(
