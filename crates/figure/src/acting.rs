@@ -18,6 +18,8 @@ const SMALL_FACE_MM: [f32; 2] = [0.7, 2.0];
 /// What is played.
 pub(crate) struct Acting<'a> {
     pub controls: Controls,
+    /// Nothing parts the lips.
+    pub lips_shut: bool,
     pub morphs: Vec<(&'a Morph, f32)>,
 }
 
@@ -28,7 +30,7 @@ impl Figure {
             .iter()
             .filter_map(|(shape, weight)| Some((&self.base.shapes.get(*shape)?.morph, *weight)));
         let mut morphs: Vec<_> = own.collect();
-        let Some(head) = &self.head else { return Acting { controls: Controls::default(), morphs } };
+        let Some(head) = &self.head else { return Acting { controls: Controls::default(), lips_shut: true, morphs } };
 
         let mut controls = expression.controls;
         if let Some([yaw_deg, pitch_deg]) = shot.gaze_deg {
@@ -56,7 +58,9 @@ impl Figure {
 
         let controls = controls.limited(totals.map(|closure| Taken { closure, opening }));
         morphs.extend(controls.active().map(|active| self.rig.morph(&self.base, head, &self.face, active)));
-        Acting { controls, morphs }
+        let parts_lips =
+            |(control, ..): (Control, _, _)| matches!(control, Control::MouthOpen | Control::LipUp | Control::LipDown);
+        Acting { controls, lips_shut: opening.abs() < 0.02 && !controls.active().any(parts_lips), morphs }
     }
 
     /// The part of a blink that a morph does to one eye.

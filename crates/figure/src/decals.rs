@@ -11,9 +11,10 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use tronie_look::materials::{Albedo, Card, Tinted};
 use tronie_look::{Alpha, Class, Faces, Form, Look, Part, Pass, TextureMap, Vertex};
 use tronie_motion::Side;
-use tronie_motion::face::{Control, Controls};
+use tronie_motion::face::Control;
 use tronie_raster::{Encoding, Picture, Sampler, Texture, Wrap};
 
+use crate::acting::Acting;
 use crate::base::Base;
 use crate::face::Face;
 use crate::head::Head;
@@ -44,7 +45,10 @@ pub(crate) fn lay_out(base: &Base, head: &Head, face: &Face) -> Vec<Decal> {
     };
     if let Some(mouth) = face.mouth.as_ref().filter(|mouth| !mouth.is_card) {
         let reach = Vec2::new(pictures::LIPS_REACH, head.mm(pictures::LIPS_REACH_MM));
-        add(Class::Face, None, &|at| Vec2::new(mouth.line.along(at.x), at.y - mouth.line.at(at.x)) / reach);
+        // Teeth show in the slit between shut lips, so the line is drawn on them too.
+        for class in [Class::Face, Class::Mouth] {
+            add(class, None, &|at| Vec2::new(mouth.line.along(at.x), at.y - mouth.line.at(at.x)) / reach);
+        }
     }
     for (eye, side) in face.eyes.iter().flatten().zip(Side::BOTH) {
         let (outward, bottom) = (side.sign(), eye.lower.lowest());
@@ -114,11 +118,12 @@ impl Decal {
 
     /// The decal on its surface's posed vertices, unless the view has no place for it. One that is at rest stays in
     /// the scene with no alpha, so that every expression has the same triangles.
-    pub fn part(&self, view: &View<'_>, under: &[Vertex], controls: &Controls) -> Option<Part> {
+    pub fn part(&self, view: &View<'_>, under: &[Vertex], acting: &Acting<'_>) -> Option<Part> {
         let (shot, figure) = (view.shot, view.figure);
         if shot.pass != Pass::Color || shot.look == Look::Clay || (shot.look == Look::Toon && self.driver.is_none()) {
             return None;
         }
+        let controls = &acting.controls;
         let control = self.driver.map(|(control, _)| control);
         let [light, _, core] = figure.palette.skin.0;
         let (color, opacity, widening) = match self.driver {
@@ -126,7 +131,7 @@ impl Decal {
                 let line_m = pictures::LIPS_LINE_MM * 1e-3 * figure.scale();
                 (
                     core * core.sqrt() * Vec3::new(0.26, 0.12, 0.13),
-                    1.0,
+                    f32::from(acting.lips_shut || figure.base.surfaces[self.surface].class == Class::Face),
                     (LEAST_LINE_PX * view.camera.pixel_m / line_m).clamp(1.0, 3.0),
                 )
             }

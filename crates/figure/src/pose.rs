@@ -6,7 +6,6 @@ use glam::{Affine3A, Vec2, Vec3};
 use tronie_formats::Morph;
 use tronie_look::{Class, Look, Part, Vertex};
 
-use crate::acting::Acting;
 use crate::base::Base;
 use crate::looks::View;
 use crate::{Expression, Figure, marks, presets, proxy};
@@ -64,7 +63,7 @@ impl Figure {
     pub(crate) fn parts(&self, view: &View<'_>, expression: &Expression) -> Vec<Part> {
         let painted = view.shot.look == Look::Painted;
         let meshes = self.meshes(painted);
-        let Acting { controls, morphs } = self.acting(expression, view.shot, view.camera.pixel_m);
+        let acting = self.acting(expression, view.shot, view.camera.pixel_m);
         let bound = self
             .base
             .avatar
@@ -81,14 +80,14 @@ impl Figure {
             // Proxy normals stay as they are, so that a shade boundary does not move with the mouth.
             let turns = !(painted && matches!(surface.class, Class::Face | Class::Body | Class::Hair | Class::Brow));
             let mut vertices = meshes.standing[index].clone();
-            if let Some(offsets) = offsets(&morphs, &surface.vertices, turns) {
+            if let Some(offsets) = offsets(&acting.morphs, &surface.vertices, turns) {
                 let posed = Arc::make_mut(&mut vertices).iter_mut().zip(surface.vertices.clone()).zip(offsets);
                 for ((posed, vertex), offset) in posed.filter(|(_, offset)| *offset != [Vec3::ZERO; 2]) {
                     *posed = self.vertex(meshes, vertex, offset);
                 }
             }
             let decals = self.decals.iter().filter(|decal| decal.surface == index);
-            parts.extend(decals.filter_map(|decal| decal.part(view, &vertices, &controls)));
+            parts.extend(decals.filter_map(|decal| decal.part(view, &vertices, &acting)));
             let changed = bound.iter().flatten().find(|(material, _)| *material == surface.material);
             let material = changed.map_or(&self.base.materials[surface.material], |(_, material)| material);
             let form = view.form(surface, material);

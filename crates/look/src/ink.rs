@@ -47,6 +47,9 @@ impl Ink {
     /// The gap, as a part of the jump, under which a piece that overlaps itself has no line.
     pub(crate) const LEAST_FOLD: f32 = 0.25;
 
+    /// The pass reads this many pixels to each side.
+    pub(crate) const REACH_PX: i32 = 3;
+
     /// The pass that follows.
     pub fn stroke(&self) -> Stroke {
         Stroke { reach_px: (self.widest_px.min(MAX_INK_PX) - 0.45).ceil().max(1.0) as i32 }
@@ -60,7 +63,7 @@ impl Ink {
         // The face and the body are one skin, whose seam must not show.
         let same = front.piece.equals(back.piece).max(front_skin * back_skin);
         let fold = jumps.ease(Self::LEAST_FOLD, 1.0)
-            * abruptness.ease(0.34, 0.56).max(front.piece.equals(back.piece).complement());
+            * abruptness.ease(0.34, 0.56).max(Class::Face.matches(front.class) * Class::Body.matches(back.class));
         let overlap = jumps.ease(0.02, 0.16) * 0.55 + jumps.saturate() * 0.45;
         let border = overlap.max(front.class.equals(back.class).complement() * 0.7);
         border.mix(fold, same) * (front_skin * feature).complement()
@@ -107,6 +110,9 @@ impl ScreenPass<2> for Ink {
         }
 
         let pull = (toward[0] * toward[0] + toward[1] * toward[1]).max(1e-6).sqrt();
+        // Shut lips leave a slit, which would be inked in dashes. An open mouth is still there a little farther in.
+        let beyond = [(toward[0] / pull * -2.0 + 1.0).floor(), (toward[1] / pull * -2.0 + 1.0).floor()];
+        let feature = feature.max(feature.if_less(0.1, 0.0, Class::is_skin(screen.sample(beyond).class)));
         let [red, green, blue, width] = screen.written(Plane::Pen, front_pixel);
         // A sliver that only clips the cell says little about direction, and the cell beside it sees the edge better.
         let centred = (count - 8.0).abs().if_less(5.5, pull.ease(0.6, 1.6), 0.0);
@@ -168,7 +174,7 @@ impl ScreenPass<1> for Stroke {
                 best = best.max(strength);
             }
         }
-        let cover = (sum / total.max(0.8)).max(best * 2.0 - 1.0).min(best * 2.0).saturate();
+        let cover = (sum / total.max(0.8)).max(best * 1.1 - 0.15).min(best * 2.0).saturate();
         // Ink is mixed in encoded values: in linear light a thin dark line looks ropy.
         let (ink, under) = (screen.written(Plane::LineColor, best_corner), screen.written(Plane::Color, [zero; 2]));
         let alpha = under[3].mix(1.0, cover);

@@ -54,7 +54,7 @@ pub fn gloom() -> Picture {
         let column = place.x * 16.0;
         let end = -0.5 - 0.25 * (column.floor() * 0.618).fract();
         let line = inside((column.fract() - 0.5).abs() - 0.07, 0.08) * ease(place.y, end, end + 0.35);
-        Vec3::new(0.3, 0.28, 0.56).extend((ease(place.y, -0.92, -0.1) * 0.72 + line * 0.25) * inside(-place.x, 0.004))
+        Vec3::new(0.3, 0.24, 0.68).extend((ease(place.y, -0.92, -0.1) * 0.72 + line * 0.25) * inside(-place.x, 0.004))
     })
 }
 

@@ -33,13 +33,12 @@ pub(super) fn lid_morph(site: &Site<'_>, control: Control) -> Option<Morph> {
         lids.slide(&|_| 0.0, &lids.curve(|x, t| (level(target(t)) - eye.lower.at(x)).max(0.0)))
     };
     Some(match (control, sign > 0.0) {
-        (Control::Blink, _) => lids.shut(site.face.blink.as_ref(), None),
+        (Control::Blink, _) => {
+            lids.shut(site.face.blink.as_ref(), &|t| level(-0.7) + (eye.radii.x * 0.2).min(half * 0.6) * t * t)
+        }
         (Control::BlinkSmile, _) => {
             let rise = (eye.radii.x * 0.42).min(half * 1.1);
-            lids.shut(
-                site.face.smile.as_ref().or(site.face.blink.as_ref()),
-                Some(&|t| level(-0.45) + rise * (1.0 - t * t)),
-            )
+            lids.shut(site.face.smile.as_ref().or(site.face.blink.as_ref()), &|t| level(-0.45) + rise * (1.0 - t * t))
         }
         (Control::LidUp, true) => {
             lids.slide(&|t| (half * 0.12 + eye.radii.x * 0.13) * bump(t), &lids.curve(|_, _| 0.0))
@@ -103,17 +102,17 @@ impl Lids<'_> {
     }
 
     /// Shuts the eye by the model's own shape, and then bends the shut line to `arc` and tapers the lashes on it.
-    fn shut(&self, own: Option<&Shutting>, arc: Option<&dyn Fn(f32) -> f32>) -> Morph {
+    fn shut(&self, own: Option<&Shutting>, arc: &dyn Fn(f32) -> f32) -> Morph {
         let (eye, head) = (self.eye, self.site.head);
         let Some(own) = own else {
-            let meeting = self.curve(|x, t| arc.map_or(eye.lower.at(x) * 0.8 + eye.upper.at(x) * 0.2, |arc| arc(t)));
+            let meeting = self.curve(|_, t| arc(t));
             // The margins cross a little, so that no white shows between them.
             let upper = |t: f32| meeting.at(eye.upper.x_at(t)) - eye.upper.at(eye.upper.x_at(t)) - head.mm(0.6);
             return self.slide(&upper, &eye.lower.resampled(|x| meeting.at(x) - eye.lower.at(x) + head.mm(0.6)));
         };
         let travel = &own.travel[self.site.side as usize];
         let line = self.curve(|x, _| eye.upper.at(x) - travel.at(x)).smoothed(12);
-        let bend = self.curve(|x, t| arc.map_or(0.0, |arc| arc(t * 0.9) - line.at(x)));
+        let bend = self.curve(|x, t| arc(t * 0.9) - line.at(x));
         self.site.displace_side(
             |class| class != Class::Brow && class != Class::Mouth,
             |vertex, class, position| {

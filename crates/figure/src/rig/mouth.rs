@@ -26,6 +26,13 @@ struct Place {
     opened: Vec3,
 }
 
+impl Place {
+    /// It is on the teeth or the tongue, which the lips move over.
+    fn is_hard(&self) -> bool {
+        self.inner.is_some_and(|inner| inner != Inner::Lining)
+    }
+}
+
 struct Lips<'a> {
     site: &'a Site<'a>,
     mouth: &'a Mouth,
@@ -115,7 +122,7 @@ impl Lips<'_> {
 
     /// Parts the lips by `up` and `down`, times a profile across the mouth. Teeth and tongue stay.
     fn part(&self, place: &Place, [up, down]: [f32; 2], profile: fn(f32) -> f32) -> Vec3 {
-        if place.inner.is_some_and(|inner| inner != Inner::Lining) {
+        if place.is_hard() {
             return Vec3::ZERO;
         }
         let (by, reach_m) = if place.lower > 0.5 { (-down, self.chin_m) } else { (up, self.mm(22.0)) };
@@ -129,7 +136,7 @@ impl Lips<'_> {
     /// All that is behind the lips moves with them, by the slope of the skin before it.
     fn slide(&self, place: &Place, by: Vec2) -> Vec3 {
         let offset = self.relief.slide(place.position, by);
-        if place.inner.is_some_and(|inner| inner != Inner::Lining) { offset.with_z(offset.z.min(0.0)) } else { offset }
+        if place.is_hard() { offset.with_z(offset.z.min(0.0)) } else { offset }
     }
 
     fn offset(&self, control: Control, place: &Place) -> Vec3 {
@@ -142,22 +149,24 @@ impl Lips<'_> {
             Control::MouthSquare | Control::MouthPucker | Control::Cheek if self.mouth.is_card => Vec3::ZERO,
             Control::MouthOpen => self.open(place),
             // Teeth keep their width as the lips narrow before them.
-            Control::MouthWide if sign < 0.0 && place.inner.is_some_and(|inner| inner != Inner::Lining) => Vec3::ZERO,
+            Control::MouthWide if sign < 0.0 && place.is_hard() => Vec3::ZERO,
             Control::MouthWide => shift(
                 Vec2::X
                     * t
                     * if sign > 0.0 { self.mm(8.5) } else { self.mm(6.5).min(self.half_width * 0.5) - self.half_width },
             ),
+            Control::MouthCorner if place.is_hard() => shift(Vec2::Y * sign * self.mm(8.0) * (t * t * 0.45 - 0.28)),
             Control::MouthCorner => shift(Vec2::Y * sign * self.mm(8.0) * (t * t - 0.28)),
             Control::MouthSquare => self.part(place, [self.mm(7.0), self.mm(14.0).min(self.chin_m * 0.5)], |t| {
                 (1.0 - t.powi(6)).max(0.0).sqrt() - round(t)
             }),
-            Control::MouthPucker if place.inner.is_none_or(|inner| inner == Inner::Lining) => {
+            Control::MouthPucker if !place.is_hard() => {
                 Vec3::Z * self.mm(if sign > 0.0 { 4.0 } else { -1.2 }) * self.near(place).powi(2)
             }
             Control::MouthLeft => shift(Vec2::X * sign * self.mm(7.0)),
             Control::MouthUp => shift(Vec2::Y * sign * self.mm(5.0)),
             Control::LipUp => self.part(place, [self.mm(7.0), 0.0], round),
+            Control::LipDown if place.is_hard() => Vec3::NEG_Z * self.mm(2.5),
             Control::LipDown => self.part(place, [0.0, self.mm(8.0).min(self.chin_m * 0.45)], round),
             Control::Teeth => match (place.inner, sign > 0.0) {
                 (Some(Inner::UpperTeeth), true) => Vec3::NEG_Y * self.mm(2.5),
@@ -166,7 +175,13 @@ impl Lips<'_> {
                 (Some(Inner::LowerTeeth), false) => Vec3::new(0.0, self.mm(-3.0), self.mm(-6.0)),
                 _ => Vec3::ZERO,
             },
-            Control::Tongue if place.inner == Some(Inner::Tongue) => Vec3::new(0.0, self.mm(5.0), self.mm(4.0)) * sign,
+            Control::Tongue if place.inner == Some(Inner::Tongue) => {
+                if sign > 0.0 {
+                    Vec3::new(0.0, self.mm(5.0), self.mm(6.0))
+                } else {
+                    Vec3::new(0.0, self.mm(-2.5), self.mm(-5.0))
+                }
+            }
             Control::JawLeft => Vec3::X * sign * self.mm(6.0) * self.jaw(place),
             Control::JawForward => Vec3::Z * sign * self.mm(4.0) * self.jaw(place),
             Control::Cheek if place.inner.is_none() => {
@@ -186,10 +201,19 @@ impl Lips<'_> {
     fn open(&self, place: &Place) -> Vec3 {
         let drop_m = self.mm(OPEN_MM);
         let lip_m = (drop_m * 0.55).min(self.chin_m * 0.45);
+        let sunk = self
+            .relief
+            .slide(Vec3::new(self.mouth.line.middle_x(), self.mouth.line.lowest(), 0.0), Vec2::NEG_Y * lip_m);
         let jaw = Vec3::new(0.0, -1.0, -0.3) * (drop_m - lip_m) * self.jaw(place);
         match place.inner {
-            Some(Inner::LowerTeeth) => jaw + self.slide(place, Vec2::NEG_Y * lip_m * 0.85),
-            Some(Inner::Tongue) => jaw * 0.9 + self.slide(place, Vec2::NEG_Y * lip_m * 0.4),
+            Some(Inner::LowerTeeth) => jaw + sunk * 0.85 + Vec3::NEG_Z * self.mm(2.5),
+            // The floor of the mouth comes down where the chin recedes.
+            Some(Inner::Lining) => {
+                let floor = ease(place.above_m, self.mm(-1.5), self.mm(-6.0));
+                jaw + self.part(place, [0.0, lip_m], round) + Vec3::NEG_Z * self.mm(3.0) * floor
+            }
+            // The tongue stays higher, so it keeps back from the teeth.
+            Some(Inner::Tongue) => jaw + sunk * 0.55 + Vec3::NEG_Z * self.mm(7.0),
             _ => jaw + self.part(place, [0.0, lip_m], round),
         }
     }

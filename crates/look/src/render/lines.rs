@@ -14,7 +14,7 @@ pub(super) fn draw(frame: Frame<'_>, ink: Ink, shaded: &Damage, buffers: &mut Bu
     let Buffers { keys, color, pen, line, line_color, inked, .. } = buffers;
     let band_len = BAND_ROWS * frame.stride;
 
-    let fitted = shaded.spread(|_| Reach { least: [0; 2], most: [1; 2] });
+    let fitted = shaded.spread(|_| Reach { least: [-Ink::REACH_PX; 2], most: [Ink::REACH_PX; 2] });
     let bands = (line.par_chunks_mut(band_len), line_color.par_chunks_mut(band_len)).into_par_iter();
     bands.with_max_len(1).enumerate().for_each(|(band, (line, line_color))| {
         let window = frame.window(&fitted, band);
