@@ -1,6 +1,8 @@
 //! The `tronie` command: each verb is one call to the library, and its result is printed as text or as JSON.
 
 mod args;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod print;
 mod text;
 mod values;
@@ -60,12 +62,8 @@ fn usage_problem(error: &clap::Error) -> Problem {
 }
 
 fn start_threads(count: Option<u16>) -> Result<()> {
-    // glibc gives each thread a heap that keeps what is freed, so each would end up holding some character's textures.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "mallopt takes two integers, and no other thread is running yet")]
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 2);
-    }
+    memory::share_heaps();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
     pool.build_global().map_err(|cause| {
         Problem::new(Code::Usage, "--threads", cause, "no more threads than the system allows", "ask for fewer").into()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::project::Placed;
+use super::project::{Placed, Role};
 use super::{BAND_ROWS, Staged};
 use crate::{Part, Scene};
 
@@ -58,6 +58,11 @@ impl Damage {
         }
     }
 
+    pub fn union(mut self, other: &Self) -> Self {
+        other.bands.iter().enumerate().for_each(|(band, columns)| self.add(columns.clone(), band..band + 1));
+        self
+    }
+
     /// The pixels whose reach, which is given for each band, touches this damage.
     pub fn spread(&self, reach: impl Fn(usize) -> Reach) -> Self {
         let mut spread = Self { stride: self.stride, bands: vec![0..0; self.bands.len()] };
@@ -83,15 +88,24 @@ pub(super) fn same_stage(a: &Scene, b: &Scene) -> bool {
             .all(|(a, b)| Arc::ptr_eq(&a.triangles, &b.triangles) && a.form.to_view == b.form.to_view)
 }
 
-/// Projects the parts that changed, and finds where their changed triangles were and are.
-pub(super) fn restage(last: Option<Staged>, scene: &Scene) -> (Vec<Placed>, Damage) {
+/// Where the triangles that changed were and are.
+pub(super) struct Changes {
+    /// Those that are opaque, and so are seen from other pixels too.
+    pub moved: Damage,
+    /// Those that are blended.
+    pub repainted: Damage,
+}
+
+/// Projects the parts that changed.
+pub(super) fn restage(last: Option<Staged>, scene: &Scene) -> (Vec<Placed>, Changes) {
     let Some(last) = last.filter(|last| same_stage(&last.scene, scene)) else {
         let counts = scene.parts.iter().map(|part| part.triangles.len() as u32);
         let first_ids: Vec<u32> = counts.scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
         let place = |(part, first_id): (&Part, u32)| Placed::new(part, part.shader.record(), &scene.camera, first_id);
-        return ((&scene.parts, first_ids).into_par_iter().map(place).collect(), Damage::new(scene, true));
+        let changes = Changes { moved: Damage::new(scene, true), repainted: Damage::new(scene, false) };
+        return ((&scene.parts, first_ids).into_par_iter().map(place).collect(), changes);
     };
-    let mut damage = Damage::new(scene, false);
+    let mut changes = Changes { moved: Damage::new(scene, false), repainted: Damage::new(scene, false) };
     let mut placed = last.placed;
     for ((placed, before), part) in placed.iter_mut().zip(&last.scene.parts).zip(&scene.parts) {
         let graph = part.shader.record();
@@ -101,12 +115,13 @@ pub(super) fn restage(last: Option<Staged>, scene: &Scene) -> (Vec<Placed>, Dama
         }
         let old = std::mem::replace(placed, Placed::new(part, graph, &scene.camera, placed.first_id));
         let moved = |vertex: &u32| before.vertices[*vertex as usize] != part.vertices[*vertex as usize];
-        for (triangle, _) in old.triangles.iter().chain(&placed.triangles) {
+        for (triangle, role) in old.triangles.iter().chain(&placed.triangles) {
             if restyled || part.triangles[(triangle.id - old.first_id) as usize].iter().any(moved) {
                 let (columns, rows) = triangle.extent();
+                let damage = if matches!(role, Role::Layer) { &mut changes.repainted } else { &mut changes.moved };
                 damage.add(columns, rows.start / BAND_ROWS..rows.end.div_ceil(BAND_ROWS));
             }
         }
     }
-    (placed, damage)
+    (placed, changes)
 }

@@ -25,7 +25,7 @@ use tronie_raster::{Isa, Picture};
 use tronie_report::{Refusal, Result};
 
 pub use batch::Batch;
-use damage::{Damage, Reach};
+use damage::{Changes, Damage, Reach};
 use project::Placed;
 
 use crate::Scene;
@@ -103,14 +103,14 @@ impl Renderer {
         if last.as_ref().is_none_or(|last| !damage::same_stage(&last.scene, &scene)) {
             Self::prepare(&scene)?;
         }
-        let (placed, moved) = damage::restage(last.filter(|_| !self.afresh), &scene);
+        let (placed, changes) = damage::restage(last.filter(|_| !self.afresh), &scene);
         for map in placed.iter().filter(|part| !part.triangles.is_empty()).flat_map(|part| &part.graph.textures) {
             map.texture.prepare(map.encoding)?;
         }
         let (width, height) = (scene.camera.width as usize, scene.camera.height as usize);
         self.buffers.resize(width, height);
         let frame = Frame { isa: self.isa, scene: &scene, placed: &placed, stride: self.buffers.stride };
-        let finished = self.buffers.redraw(frame, &moved);
+        let finished = self.buffers.redraw(frame, &changes);
         let mut pixels = Vec::with_capacity(width * height);
         finished.chunks(frame.stride).for_each(|row| pixels.extend_from_slice(&row[..width]));
         self.last = Some(Staged { scene, placed });
@@ -137,11 +137,11 @@ impl Buffers {
         }
     }
 
-    fn redraw(&mut self, frame: Frame<'_>, moved: &Damage) -> &[[u8; 4]] {
+    fn redraw(&mut self, frame: Frame<'_>, Changes { moved, repainted }: &Changes) -> &[[u8; 4]] {
         if moved.is_whole() {
             self.reach.fill(Reach::default());
         }
-        let shaded = moved.spread(|band| self.reach[band]);
+        let shaded = moved.spread(|band| self.reach[band]).union(repainted);
         let bins = project::bin(frame.placed, &shaded, self.reach.len());
         let band_len = BAND_ROWS * self.stride;
         (self.keys.par_chunks_mut(band_len), self.ids.par_chunks_mut(band_len), &bins)

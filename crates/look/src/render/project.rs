@@ -80,8 +80,11 @@ pub(super) fn in_view(part: &Part, camera: &Camera) -> bool {
 
 impl Placed {
     pub fn new(part: &Part, graph: Graph, camera: &Camera, first_id: u32) -> Self {
-        let corners = corners(part, camera);
         let mut triangles = Vec::new();
+        if part.form.opacity == 0.0 && matches!(part.form.alpha, Alpha::Layer { .. }) {
+            return Self { first_id, graph, triangles };
+        }
+        let corners = corners(part, camera);
         for (indices, id) in part.triangles.iter().zip(first_id..).filter(|(indices, _)| inside(&corners, indices)) {
             let mut add = |screen: [Vec3; 3]| {
                 // Rows run downward, so the front of a triangle is clockwise here.

@@ -29,7 +29,7 @@ pub struct Cloth {
     weave: Weave,
     /// The texture has its own shading, so the bands are softer and weaker.
     preshaded: bool,
-    spiral: Spiral<6>,
+    spiral: Spiral<4>,
 }
 
 impl Cloth {

@@ -15,7 +15,7 @@ use crate::{Material, Point, Screen, Shaded};
 pub struct Hair {
     brush: Brush,
     albedo: Albedo,
-    spiral: Spiral<6>,
+    spiral: Spiral<4>,
 }
 
 /// The widths of a lock and of a strand.

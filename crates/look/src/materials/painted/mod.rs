@@ -21,7 +21,7 @@ use super::nearby::{self, Spiral, whole};
 use crate::{ClassNumbers, Grade, Point, Screen, Shaded, pen};
 
 /// Contact darkening reaches this far.
-const CONTACT_M: f32 = 0.012;
+const CONTACT_M: f32 = 0.008;
 /// The width of the rim of light.
 const RIM_M: f32 = 0.002;
 
@@ -68,7 +68,7 @@ impl Brush {
         &self,
         screen: &S,
         point: &Point<S::R>,
-        spiral: &Spiral<6>,
+        spiral: &Spiral<4>,
         color: V3<S::R>,
         core: V3<S::R>,
     ) -> V3<S::R> {
@@ -76,7 +76,7 @@ impl Brush {
         color.mix(core * 0.8, contact * screen.uniform(self.grade.contact.0))
     }
 
-    fn contact_spiral(&self) -> Spiral<6> {
+    fn contact_spiral(&self) -> Spiral<4> {
         Spiral::new(CONTACT_M * self.scale, self.pixel_m)
     }
 
