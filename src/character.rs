@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tronie_figure::{Expression, Figure, Shot};
 use tronie_look::Renderer;
 use tronie_raster::Picture;
-use tronie_report::Result;
+use tronie_report::{Check, Result};
 
 use crate::source::{BaseModel, Source};
 
@@ -88,6 +88,15 @@ impl Character {
     /// If the shot is outside the [`limits`](crate::limits), or a texture in view cannot be decoded.
     pub fn draw(&self, expression: &Expression, shot: &Shot) -> Result<Picture> {
         crate::draw(&mut Renderer::default(), &[(self, expression)], shot)
+    }
+
+    /// Measures whether the face reads, and whether any expression breaks it.
+    ///
+    /// # Errors
+    /// If one of its own expressions cannot be made, or a texture in view cannot be decoded.
+    pub fn check(&self) -> Result<Vec<Check>> {
+        let checks = self.figure.check().map_err(|refusal| refusal.within(&self.place))?;
+        Ok(checks.into_iter().map(|check| check.within(&self.place)).collect())
     }
 
     /// Decodes the textures that the shot sees, on all threads.

@@ -7,6 +7,7 @@ use tronie_figure::STOCK_EXPRESSIONS;
 use tronie_figure::base::{ColorSource, Surface};
 use tronie_formats::VrmVersion;
 use tronie_look::Class;
+use tronie_motion::face::Control;
 use tronie_report::{Problem, Refusal, Result};
 
 use crate::{Character, Kind};
@@ -79,12 +80,30 @@ pub struct Inspection {
     pub surfaces: Vec<SurfaceRow>,
     /// The `#rrggbb` of each class in the class pass.
     pub classes: BTreeMap<&'static str, String>,
+    /// Each feature of a face that controls move, and whether it was found.
+    pub features: BTreeMap<&'static str, bool>,
+    /// The face controls.
+    pub controls: Vec<ControlRow>,
     /// The names that it can act.
     pub expressions: Vec<String>,
     /// The model's own shapes, whose tails can be the terms of a recipe.
     pub shapes: Vec<String>,
     /// The terms of those expressions that it cannot act.
     pub warnings: Vec<Problem>,
+}
+
+/// One face control, which can be a term of a recipe.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ControlRow {
+    /// `_L` or `_R` may be added, for one side.
+    pub name: &'static str,
+    /// Its least and greatest weight.
+    pub range: [f32; 2],
+    /// What it does.
+    pub about: &'static str,
+    /// This face has the feature that it moves.
+    pub available: bool,
 }
 
 /// One row of the surface table. A character file can override it under `[surfaces]`.
@@ -122,7 +141,7 @@ impl SurfaceRow {
 }
 
 impl Character {
-    /// Its surface table, bones, shapes and expressions.
+    /// Its surface table, bones, face controls, shapes and expressions.
     ///
     /// # Errors
     /// If one of its own expressions cannot be made.
@@ -136,6 +155,12 @@ impl Character {
         let joints = base.skeleton.joints();
         let bones = base.skeleton.humanoid().into_iter().flat_map(|humanoid| humanoid.bones());
         let mut seen = HashSet::new();
+        let control = |control: &Control| ControlRow {
+            name: control.name(),
+            range: [control.least(), 1.0],
+            about: control.about(),
+            available: self.figure.has_control(*control),
+        };
         Ok(Inspection {
             name: self.name().to_owned(),
             kind: self.kind(),
@@ -152,6 +177,8 @@ impl Character {
             bones: bones.map(|(bone, joint)| (bone.name(), joints[joint].name.clone())).collect(),
             surfaces: base.surfaces.iter().map(SurfaceRow::of).collect(),
             classes: class_legend(),
+            features: self.figure.features().collect(),
+            controls: Control::ALL.iter().map(control).collect(),
             expressions,
             shapes: base.shapes.iter().map(|shape| &shape.name).filter(|name| seen.insert(*name)).cloned().collect(),
             warnings: acted.into_iter().flat_map(|expression| expression.missing).collect(),

@@ -14,11 +14,13 @@
 //! ```
 //!
 //! [`Sheet`] and [`Drawing`] are the whole jobs of `tronie sheet` and `tronie draw`, from names to files.
+//! [`Character::check`] measures a face, for callers who cannot see it.
 //!
 //! Bad input never panics: it gives a [`Refusal`] that lists every [`Problem`]. Work runs on the current
 //! [rayon](https://docs.rs/rayon) pool, and its result does not depend on the number of threads.
 
 mod character;
+mod check;
 mod choice;
 mod drawing;
 mod file;
@@ -32,17 +34,18 @@ mod sheet;
 mod source;
 
 pub use character::{Character, Kind};
+pub use check::{CheckReport, check};
 pub use choice::Choice;
 pub use drawing::{Drawing, DrawingReport, draw};
 pub use file::{character_schema, new_character};
-pub use inspect::{Catalogue, Inspection, StockCharacter, SurfaceRow};
+pub use inspect::{Catalogue, ControlRow, Inspection, StockCharacter, SurfaceRow};
 pub use png_file::save_png;
 pub use sheet::{Expressions, Sheet, SheetReport, TileReport};
 pub use tronie_figure::base::ColorSource;
 pub use tronie_figure::{Expression, Frame, STOCK_EXPRESSIONS, Shot};
 pub use tronie_look::{Class, Look, Pass, Renderer};
 pub use tronie_raster::Picture;
-pub use tronie_report::{Code, Problem, Refusal, Result};
+pub use tronie_report::{Check, Code, Problem, Refusal, Result, Status};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

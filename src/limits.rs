@@ -25,6 +25,8 @@ pub const SHEET_PIXELS: u64 = 1 << 30;
 pub const TILE_SIDE: RangeInclusive<u32> = 16..=2048;
 /// Characters in a lineup, which are all in memory at once.
 pub const LINEUP_CHARACTERS: usize = 32;
+/// Characters in one check.
+pub const CHECKED_CHARACTERS: usize = 256;
 /// A side of a drawing, in pixels.
 pub const DRAWING_SIDE: RangeInclusive<u32> = 1..=8192;
 /// Pixels in a drawing.

@@ -59,8 +59,9 @@ impl Desk {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// The JSON of a command that exits with this status.
     #[track_caller]
-    fn answer(&self, line: &str, status: i32) -> Value {
+    pub fn answer(&self, line: &str, status: i32) -> Value {
         let output = self.run(&format!("{line} --json"));
         let said = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         assert_eq!(output.status.code(), Some(status), "{line}: {said:?}");

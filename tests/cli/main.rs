@@ -2,6 +2,7 @@
 
 mod against;
 mod character_file;
+mod check;
 mod desk;
 mod draw;
 mod outputs;

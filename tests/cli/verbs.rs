@@ -15,6 +15,10 @@ fn inspect_lists_stock_names_that_can_each_be_inspected() {
         assert!((1.4..2.0).contains(&found["height_m"].as_f64().unwrap()));
         assert!(found["bones"]["head"].is_string());
         assert!(STOCK_EXPRESSIONS.iter().all(|&name| rows(&found["expressions"]).contains(&name.into())));
+        assert!(found["features"].as_object().unwrap().values().all(|found| found == true));
+        let about = "Shuts the eye.";
+        let blink = json!({ "name": "blink", "range": [0.0, 1.0], "about": about, "available": true });
+        assert!(rows(&found["controls"]).contains(&blink) && desk.text(&format!("inspect {name}")).contains(about));
         let surfaces = rows(&found["surfaces"]);
         assert!(["face", "hair", "iris"].iter().all(|class| column(surfaces, "class").contains(class)));
         assert!(surfaces.iter().all(|surface| !rows(&surface["evidence"]).is_empty()));
@@ -49,7 +53,7 @@ fn what_is_no_character_is_refused_with_advice() {
 fn new_writes_a_file_that_draws_and_never_replaces_one() {
     let desk = Desk::new();
     assert_eq!(desk.json("new figure cast/st.john")["output"], "cast/st.john.toml");
-    let report = desk.json("sheet cast/st.john.toml --tile 32 --expressions joy,sleepy");
+    let report = desk.json("sheet cast/st.john.toml --tile 32 --expressions joy,bored");
     assert_eq!(report["warnings"], json!([]));
     assert_ne!(desk.drawn("cast/st.john.toml"), desk.drawn("woman"));
     desk.write("cast/st.john.toml", "mine");

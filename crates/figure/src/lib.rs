@@ -4,6 +4,7 @@
 
 mod acting;
 pub mod base;
+mod check;
 mod classify;
 mod decals;
 mod expression;

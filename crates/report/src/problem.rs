@@ -42,9 +42,14 @@ impl Problem {
     /// Names the file or part that holds the object.
     #[must_use]
     pub fn within(mut self, holder: impl fmt::Display) -> Self {
-        self.object = if self.object.is_empty() { holder.to_string() } else { format!("{holder}: {}", self.object) };
+        self.object = held(holder, &self.object);
         self
     }
+}
+
+/// An object's name after its holder's.
+pub(crate) fn held(holder: impl fmt::Display, object: &str) -> String {
+    if object.is_empty() { holder.to_string() } else { format!("{holder}: {object}") }
 }
 
 impl fmt::Display for Problem {

@@ -34,11 +34,20 @@ pub enum Verb {
     /// Draw one picture, on a transparent ground
     #[command(after_help = AFTER_HELP)]
     Draw(DrawArgs),
-    /// Show a character's surfaces, bones, shapes and expressions, or list the stock characters
+    /// Show a character's surfaces, bones, face controls, shapes and expressions, or list the stock characters
     #[command(after_help = AFTER_HELP)]
     Inspect {
         /// Leave it out to list the stock characters
         character: Option<PathBuf>,
+        #[command(flatten)]
+        folders: Folders,
+    },
+    /// Measure whether faces read, and whether any expression breaks them
+    #[command(after_help = AFTER_HELP)]
+    Check {
+        /// Each is checked in turn
+        #[arg(value_name = "CHARACTER", required = true)]
+        characters: Vec<PathBuf>,
         #[command(flatten)]
         folders: Folders,
     },
@@ -50,7 +59,7 @@ pub enum Verb {
         /// The file to write, with or without .toml
         name: PathBuf,
     },
-    /// Print the rule behind a problem's code, and its reason
+    /// Print the rule behind the code of a problem or a check, and its reason
     Explain {
         /// Leave it out to list every code
         code: Option<String>,

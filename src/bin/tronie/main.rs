@@ -95,6 +95,7 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
             let catalogue = Catalogue::default();
             printer.done(&catalogue, &[], || text::catalogue(&catalogue))
         }
+        Verb::Check { characters, folders } => printer.checked(&tronie::check(&characters, &folders.allowed)?),
         Verb::New { kind, name } => {
             let path = tronie::new_character(kind, name)?.display().to_string();
             printer.done(&serde_json::json!({ "output": path }), &[], || format!("{path}: draw it with `tronie sheet`"))

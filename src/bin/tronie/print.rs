@@ -4,7 +4,7 @@ use std::io::{Write, stderr, stdout};
 use std::process::ExitCode;
 
 use serde::Serialize;
-use tronie::{Problem, Refusal};
+use tronie::{CheckReport, Problem, Refusal};
 
 #[derive(Clone, Copy)]
 pub struct Printer {
@@ -42,6 +42,15 @@ impl Printer {
             say(stderr(), &format!("warning[{code}] {object}: {found}; {fix}"));
         }
         ExitCode::SUCCESS
+    }
+
+    pub fn checked(self, report: &CheckReport) -> ExitCode {
+        if self.json {
+            say_json(report.ok(), report);
+        } else {
+            say(stdout(), &crate::text::checks(report));
+        }
+        ExitCode::from(u8::from(!report.ok()))
     }
 
     pub fn refused(self, refusal: &Refusal) -> ExitCode {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tronie::{Catalogue, Choice, Inspection, SheetReport};
+use tronie::{Catalogue, Check, CheckReport, Choice, Inspection, SheetReport, Status};
 
 const LINE_CHARS: usize = 100;
 
@@ -45,6 +45,16 @@ pub fn sheet(report: &SheetReport, tiles_folder: Option<PathBuf>) -> String {
     text
 }
 
+pub fn checks(report: &CheckReport) -> String {
+    let lines = |Check { code, status, object, found, required, fix }: &Check| match status {
+        Status::Pass => format!("{status}[{code}] {object}: {found}\n"),
+        _ => format!("{status}[{code}] {object}\n  found:    {found}\n  required: {required}\n  fix:      {fix}\n"),
+    };
+    let [passed, failed, skipped] = [Status::Pass, Status::Fail, Status::Skip].map(|status| report.count(status));
+    let all: String = report.checks.iter().map(lines).collect();
+    format!("{all}\n{passed} passed, {failed} failed, {skipped} skipped")
+}
+
 pub fn catalogue(catalogue: &Catalogue) -> String {
     let stock = table(catalogue.stock.iter().map(|stock| [stock.name.to_owned(), stock.kind.name().to_owned()]));
     format!("stock characters\n{stock}\n\n{}", list("expressions", &catalogue.expressions))
@@ -64,6 +74,16 @@ pub fn inspection(inspection: &Inspection) -> String {
     });
     let headings = ["name", "class", "triangles", "evidence"].map(str::to_owned);
     parts.push(format!("surfaces ({})\n{}", surfaces.len(), table(std::iter::once(headings).chain(rows))));
+    let features = |wanted: bool| -> Vec<_> {
+        inspection.features.iter().filter(|(_, found)| **found == wanted).map(|(name, _)| name).collect()
+    };
+    parts.push(list("features found", &features(true)));
+    parts.extend((!features(false).is_empty()).then(|| list("features not found", &features(false))));
+    let controls = inspection.controls.iter().filter(|control| control.available).map(|control| {
+        [control.name.to_owned(), format!("{:>2} to {}", control.range[0], control.range[1]), control.about.to_owned()]
+    });
+    let controls = table(controls);
+    parts.extend((!controls.is_empty()).then(|| format!("face controls (add _L or _R for one side)\n{controls}")));
     parts.push(list("expressions", &inspection.expressions));
     parts.push(list("shapes", &inspection.shapes));
     let fields = meta.iter().map(|(key, value)| [key.clone(), value.as_str().map_or(value.to_string(), str::to_owned)]);

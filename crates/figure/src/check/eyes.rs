@@ -1,0 +1,77 @@
+//! Whether eyes shut, and whether one can shut alone.
+
+use tronie_look::Class;
+use tronie_motion::Side;
+use tronie_report::{Check, Code, Problem, Result};
+
+use super::plate::{Stage, classed, side_name};
+use super::{measure_each, skip};
+use crate::{Expression, Figure};
+
+const EYEBALL: [Class; 3] = [Class::Iris, Class::White, Class::Highlight];
+/// Each recipe that shuts both eyes, and what mends it.
+const SHUTTERS: [(&str, &str); 3] = [
+    (
+        "blink",
+        "raise blink to 1, or add lower_lid_up to it; hide under [surfaces] any card that floats before the lids",
+    ),
+    ("joy", "raise blink_smile to 1 in joy"),
+    ("joy; blink", "shut joy's eyes with blink_smile, which makes room for a blink, and not with the model's shapes"),
+];
+/// A speck of white on dark lashes is seen from about ten pixels of a 480 px tile.
+const MOST_LEAK_MM2: f32 = 2.0;
+/// An eye that shows less of itself than this looks half shut.
+const LEAST_OPEN: f32 = 0.6;
+
+/// The area of eyeball in each half of the picture, which from the front is each eye.
+fn seen_mm2(figure: &Figure, expression: &Expression, yaw_deg: f32) -> Result<[f32; 2]> {
+    let plate = Stage::bare(figure, expression, &classed(yaw_deg)).draw()?;
+    Ok(Side::BOTH.map(|side| plate.area_mm2(plate.places(&EYEBALL).filter(|(x, _)| plate.side_of(*x) == side).count())))
+}
+
+/// The area of each eye at rest, if there are two to measure.
+fn open_mm2(figure: &Figure) -> Result<Option<[f32; 2]>> {
+    let open = figure.face.eyes.as_ref().map(|_| seen_mm2(figure, &Expression::default(), 0.0)).transpose()?;
+    Ok(open.filter(|areas| areas.iter().all(|area| *area > MOST_LEAK_MM2)))
+}
+
+const NO_EYES: &str = "no pair of open eyes with an iris or a white was found";
+
+pub(super) fn check_shut(figure: &Figure) -> Result<Vec<Check>> {
+    let Some(open) = open_mm2(figure)? else { return skip(Code::EyesShut, NO_EYES) };
+    measure_each(&SHUTTERS, |(recipe, fix)| {
+        let expression = figure.expression(recipe)?;
+        let [left, right] = seen_mm2(figure, &expression, 0.0)?;
+        let turned: f32 = seen_mm2(figure, &expression, 30.0)?.iter().sum();
+        let found = format!(
+            "{left:.1} mm² of the left eye, {right:.1} of the right, and {turned:.1} of both at 30°; open, {:.0} each",
+            open[0].midpoint(open[1])
+        );
+        let required = format!("at most {MOST_LEAK_MM2} mm² of iris or white for each eye");
+        let holds = left.max(right).max(turned / 2.0) <= MOST_LEAK_MM2;
+        Ok(Check::judged(holds, Problem::new(Code::EyesShut, recipe, found, required, fix)))
+    })
+}
+
+pub(super) fn check_wink(figure: &Figure) -> Result<Vec<Check>> {
+    let Some(open) = open_mm2(figure)? else { return skip(Code::WinkOneEye, NO_EYES) };
+    let seen = seen_mm2(figure, &figure.expression("wink")?, 0.0)?;
+    let share = |side: Side| seen[side as usize] / open[side as usize];
+    let [shut, other] =
+        if share(Side::Left) < share(Side::Right) { [Side::Left, Side::Right] } else { [Side::Right, Side::Left] };
+    let (leak_mm2, kept) = (seen[shut as usize], share(other));
+    let found = format!(
+        "the {} eye shows {leak_mm2:.1} mm², and the {} {:.0}% of its area at rest",
+        side_name(shut),
+        side_name(other),
+        kept * 100.0
+    );
+    let required =
+        format!("at most {MOST_LEAK_MM2} mm² of one eye, and at least {:.0}% of the other", LEAST_OPEN * 100.0);
+    let letter = |side| if side == Side::Left { 'L' } else { 'R' };
+    let (shut, other) = (letter(shut), letter(other));
+    let fix =
+        format!("in wink set blink_smile_{shut} to 1, leave out any blink of both eyes, and raise lid_up_{other}");
+    let holds = leak_mm2 <= MOST_LEAK_MM2 && kept >= LEAST_OPEN;
+    Ok(vec![Check::judged(holds, Problem::new(Code::WinkOneEye, "wink", found, required, fix))])
+}

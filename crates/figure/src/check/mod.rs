@@ -1,0 +1,77 @@
+//! Checks of a face, for callers who cannot see it.
+//!
+//! Each measures the scenes that `draw` is given, with the character's own recipes. Lengths and areas are those of an
+//! adult's head, so that one limit serves a figure of any size.
+
+mod brows;
+mod eyes;
+mod folds;
+mod lacks;
+mod mouth;
+mod neutral;
+mod pairs;
+mod plate;
+#[cfg(test)]
+mod tests;
+mod vowels;
+
+use rayon::prelude::*;
+use tronie_report::{Check, Code, Refusal, Result, Status};
+
+use crate::{Expression, Figure};
+
+/// The remedy for a feature that was not found.
+const CLASS_IT: &str = "if the model has them, give their surfaces the right class under [surfaces]";
+
+impl Figure {
+    /// Measures whether the face reads, and whether any expression breaks it.
+    ///
+    /// # Errors
+    /// If one of its own expressions cannot be made, or a texture in view cannot be decoded.
+    pub fn check(&self) -> Result<Vec<Check>> {
+        // Textures are decoded on all threads first, so that no check waits for another's.
+        for yaw_deg in pairs::YAWS_DEG {
+            self.prepare(&plate::painted(pairs::TILE_PX, yaw_deg))?;
+        }
+        let checks: [fn(&Figure) -> Result<Vec<Check>>; 9] = [
+            lacks::check,
+            neutral::check,
+            brows::check,
+            eyes::check_shut,
+            eyes::check_wink,
+            mouth::check,
+            folds::check,
+            vowels::check,
+            pairs::check,
+        ];
+        Ok(measure_each(&checks, |check| check(self))?.concat())
+    }
+
+    /// Every expression that it has a name for.
+    fn named_expressions(&self) -> Result<Vec<(&str, Expression)>> {
+        Refusal::gather(self.expression_names().into_iter().map(|name| Ok((name, self.expression(name)?))))
+    }
+}
+
+/// Measures things on all threads, and keeps their order.
+fn measure_each<T: Sync, R: Send>(things: &[T], measure: impl Fn(&T) -> Result<R> + Send + Sync) -> Result<Vec<R>> {
+    things.par_iter().map(measure).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Of checks that each have a figure of badness, every one that fails, or else the worst, which speaks for them all.
+fn failures_or_worst(mut checks: Vec<(f32, Check)>) -> Vec<Check> {
+    checks.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let count = checks.len();
+    let (failed, passed): (Vec<_>, Vec<_>) =
+        checks.into_iter().map(|(_, check)| check).partition(|check| check.status == Status::Fail);
+    if !failed.is_empty() {
+        return failed;
+    }
+    let speak = |worst: Check| Check { object: format!("{}, the worst of {count}", worst.object), ..worst };
+    passed.into_iter().take(1).map(speak).collect()
+}
+
+/// The one result of a check that needs a feature which the face lacks.
+fn skip(code: Code, why: &str) -> Result<Vec<Check>> {
+    Ok(vec![Check::skipped(code, why, CLASS_IT)])
+}
