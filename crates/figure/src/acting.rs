@@ -56,11 +56,13 @@ impl Figure {
         let opening =
             morphs.iter().map(|(morph, weight)| self.opening_m(morph) * weight).sum::<f32>() / head.mm(OPEN_MM);
 
+        let mouth_at_rest = morphs.iter().all(|(morph, _)| !self.moves_mouth(morph));
+
         let controls = controls.limited(totals.map(|closure| Taken { closure, opening }));
         morphs.extend(controls.active().map(|active| self.rig.morph(&self.base, head, &self.face, active)));
         let parts_lips =
             |(control, ..): (Control, _, _)| matches!(control, Control::MouthOpen | Control::LipUp | Control::LipDown);
-        Acting { controls, lips_shut: opening.abs() < 0.02 && !controls.active().any(parts_lips), morphs }
+        Acting { controls, lips_shut: mouth_at_rest && !controls.active().any(parts_lips), morphs }
     }
 
     /// The part of a blink that a morph does to one eye.
@@ -72,6 +74,13 @@ impl Figure {
         // A smiling blink shuts the eye as fully, with less of it done by the upper lid.
         let (blink, smile) = (part(&self.face.blink), part(&self.face.smile).min(1.0));
         if smile > 0.9 { blink.max(smile) } else { blink }
+    }
+
+    fn moves_mouth(&self, morph: &Morph) -> bool {
+        let opened = |vertex: &u32| {
+            self.face.mouth.as_ref().map_or(0.0, |mouth| mouth.opened[*vertex as usize].y / mouth.opened_m)
+        };
+        morph.vertices.iter().any(|vertex| opened(vertex) < -0.5)
     }
 
     /// How far a morph parts the lips.

@@ -45,8 +45,9 @@ pub(crate) fn lay_out(base: &Base, head: &Head, face: &Face) -> Vec<Decal> {
     };
     if let Some(mouth) = face.mouth.as_ref().filter(|mouth| !mouth.is_card) {
         let reach = Vec2::new(pictures::LIPS_REACH, head.mm(pictures::LIPS_REACH_MM));
-        // Teeth show in the slit between shut lips, so the line is drawn on them too.
-        for class in [Class::Face, Class::Mouth] {
+        // Teeth show in the slit between shut lips, so the line is drawn on them too, and wider, since the lips
+        // slide over them.
+        for (class, reach) in [(Class::Face, reach), (Class::Mouth, reach * Vec2::new(1.5, 16.0))] {
             add(class, None, &|at| Vec2::new(mouth.line.along(at.x), at.y - mouth.line.at(at.x)) / reach);
         }
     }

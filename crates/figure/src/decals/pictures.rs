@@ -6,7 +6,7 @@ use tronie_raster::Picture;
 use crate::head::ease;
 
 /// The texture of the lips reaches this many half widths of the mouth to each side, and this far above and below.
-pub const LIPS_REACH: f32 = 1.2;
+pub const LIPS_REACH: f32 = 1.4;
 pub const LIPS_REACH_MM: f32 = 2.0;
 /// The thickness of their line.
 pub const LIPS_LINE_MM: f32 = 0.95;
@@ -28,7 +28,7 @@ fn inside(distance: f32, softness: f32) -> f32 {
 
 /// A stroke that presses at the corners and lifts in the middle.
 pub fn lips() -> Picture {
-    picture(96, 48, |place| {
+    picture(256, 32, |place| {
         let t = (place.x * LIPS_REACH).abs();
         let half_mm = LIPS_LINE_MM * 0.5 * (0.75 + 0.45 * ease(t, 0.2, 0.85)) * ease(t, 1.1, 0.92);
         Vec3::ONE.extend(inside((place.y * LIPS_REACH_MM).abs() - half_mm, 0.1) * ease(half_mm, 0.0, 0.1))

@@ -69,7 +69,7 @@ impl View<'_> {
         let color = if paint::luminance(hair) > DARK_HAIR {
             palette::brow_ink(hair)
         } else {
-            hair.sqrt() * 1.5 + Vec3::new(0.1, 0.085, 0.1)
+            hair.sqrt() * 1.6 + Vec3::new(0.13, 0.11, 0.13)
         };
         Some(ThroughHair { strength: strength * facing, color, reach_m: BANGS_MM * 1e-3 * self.figure.scale() })
     }

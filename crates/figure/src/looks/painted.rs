@@ -89,6 +89,7 @@ fn face_marks(view: &View<'_>, dark_side: f32) -> Option<FaceMarks> {
     let eye = &face.eyes.as_ref()?[0];
     // With no mouth, its shade goes where there is no skin.
     let lips_y = face.mouth.as_ref().map_or(head.bounds.least.y - 1.0, |mouth| mouth.line.at(face.middle_x));
+    let turn = ease(view.to_view.transform_vector3(Vec3::Z).x * -dark_side, 0.1, 0.55);
     Some(FaceMarks {
         nose: face.nose?,
         eye: eye.centre,
@@ -96,5 +97,6 @@ fn face_marks(view: &View<'_>, dark_side: f32) -> Option<FaceMarks> {
         lips_y,
         front_z: head.bounds.centre().z,
         dark_side,
+        turn,
     })
 }

@@ -18,7 +18,7 @@ const BROW_OF_HAIR: f32 = 0.45;
 
 /// A dark, warm version of a hair colour.
 pub(super) fn brow_ink(hair: Vec3) -> Vec3 {
-    hair * hair * Vec3::new(0.17, 0.075, 0.08) + Vec3::new(0.016, 0.008, 0.01)
+    hair * hair * Vec3::new(0.2, 0.09, 0.08) + Vec3::new(0.016, 0.008, 0.01)
 }
 
 pub(crate) struct Palette {

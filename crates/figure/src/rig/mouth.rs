@@ -186,11 +186,11 @@ impl Lips<'_> {
             Control::JawForward => Vec3::Z * sign * self.mm(4.0) * self.jaw(place),
             Control::Cheek if place.inner.is_none() => {
                 let from_cheek =
-                    Vec2::new((place.t.abs() - 1.0) * self.half_width - self.mm(22.0), place.above_m - self.mm(8.0));
-                Vec3::new(place.t.signum(), -0.2, 0.6)
+                    Vec2::new((place.t.abs() - 1.0) * self.half_width - self.mm(28.0), place.above_m - self.mm(19.0));
+                Vec3::new(place.t.signum(), 0.0, 0.5)
                     * sign
-                    * self.mm(5.0)
-                    * ease(from_cheek.length(), self.mm(26.0), 0.0)
+                    * self.mm(4.5)
+                    * ease(from_cheek.length(), self.mm(30.0), 0.0)
                     * self.front(place).sqrt()
             }
             _ => Vec3::ZERO,

@@ -124,7 +124,7 @@ table! {
         /// Whether they show.
         show: Brows = Brows::Through,
         /// How strongly they show `through`.
-        strength: Within<0, 1> = Within(0.85),
+        strength: Within<0, 1> = Within(0.75),
     }
 }
 

@@ -30,7 +30,9 @@ mod scalar {
     #[doc(hidden)]
     #[macro_export]
     macro_rules! if_scalar {
-        ($simd:ident, $body:expr) => { $body };
+        ($simd:ident, $body:expr) => {
+            $body
+        };
     }
 }
 
@@ -42,7 +44,9 @@ mod scalar {
     #[doc(hidden)]
     #[macro_export]
     macro_rules! if_scalar {
-        ($simd:ident, $body:expr) => { match $simd {} };
+        ($simd:ident, $body:expr) => {
+            match $simd {}
+        };
     }
 }
 
@@ -79,11 +83,11 @@ macro_rules! with_simd {
         match $isa.0 {
             $crate::lanes::Token::Scalar($simd) => $crate::if_scalar!($simd, $crate::vectorized!($simd, $body)),
             #[cfg(target_arch = "x86_64")]
-            $crate::lanes::Token::Sse2($simd) => $crate::vectorized!($simd, $body),
+            $crate::lanes::Token::Sse2(_) => unreachable!(),
             #[cfg(target_arch = "x86_64")]
             $crate::lanes::Token::Avx2($simd) => $crate::vectorized!($simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::lanes::Token::Avx512($simd) => $crate::vectorized!($simd, $body),
+            $crate::lanes::Token::Avx512(_) => unreachable!(),
             #[cfg(target_arch = "aarch64")]
             $crate::lanes::Token::Neon($simd) => $crate::vectorized!($simd, $body),
         }

@@ -44,6 +44,8 @@ pub struct FaceMarks {
     pub front_z: f32,
     /// From -1 to 1: the side of the figure that is away from the light.
     pub dark_side: f32,
+    /// From 0 to 1: how far the head is turned toward the light.
+    pub turn: f32,
 }
 
 impl FaceMarks {
@@ -55,9 +57,10 @@ impl FaceMarks {
         let pixel = point.pixel_m * per_mm * 0.6;
         let mm = 1000.0 / scale;
 
-        // A sliver beside the nose, widest just above its tip.
-        let side = place.x * screen.uniform(self.dark_side.signum());
-        let width = (place.y * -0.42 + 3.9).min(place.y * 0.95 + 4.4) * screen.uniform(self.dark_side.abs().max(0.5));
+        // A sliver beside the nose, widest just above its tip. On a turned head it crosses the ridge to meet the outline.
+        let side = place.x * screen.uniform(self.dark_side.signum()) + screen.uniform(self.turn * 3.2);
+        let width = (place.y * -0.42 + 3.9).min(place.y * 0.95 + 4.4)
+            * screen.uniform(self.dark_side.abs().max(0.5) + self.turn * 0.35);
         let nose =
             step((width - side).min(side + (place.y * -0.5).max(0.0) - 0.2), 0.0, pixel) * (width / pixel).saturate();
 
