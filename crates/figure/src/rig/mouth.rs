@@ -150,6 +150,8 @@ impl Lips<'_> {
             Control::MouthOpen => self.open(place),
             // Teeth keep their width as the lips narrow before them.
             Control::MouthWide if sign < 0.0 && place.is_hard() => Vec3::ZERO,
+            // The lips thin as they stretch, so the teeth keep back.
+            Control::MouthWide if place.is_hard() => shift(Vec2::X * t * self.mm(8.5)) + Vec3::NEG_Z * self.mm(2.5),
             Control::MouthWide => shift(
                 Vec2::X
                     * t
@@ -169,8 +171,8 @@ impl Lips<'_> {
             Control::LipDown if place.is_hard() => Vec3::NEG_Z * self.mm(2.5),
             Control::LipDown => self.part(place, [0.0, self.mm(8.0).min(self.chin_m * 0.45)], round),
             Control::Teeth => match (place.inner, sign > 0.0) {
-                (Some(Inner::UpperTeeth), true) => Vec3::NEG_Y * self.mm(2.5),
-                (Some(Inner::LowerTeeth), true) => Vec3::Y * self.mm(1.5),
+                (Some(Inner::UpperTeeth), true) => Vec3::new(0.0, self.mm(-2.5), self.mm(-1.0)),
+                (Some(Inner::LowerTeeth), true) => Vec3::new(0.0, self.mm(1.5), self.mm(-1.5)),
                 (Some(Inner::UpperTeeth), false) => Vec3::new(0.0, self.mm(6.0), self.mm(-2.0)),
                 (Some(Inner::LowerTeeth), false) => Vec3::new(0.0, self.mm(-3.0), self.mm(-6.0)),
                 _ => Vec3::ZERO,

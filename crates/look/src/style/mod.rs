@@ -94,7 +94,7 @@ table! {
         /// Multiplies what is in shade.
         ambient: Color = Color::hex(0xfbf8ff),
         /// 0 is grey, and 1 leaves colours alone.
-        saturation: Within<0, 2> = Within(1.08),
+        saturation: Within<0, 2> = Within(1.04),
         /// Darkening where one thing is close before another.
         contact: Within<0, 1> = Within(0.4),
         /// Strength of the light from behind.

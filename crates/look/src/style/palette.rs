@@ -34,9 +34,9 @@ impl SkinTone {
         ("olive", [0xd4ac7e, 0xb3825e, 0x8c5e4e]),
         ("tan", [0xcf9868, 0xae6e4e, 0x874e42]),
         ("bronze", [0xb87c50, 0x96573c, 0x713c35]),
-        ("umber", [0x9a6341, 0x7a4331, 0x592d2c]),
-        ("cocoa", [0x7e4e35, 0x613329, 0x452226]),
-        ("ebony", [0x603b2c, 0x472623, 0x311920]),
+        ("umber", [0x9f6947, 0x7e4834, 0x5c302e]),
+        ("cocoa", [0x86563c, 0x68392d, 0x4a2629]),
+        ("ebony", [0x6c4534, 0x512d28, 0x381d23]),
         ("goblin", [0xa9c16a, 0x76984f, 0x4f6f4a]),
         ("orc", [0x7a9660, 0x526f4e, 0x374d42]),
         ("frost", [0xcfe4f2, 0x9db6de, 0x7886c0]),
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn a_colour_near_a_named_tone_gets_that_tones_shade() {
         let named = SkinTone::parse("Ebony").unwrap();
-        assert!(SkinTone::parse("#603b2c").unwrap().0[1].abs_diff_eq(named.0[1], 0.002));
+        assert!(SkinTone::parse("#6c4534").unwrap().0[1].abs_diff_eq(named.0[1], 0.002));
         assert!(SkinTone::parse("ebbony").unwrap_err().contains("did you mean \"ebony\""));
     }
 }

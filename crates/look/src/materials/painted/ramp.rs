@@ -21,7 +21,8 @@ impl<R: Real> Ramp<R> {
         let peak = base.peak().max(1e-4);
         let hue = base * (peak.constant(1.0) / peak);
         let warmth = (hue.x - hue.z).ease(0.0, 0.25);
-        let deeper = base * hue.constant([1.0; 3]).mix(hue, 0.55);
+        // A colour that is rich already gains less, or it would stop being the model's own.
+        let deeper = base * hue.constant([1.0; 3]).mix(hue, hue.x.min(hue.y).min(hue.z) * 0.65 + 0.12);
         let shade = match numbers.shade {
             Some(tint) => base * screen.uniform3(tint.0),
             None => deeper * hue.constant([0.56, 0.54, 0.76]).mix(hue.constant([0.82, 0.55, 0.52]), warmth),
@@ -33,7 +34,7 @@ impl<R: Real> Ramp<R> {
         // A pale colour has no room above it, so its base band gives way instead.
         let (strength, pale) = (screen.uniform(numbers.highlight), peak.ease(0.6, 0.95));
         let lift =
-            base.tint([0.42, 0.32, 0.18]) * (pale * -0.85 + 1.0) + (hue * hue.sqrt()).tint([0.016, 0.016, 0.026]);
+            base.tint([0.34, 0.32, 0.22]) * (pale * -0.85 + 1.0) + (hue * hue.sqrt()).tint([0.016, 0.016, 0.026]);
         let muted = base.mix(shade, 0.16).mix(deeper.tint([0.99, 0.85, 0.8]), warmth * 0.8);
         Self { core, shade, base: base.mix(muted, pale * strength.min(1.0)), light: base + lift * strength }
     }
