@@ -1,0 +1,11 @@
+//! The renderer and the materials, on scenes built by hand.
+
+mod catalogue;
+mod color;
+mod geometry;
+mod ink;
+mod metal;
+mod processors;
+mod reuse;
+mod stage;
+mod toon;
