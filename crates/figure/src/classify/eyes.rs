@@ -7,10 +7,11 @@ use tronie_look::Class;
 
 use super::face::Face;
 use super::names::Hint;
-use super::part::{Bounds, Part};
+use super::part::Part;
 use super::pulls::Pull;
 use super::study::Study;
 use super::tint::{is_dark, is_pale, saturation};
+use crate::head::Bounds;
 
 /// A feature as the rules see it. Lengths are in the face's measure.
 #[derive(Clone, Copy)]
@@ -49,7 +50,7 @@ impl Card {
 
     /// The share of its box that lies within another, from the front.
     fn within(&self, other: Bounds) -> f32 {
-        let overlap = self.place.high.min(other.high) - self.place.low.max(other.low);
+        let overlap = self.place.most.min(other.most) - self.place.least.max(other.least);
         overlap.xy().max(Vec2::ZERO).element_product() / self.area().max(1e-9)
     }
 }
@@ -160,9 +161,9 @@ impl Eye {
         let brow = top.filter(|top| {
             let lash_below = cards
                 .iter()
-                .any(|card| card.part != top.part && card.place.high.x > opening.high.x && card.within(opening) > 0.0);
-            let clear = top.place.low.y > opening.high.y + 0.05 * height || lash_below;
-            top.place.centre().y > opening.high.y && clear && top.blink < 0.5 * height
+                .any(|card| card.part != top.part && card.place.most.x > opening.most.x && card.within(opening) > 0.0);
+            let clear = top.place.least.y > opening.most.y + 0.05 * height || lash_below;
+            top.place.centre().y > opening.most.y && clear && top.blink < 0.5 * height
         });
         Some(Self { opening, white, iris, brow: brow.map(|card| card.place.centre().y) })
     }
@@ -185,14 +186,14 @@ impl Eye {
         if let Some(verdict) = self.iris.and_then(|iris| Self::judge_on_iris(card, &iris)) {
             return Some(verdict);
         }
-        if self.brow.is_some_and(|brow| centre.y > self.opening.high.y.midpoint(brow).max(brow - 0.3 * height)) {
+        if self.brow.is_some_and(|brow| centre.y > self.opening.most.y.midpoint(brow).max(brow - 0.3 * height)) {
             return Some((Class::Brow, "the highest stroke over the eye"));
         }
         let margin = Vec3::new(0.3 * self.opening.size().x, 0.5 * height, 0.0);
-        let around = Bounds { low: self.opening.low - margin, high: self.opening.high + margin };
+        let around = Bounds { least: self.opening.least - margin, most: self.opening.most + margin };
         let veil =
             card.fill > 0.5 && (0.2..0.7).contains(&card.coverage) && card.color.is_some_and(|color| !is_dark(color));
-        let cheek = card.place.high.y < self.opening.low.y + 0.2 * height && card.aspect < 3.0 && card.fill > 0.5;
+        let cheek = card.place.most.y < self.opening.least.y + 0.2 * height && card.aspect < 3.0 && card.fill > 0.5;
         let blush = cheek && card.color.is_some_and(|color| !is_dark(color) && color.x > color.y.max(color.z));
         if blush || veil {
             return Some((Class::Shadow, "a tint laid over the skin"));
@@ -202,7 +203,7 @@ impl Eye {
 
     /// A pupil or a glint: what lies on the iris and no wider than it.
     fn judge_on_iris(card: &Card, iris: &Card) -> Option<(Class, &'static str)> {
-        let lies_on = card.place.high.z > iris.place.centre().z && card.within(iris.place) > 0.6 && card.aspect < 2.2;
+        let lies_on = card.place.most.z > iris.place.centre().z && card.within(iris.place) > 0.6 && card.aspect < 2.2;
         if !(card.turns && iris.turns || lies_on) || card.size().x > 1.2 * iris.size().x {
             return None;
         }

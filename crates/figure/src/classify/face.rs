@@ -5,10 +5,11 @@ use tronie_look::Class;
 use tronie_report::Result;
 
 use super::names::Hint;
-use super::part::{Bounds, Part, area_vector, corners, share};
+use super::part::{Part, area_vector, corners, share};
 use super::pulls::Pull;
 use super::study::Study;
 use super::tint::{are_alike, is_fleshy, is_pale};
+use crate::head::Bounds;
 
 /// A face, with heights from 0 at the chin to 1 at the top of its skin and widths from 0 at the nose to 0.5 at an ear.
 #[derive(Clone, Copy)]
@@ -22,22 +23,22 @@ pub(super) struct Face {
 impl Face {
     /// A part's box in the face's measure, with the right side folded onto the left. Depth is 1 at the nose.
     pub fn place(&self, part: &Part) -> Bounds {
-        let origin = self.bounds.low.with_x(self.bounds.centre().x);
+        let origin = self.bounds.least.with_x(self.bounds.centre().x);
         let size = self.bounds.size().max(Vec3::splat(1e-6)).with_z(self.bounds.size().x.max(1e-6));
-        let [low, high] =
-            [part.bounds.low, part.bounds.high].map(|p| (p - origin.with_z(self.bounds.high.z)) / size + Vec3::Z);
-        if low.x + high.x < 0.0 {
-            Bounds { low: low.with_x(-high.x), high: high.with_x(-low.x) }
+        let [least, most] =
+            [part.bounds.least, part.bounds.most].map(|p| (p - origin.with_z(self.bounds.most.z)) / size + Vec3::Z);
+        if least.x + most.x < 0.0 {
+            Bounds { least: least.with_x(-most.x), most: most.with_x(-least.x) }
         } else {
-            Bounds { low, high }
+            Bounds { least, most }
         }
     }
 
     /// Whether a part is small enough, and far enough forward, to be a feature of the face.
     pub fn holds(&self, part: &Part) -> bool {
         let place = self.place(part);
-        let within = place.low.y > -0.02 && place.high.y < 0.88 && place.centre().x < 0.42 && place.high.z > 0.55;
-        part.is_on_head() && within && place.size().y < 0.45 && place.high.x < 0.6
+        let within = place.least.y > -0.02 && place.most.y < 0.88 && place.centre().x < 0.42 && place.most.z > 0.55;
+        part.is_on_head() && within && place.size().y < 0.45 && place.most.x < 0.6
     }
 
     /// The skin's colour, once it has been read.
@@ -76,16 +77,16 @@ fn faceness(study: &Study, part: &Part, head: Vec3) -> f32 {
     let (mut frontal, mut centre_line) = (0.0, Bounds::EMPTY);
     for triangle in part.triangles.iter().filter(|triangle| is_on_head(study, triangle)) {
         let points = corners(&study.base.vertices.positions, triangle);
-        let (bounds, facing) = (Bounds::of(points), area_vector(points).z);
-        if facing > 0.0 && bounds.high.z > head.z {
-            frontal += facing * (bounds.high.z - head.z);
+        let (bounds, facing) = (Bounds::of_triangle(points), area_vector(points).z);
+        if facing > 0.0 && bounds.most.z > head.z {
+            frontal += facing * (bounds.most.z - head.z);
             if (bounds.centre().x - head.x).abs() < bounds.size().x {
                 centre_line = centre_line.with(bounds);
             }
         }
     }
     let span = centre_line.size().y.max(0.0);
-    let lowness = span / (span + 4.0 * (centre_line.low.y - head.y).max(1e-9));
+    let lowness = span / (span + 4.0 * (centre_line.least.y - head.y).max(1e-9));
     frontal * span * lowness * lowness * named * if part.is_moved() { 4.0 } else { 1.0 }
 }
 
@@ -107,7 +108,7 @@ pub(super) fn find(study: &mut Study) -> Result<Option<Face>> {
     }
 
     let label = &study.labels[surface];
-    let has_eye = |part: &Part| face.holds(part) && face.place(part).low.x > 0.0 && part.class() != Some(Class::Hull);
+    let has_eye = |part: &Part| face.holds(part) && face.place(part).least.x > 0.0 && part.class() != Some(Class::Hull);
     let may_be_skin = study.flat[surface].is_none_or(|color| is_fleshy(color) || is_pale(color));
     let why = if label.hint.is_some_and(|hint| hint != Hint::Is(Class::Body)) || label.skin {
         label.why.clone()
@@ -149,7 +150,7 @@ pub(super) fn find_mouth(study: &mut Study, face: &Face, features: &[usize]) {
         let part = &study.parts[at];
         let place = face.place(part);
         let central =
-            place.low.x < -0.3 * place.high.x && place.centre().y < 0.36 || place.high.x < 0.2 && place.high.y < 0.3;
+            place.least.x < -0.3 * place.most.x && place.centre().y < 0.36 || place.most.x < 0.2 && place.most.y < 0.3;
         if !central || study.labels[part.surface].hint == Some(Hint::Eye) {
             continue;
         }

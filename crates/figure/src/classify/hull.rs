@@ -12,9 +12,10 @@ use tronie_look::Class;
 use tronie_report::Result;
 
 use super::names::{self, Hint};
-use super::part::{Bounds, Part, area_vector, corners, share};
+use super::part::{Part, area_vector, corners, share};
 use super::study::Study;
 use super::tint::is_dark;
+use crate::head::Bounds;
 
 const PROBES_A_PART: usize = 16;
 /// The thickest shell, as a share of the figure's size: 25 mm on a person.
@@ -140,7 +141,7 @@ fn cast(study: &Study, probes: &mut [Probe]) {
     });
     let index = RTree::bulk_load(boxes.collect());
     let near = |bounds: Bounds| {
-        index.locate_in_envelope_intersecting(AABB::from_corners(bounds.low.to_array(), bounds.high.to_array()))
+        index.locate_in_envelope_intersecting(AABB::from_corners(bounds.least.to_array(), bounds.most.to_array()))
     };
     // What faces inward itself neither is wrapped by a shell nor backs a lining.
     let reached = |&(at, part): &(usize, &Part)| {
@@ -150,7 +151,8 @@ fn cast(study: &Study, probes: &mut [Probe]) {
         let mut hits = Vec::new();
         for triangle in &part.triangles {
             let points = corners(&study.base.vertices.positions, triangle);
-            let others = near(Bounds::of(points)).take(PROBES_A_TRIANGLE).filter(|found| probes[found.data].part != at);
+            let others =
+                near(Bounds::of_triangle(points)).take(PROBES_A_TRIANGLE).filter(|found| probes[found.data].part != at);
             hits.extend(others.filter_map(|found| Some((found.data, part, crossing(&probes[found.data], points)?))));
         }
         hits

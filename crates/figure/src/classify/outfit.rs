@@ -9,10 +9,11 @@ use tronie_report::Result;
 
 use super::face::Face;
 use super::names;
-use super::part::{Bounds, Part, mean, share};
+use super::part::{Part, mean, share};
 use super::pulls::Pull;
 use super::study::Study;
 use super::tint::{self, are_alike, is_yellow};
+use crate::head::Bounds;
 
 /// Marks parts that a shape with a telling name moves, such as `HideEarrings`, if it leaves the face alone.
 pub(super) fn find_named_by_shapes(study: &mut Study, face: &Face) {
@@ -82,10 +83,10 @@ pub(super) fn find_hair(study: &mut Study, face: &Face) {
         let on_head = || study.parts_of(surface).iter().filter(|part| part.is_open() && part.is_on_head());
         let area: f32 = on_head().map(|part| part.area).sum();
         let bounds = Bounds::around(on_head());
-        let crown = face.bounds.low.y + 0.8 * face.bounds.size().y;
+        let crown = face.bounds.least.y + 0.8 * face.bounds.size().y;
         let why = match (
             mean(on_head(), |part| part.pulls[Pull::Swing]) > 0.03,
-            area > 0.3 * face.area && bounds.high.y > crown,
+            area > 0.3 * face.area && bounds.most.y > crown,
         ) {
             (true, _) => "swings on chains of joints from the head",
             (_, true) => "covers the top of the head",
@@ -151,10 +152,10 @@ fn find_footwear(study: &mut Study) {
         }
     }
     let is_shoe = |part: &&Part| part.class() == Some(Class::Leather) && part.pulls[Pull::Foot] > 0.2;
-    let top = Bounds::around(study.parts.iter().filter(is_shoe)).high.y;
+    let top = Bounds::around(study.parts.iter().filter(is_shoe)).most.y;
     for surface in study.surfaces() {
         let bounds = Bounds::around(study.parts_of(surface));
-        if pull(study, surface, Pull::Shin) > 0.6 && bounds.low.y < top && bounds.high.y < top + 0.02 * study.size {
+        if pull(study, surface, Pull::Shin) > 0.6 && bounds.least.y < top && bounds.most.y < top + 0.02 * study.size {
             study.open_parts(surface).for_each(|part| part.decide(Class::Leather, "a trimming of the footwear"));
         }
     }

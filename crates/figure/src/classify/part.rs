@@ -5,35 +5,22 @@ use tronie_look::Class;
 
 use super::pulls::{Pull, Pulls};
 use super::tint::Tint;
+use crate::head::Bounds;
 
-/// An axis-aligned box.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
-    pub low: Vec3,
-    pub high: Vec3,
-}
-
+/// Boxes that grow from nothing, for rules that hold whether or not there is anything to measure.
 impl Bounds {
-    pub const EMPTY: Self = Self { low: Vec3::MAX, high: Vec3::MIN };
+    pub(super) const EMPTY: Self = Self { least: Vec3::MAX, most: Vec3::MIN };
 
-    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, point| all.with(Self { low: point, high: point }))
-    }
-
-    pub fn around<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Self {
+    pub(super) fn around<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Self {
         parts.into_iter().fold(Self::EMPTY, |all, part| all.with(part.bounds))
     }
 
-    pub fn with(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    pub(super) fn of_triangle([a, b, c]: [Vec3; 3]) -> Self {
+        Self { least: a.min(b).min(c), most: a.max(b).max(c) }
     }
 
-    pub fn size(self) -> Vec3 {
-        self.high - self.low
-    }
-
-    pub fn centre(self) -> Vec3 {
-        self.low.midpoint(self.high)
+    pub(super) fn with(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
     }
 }
 
@@ -65,12 +52,13 @@ pub(super) struct Part {
 
 impl Part {
     pub fn measure(surface: usize, triangles: Vec<[u32; 3]>, positions: &[Vec3], vertex_pulls: &[Pulls]) -> Self {
-        let bounds = Bounds::of(triangles.as_flattened().iter().map(|&vertex| positions[vertex as usize]));
+        let bounds = Bounds::of(triangles.as_flattened().iter().map(|&vertex| positions[vertex as usize]))
+            .unwrap_or(Bounds::EMPTY);
         let (mut area, mut facing, mut moment) = (0.0, [0.0; 2], Vec3::ZERO);
         let (mut flux, mut opening, mut sums) = (0.0, Vec3::ZERO, Pulls::default());
         for triangle in &triangles {
             let points = corners(positions, triangle);
-            let (normal, place) = (area_vector(points), points.iter().sum::<Vec3>() / 3.0 - bounds.low);
+            let (normal, place) = (area_vector(points), points.iter().sum::<Vec3>() / 3.0 - bounds.least);
             // A part folded flat, which a shape opens, still has bones and a place.
             let size = normal.length().max(1e-12);
             area += size;

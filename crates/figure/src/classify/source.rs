@@ -10,6 +10,7 @@ use super::part::mean;
 use super::study::Study;
 use super::tint::{self, is_pale};
 use crate::base::ColorSource;
+use crate::paint::paint_of;
 
 /// A texture no wider than this is a placeholder or a swatch, and costs nothing to read.
 const TINY_TEXELS: u32 = 16;
@@ -34,7 +35,7 @@ fn lit_share(study: &Study, surface: usize, paint: (Vec4, Option<&Map>)) -> Resu
 /// Whether the base gives nothing and the emission holds the real colour.
 pub(super) fn is_emission(study: &Study, surface: usize) -> Result<bool> {
     let material = study.material(surface);
-    let [base, emission] = [ColorSource::Base, ColorSource::Emission].map(|source| tint::paint_of(material, source));
+    let [base, emission] = [ColorSource::Base, ColorSource::Emission].map(|source| paint_of(material, source));
     if material.emission.max_element() < 0.05 {
         return Ok(false);
     }
@@ -78,7 +79,7 @@ pub(super) fn is_stand_in(study: &Study, surface: usize, class: Class, stand_ins
 /// that were read show each part to be of one colour.
 pub(super) fn has_painted_shading(study: &Study, surface: usize) -> bool {
     let material = study.material(surface);
-    let pictured = tint::paint_of(material, study.sources[surface]).1.is_some_and(|map| !is_tiny(map));
+    let pictured = paint_of(material, study.sources[surface]).1.is_some_and(|map| !is_tiny(map));
     let stylised = material.unlit || material.mtoon.is_some() || material.metallic_roughness_map.is_none();
     let evenness = mean(study.parts_of(surface), |part| {
         part.tint.as_ref().map_or(0.0, |tint| tint.share(|color| color.distance(tint.color) < 0.01))

@@ -12,10 +12,12 @@ use tronie_raster::srgb;
 use tronie_report::{Refusal, Result};
 
 use super::names::{self, Hint};
-use super::part::{Bounds, Part, mean};
+use super::part::{Part, mean};
 use super::pulls::{self, Pull, Pulls};
 use super::tint;
 use crate::base::{Base, ColorSource};
+use crate::head::Bounds;
+use crate::paint::paint_of;
 
 /// What a surface's names say of it.
 #[derive(Clone, Default)]
@@ -98,7 +100,7 @@ impl<'a> Study<'a> {
     /// Fills in `flat`, once the colour sources are known.
     pub fn find_flat_colors(&mut self) {
         let flat = |surface: usize| {
-            let (factor, map) = tint::paint_of(self.material(surface), self.sources[surface]);
+            let (factor, map) = paint_of(self.material(surface), self.sources[surface]);
             let colors = &self.base.vertices.colors[self.base.surfaces[surface].vertices.clone()];
             let plain = map.is_none() && colors.iter().all(|&color| color == colors[0]);
             plain.then(|| (factor * colors[0]).min(Vec4::ONE).truncate().map(srgb::from_linear))
@@ -110,7 +112,7 @@ impl<'a> Study<'a> {
     pub fn read_tints(&mut self, wanted: impl Fn(usize, &Part) -> bool + Sync) -> Result<()> {
         let unread = self.parts.par_iter().enumerate().filter(|&(at, part)| part.tint.is_none() && wanted(at, part));
         let tints = unread.map(|(at, part)| {
-            let paint = tint::paint_of(self.material(part.surface), self.sources[part.surface]);
+            let paint = paint_of(self.material(part.surface), self.sources[part.surface]);
             Ok((at, tint::sample(self, part, paint)?))
         });
         let tints = Refusal::gather(tints.collect::<Vec<_>>()).map_err(|mut refusal| {
