@@ -1,24 +1,14 @@
 //! Real avatars, which lie in `shared/data/avatars` beside the workspace.
 
-use std::path::Path;
-
 use tronie_figure::base::{Base, ColorSource};
 use tronie_formats::Model;
 use tronie_look::Class::{self, *};
 use tronie_motion::{Bone, MapSource};
 
 use crate::doll::*;
+use crate::studio::avatar;
 
 const VROID: [&str; 3] = ["woman.vrm", "youth.vrm", "vroid-57-meshopt.glb"];
-
-fn avatar(name: &str) -> Option<Model> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/avatars").join(name);
-    if !path.exists() {
-        println!("skipped: {} is absent", path.display());
-        return None;
-    }
-    Some(tronie_formats::read_model(&path, &[]).unwrap())
-}
 
 fn table(base: &Base) -> Vec<(usize, Class, usize)> {
     base.surfaces.iter().map(|surface| (surface.material, surface.class, surface.triangles.len())).collect()

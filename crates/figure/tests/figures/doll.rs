@@ -288,3 +288,10 @@ pub fn census(base: &Base) -> BTreeMap<Class, usize> {
     base.surfaces.iter().for_each(|surface| *census.entry(surface.class).or_default() += surface.triangles.len());
     census
 }
+
+/// Adds both eyes, both brows and a mouth, as untextured cards in an importer's stand-in colour.
+pub fn with_face(doll: Doll) -> Doll {
+    let cards =
+        features("LeftEye").into_iter().zip(["EyeWhite", "EyeIris", "EyeHighlight", "Eyeline", "Brow", "Mouth"]);
+    cards.fold(doll, |doll, ((class, card), name)| doll.with(flat(name, 0xe7e7e7), both(class, card)))
+}
