@@ -68,6 +68,19 @@ fn the_triangles_of_a_layer_never_overlap() {
 }
 
 #[test]
+fn skipping_the_clear_parts_of_a_card_loses_nothing() {
+    let specks = map(128, Encoding::Srgb, |x, y| [255, 0, 0, if x % 47 < 3 && y % 53 < 9 { 200 } else { 0 }]);
+    for side in [40.0, 64.0, 150.0, 400.0] {
+        let [skipping, whole] = [Some(specks.clone()), None].map(|alpha_map| {
+            let part = Mesh::square(side).at(0.3, 0.4, 0.0).part(card(mapped(specks.clone())));
+            let alpha = Alpha::Layer { queue: 0, slack_m: 0.0 };
+            draw(scene(160, [formed(part, |form| (form.alpha, form.alpha_map) = (alpha, alpha_map))]))
+        });
+        assert!(area(&whole) > 5.0 && area(&skipping) > area(&whole) * 0.98, "{side}");
+    }
+}
+
+#[test]
 fn a_cut_out_ends_at_its_cutoff_and_shows_what_is_behind() {
     let fade = map(64, Encoding::Srgb, |x, _| [255, 0, 0, (x * 4 + 2) as u8]);
     for (cutoff, opacity, edge) in [(0.25, 1.0, 16), (0.75, 1.0, 48), (0.25, 0.5, 32)] {

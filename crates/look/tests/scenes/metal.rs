@@ -12,7 +12,8 @@ fn changes(radius_px: f32, rows: u32) -> Vec<i32> {
         let down = Vec2::from_angle(uv.y * std::f32::consts::PI);
         let normal = Vec3::new(0.0, down.x, down.y);
         (normal * radius_px + Vec3::new((uv.x - 0.5) * 400.0, 0.0, -radius_px), normal)
-    });
+    })
+    .with(|vertex| vertex.marks.x = 1.0 / (radius_px * PIXEL_M));
     let steel = Metal { brush: brush(Class::Steel), albedo: undyed(plain(Vec4::new(0.35, 0.4, 0.45, 1.0))) };
     let picture = draw(scene(rows, [cylinder.part(steel)]));
     let green = |y| i32::from(picture.pixel(rows / 2, y)[1]);
