@@ -153,7 +153,8 @@ fn a_mannequin_keeps_both_its_colours() {
 fn steel_is_banded_where_its_mesh_is_tightly_curved() {
     // Across the middle of an upright cylinder, on a figure whose head sets the scale.
     let steepest_step = |radius_m: f32| {
-        let cylinder = Solid::lathe(&[1.3, 0.3].map(|y| (y, radius_m, "Spine")), 96);
+        let rings: Vec<_> = (0..=400).map(|ring| (1.3 - ring as f32 / 400.0, radius_m, "Spine")).collect();
+        let cylinder = Solid::lathe(&rings, 48);
         let doll = Doll::new().with(flat("Face", SKIN), [head(0.0)]).with(flat("Steel", 0x9aa4b0), [cylinder]);
         let picture = shoot(&figure(doll.model), "neutral", &Shot { width: 600, height: 1200, ..Shot::default() });
         let reach = (radius_m * 0.6 * 800.0) as u32;
