@@ -62,8 +62,8 @@ impl Ink {
         let (front_skin, back_skin) = (Class::is_skin(front.class), Class::is_skin(back.class));
         // The face and the body are one skin, whose seam must not show.
         let same = front.piece.equals(back.piece).max(front_skin * back_skin);
-        let fold = jumps.ease(Self::LEAST_FOLD, 1.0)
-            * abruptness.ease(0.34, 0.56).max(Class::Face.matches(front.class) * Class::Body.matches(back.class));
+        let jaw = Class::Face.matches(front.class) * Class::Body.matches(back.class);
+        let fold = jumps.ease(Self::LEAST_FOLD, 1.0) * (abruptness + jaw * 0.12).ease(0.36, 0.74);
         let overlap = jumps.ease(0.02, 0.16) * 0.55 + jumps.saturate() * 0.45;
         let border = overlap.max(front.class.equals(back.class).complement() * 0.7);
         border.mix(fold, same) * (front_skin * feature).complement()
@@ -115,7 +115,7 @@ impl ScreenPass<2> for Ink {
         let feature = feature.max(feature.if_less(0.1, 0.0, Class::is_skin(screen.sample(beyond).class)));
         let [red, green, blue, width] = screen.written(Plane::Pen, front_pixel);
         // A sliver that only clips the cell says little about direction, and the cell beside it sees the edge better.
-        let centred = (count - 8.0).abs().if_less(5.5, pull.ease(0.6, 1.6), 0.0);
+        let centred = (count - 8.0).abs().if_less(5.5, pull.ease(0.6, 1.6) * count.ease(1.5, 4.5), 0.0);
         let width = width
             * Self::weight(front, back, range_m / jump_m, (back_start - front_end) / range_m.max(1e-9), feature)
             * centred;
