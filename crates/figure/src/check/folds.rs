@@ -1,11 +1,10 @@
 //! Whether skin turns over where it can be seen.
 
-use rustc_hash::FxHashSet;
 use tronie_look::{Alpha, Faces};
 use tronie_motion::face::Feature;
 use tronie_report::{Check, Code, Problem, Result};
 
-use super::plate::{Facet, MARK, Plate, Stage, classed, is_skin, normal};
+use super::plate::{Facet, MARK, Stage, classed, is_skin, normal};
 use super::{failures_or_worst, measure_each, skip};
 use crate::{Expression, Figure};
 
@@ -41,14 +40,6 @@ fn is_turned(facet: &Facet) -> bool {
     rest.z > LEAST_FACING && posed.z < 0.0 && rest.dot(posed) < 0.0
 }
 
-/// The marked pixels that are in a marked square of four. What is thinner than that millimetre is a sliver along a lid
-/// or a lip, where a line is drawn anyway.
-fn broad_pixels(plate: &Plate) -> usize {
-    let marked: FxHashSet<_> = plate.places(&[MARK]).collect();
-    let squares = marked.iter().map(|&(x, y)| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]);
-    squares.filter(|square| square.iter().all(|place| marked.contains(place))).flatten().collect::<FxHashSet<_>>().len()
-}
-
 /// The area, seen from the front, of turned skin at the surface: above the nose, and below it.
 fn turned_mm2(figure: &Figure, expression: &Expression) -> Result<[f32; 2]> {
     let stage = Stage::bare(figure, expression, &classed(0.0));
@@ -64,7 +55,7 @@ fn turned_mm2(figure: &Figure, expression: &Expression) -> Result<[f32; 2]> {
             (part.form.faces, part.form.alpha) = (Faces::Both, Alpha::Layer { queue: i32::MIN, slack_m });
         }
         let plate = stage.with([stage.scene.parts.clone(), turned].concat()).draw();
-        plate.map(|plate| plate.area_mm2(broad_pixels(&plate)))
+        plate.map(|plate| plate.broad_mm2(plate.places(&[MARK])))
     };
     Ok([area(true)?, area(false)?])
 }

@@ -33,7 +33,7 @@ impl Figure {
         for yaw_deg in pairs::YAWS_DEG {
             self.prepare(&plate::painted(pairs::TILE_PX, yaw_deg))?;
         }
-        let checks: [fn(&Figure) -> Result<Vec<Check>>; 9] = [
+        let checks = [
             lacks::check,
             neutral::check,
             brows::check,

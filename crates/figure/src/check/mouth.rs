@@ -1,9 +1,10 @@
 //! Whether teeth and tongue stay inside the face.
 
+use glam::{Vec2, Vec3};
 use tronie_look::Class;
 use tronie_report::{Check, Code, Problem, Result};
 
-use super::plate::{FINE_PX, Facet, MARK, Plate, Stage, classed, is_skin};
+use super::plate::{Facet, MARK, Plate, Stage, classed, is_skin};
 use super::{failures_or_worst, measure_each, skip};
 use crate::face::{Inner, Mouth, Relief};
 use crate::{Expression, Figure};
@@ -14,7 +15,8 @@ const MOST_OUTSIDE_MM2: f32 = 2.0;
 const SKIN_DEEP_MM: f32 = 3.0;
 /// A lip is at its fullest within this distance of the opening.
 const LIP_MM: f32 = 4.0;
-/// The rows that are drawn, which reach from the nose to well under a dropped chin, and their middle below the lips.
+/// The window that is drawn, from cheek to cheek and from the nose to under a dropped chin, and its middle below the lips.
+const COLUMNS: u32 = 192;
 const ROWS: u32 = 160;
 const MIDDLE_MM: f32 = 18.0;
 
@@ -45,8 +47,10 @@ fn outside_mm2(figure: &Figure, mouth: &Mouth, relief: &Relief, expression: &Exp
     };
     let deep_m = SKIN_DEEP_MM * 1e-3 * figure.scale();
     let is_outer = |facet: &Facet| facet.rest.iter().all(|at| at.z > relief.at(at.truncate()) - deep_m);
-    let middle_y = mouth.line.at(figure.face.middle_x) - MIDDLE_MM * 1e-3 * figure.scale();
-    let [front, side] = [0.0, 90.0].map(|yaw| Stage::new(figure, expression, &classed(yaw)).band(middle_y, ROWS));
+    let lips = Vec2::new(figure.face.middle_x, mouth.line.at(figure.face.middle_x));
+    let middle = lips.extend(relief.at(lips)) - Vec3::Y * MIDDLE_MM * 1e-3 * figure.scale();
+    let [front, side] =
+        [0.0, 90.0].map(|yaw_deg| Stage::new(figure, expression, &classed(yaw_deg)).window(middle, [COLUMNS, ROWS]));
     let (outer, profile) = (front.with(front.marked(is_skin, is_outer)).draw()?, skin_and_solids(&side)?);
     let front = skin_and_solids(&front)?;
 
@@ -56,14 +60,14 @@ fn outside_mm2(figure: &Figure, mouth: &Mouth, relief: &Relief, expression: &Exp
     let (inside, outside): (Vec<_>, Vec<_>) = front.places(&[MARK]).partition(between_lips);
     let beyond =
         beyond_lips(&profile, inside.first().zip(inside.last()).map(|(top, bottom)| [top.1, bottom.1]), &outer);
-    Ok([front.area_mm2(outside.len()), profile.area_mm2(beyond)])
+    Ok([front.broad_mm2(outside), profile.area_mm2(beyond)])
 }
 
 /// The marked pixels of a profile, which faces left, that are before the skin. Teeth are rightly seen in the notch of
 /// an open mouth, so across it the limit is the line from one lip to the other.
 fn beyond_lips(profile: &Plate, seen_rows: Option<[u32; 2]>, outer: &Plate) -> usize {
-    let edge = |y: u32| (0..FINE_PX).find(|x| profile.shows(&[Class::Face, Class::Body], *x, y)).unwrap_or(FINE_PX);
-    let is_lip = |y: &u32| outer.shows(&[MARK], FINE_PX / 2, *y);
+    let edge = |y: u32| (0..COLUMNS).find(|x| profile.shows(&[Class::Face, Class::Body], *x, y)).unwrap_or(COLUMNS);
+    let is_lip = |y: &u32| outer.shows(&[MARK], COLUMNS / 2, *y);
     let depth = (LIP_MM / profile.pixel_mm) as usize;
     let lips = seen_rows.and_then(|[top, bottom]| {
         let upper = (0..top).rev().filter(is_lip).take(depth).min_by_key(|y| edge(*y))?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 use tronie_look::materials::Measure;
 use tronie_look::{Class, Part, Pass, Renderer, Scene};
 use tronie_motion::Side;
@@ -13,7 +14,7 @@ use crate::base::Surface;
 use crate::{Expression, Figure, Frame, Shot};
 
 /// The side of a tile in which a pixel is about half a millimetre.
-pub(super) const FINE_PX: u32 = 400;
+const FINE_PX: u32 = 400;
 /// The class that marked triangles are drawn as. Nothing on a bare head has it.
 pub(super) const MARK: Class = Class::Accessory;
 /// Two colours are plainly different from this many sRGB levels apart: a tenth of the way from black to white.
@@ -52,10 +53,12 @@ impl<'a> Stage<'a> {
         self
     }
 
-    /// A band of rows about a height on the figure, which is cheaper than the whole tile. The camera must be level.
-    pub fn band(mut self, middle_y: f32, rows: u32) -> Self {
-        self.scene.camera.height = rows;
-        self.scene.parts.iter_mut().for_each(|part| part.form.to_view.translation.y = -middle_y);
+    /// A window of some columns and rows about a point on the figure, which is cheaper than the whole tile.
+    pub fn window(mut self, middle: Vec3, [width, height]: [u32; 2]) -> Self {
+        (self.scene.camera.width, self.scene.camera.height) = (width, height);
+        for to_view in self.scene.parts.iter_mut().map(|part| &mut part.form.to_view) {
+            to_view.translation -= to_view.transform_point3a(middle.into()).with_z(0.0);
+        }
         self
     }
 
@@ -139,6 +142,15 @@ impl Plate {
     /// The side of the face that a column shows, in a view from the front.
     pub fn side_of(&self, x: u32) -> Side {
         if x >= self.picture.width / 2 { Side::Left } else { Side::Right }
+    }
+
+    /// The area of those of some pixels that make squares of four. In a fine tile, what is thinner than that millimetre
+    /// is a sliver along a lid or a lip, where a line is drawn anyway.
+    pub fn broad_mm2(&self, places: impl IntoIterator<Item = (u32, u32)>) -> f32 {
+        let places: FxHashSet<_> = places.into_iter().collect();
+        let squares = places.iter().map(|&(x, y)| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]);
+        let whole = squares.filter(|square| square.iter().all(|place| places.contains(place)));
+        self.area_mm2(whole.flatten().collect::<FxHashSet<_>>().len())
     }
 
     pub fn area_mm2(&self, pixels: usize) -> f32 {
