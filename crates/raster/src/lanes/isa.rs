@@ -83,11 +83,11 @@ macro_rules! with_simd {
         match $isa.0 {
             $crate::lanes::Token::Scalar($simd) => $crate::if_scalar!($simd, $crate::vectorized!($simd, $body)),
             #[cfg(target_arch = "x86_64")]
-            $crate::lanes::Token::Sse2(_) => unreachable!(),
+            $crate::lanes::Token::Sse2($simd) => $crate::vectorized!($simd, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::lanes::Token::Avx2($simd) => $crate::vectorized!($simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::lanes::Token::Avx512(_) => unreachable!(),
+            $crate::lanes::Token::Avx512($simd) => $crate::vectorized!($simd, $body),
             #[cfg(target_arch = "aarch64")]
             $crate::lanes::Token::Neon($simd) => $crate::vectorized!($simd, $body),
         }
