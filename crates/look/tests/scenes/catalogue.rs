@@ -80,6 +80,7 @@ pub fn variants() -> Vec<(String, Class, Arc<dyn Shader>)> {
         lips_y: -0.004,
         front_z: 0.0,
         dark_side: 1.0,
+        turn: 0.5,
     };
     for albedo in albedos() {
         let albedo = || albedo.clone();
