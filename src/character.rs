@@ -48,7 +48,9 @@ impl Character {
 
     pub(crate) fn build(source: &Source, allowed_folders: &[PathBuf]) -> Result<Self> {
         let model = match &source.base {
-            BaseModel::Stock(name) => tronie_stock::model(name).expect("every stock name has a model"),
+            BaseModel::Stock(name, hair) => hair
+                .map_or_else(|| tronie_stock::model(name), |hair| tronie_stock::model_with_hair(name, hair))
+                .expect("every stock name has a model"),
             BaseModel::File(path) => tronie_formats::read_model(path, allowed_folders)?,
         };
         let files = [source.files(), model.files.clone()].concat();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tronie_figure::FigureSpec;
 use tronie_report::{Code, Problem, Result, nearest};
+use tronie_stock::Hair;
 
 use crate::file;
 use crate::input::{has_extension, names_in, unreadable};
@@ -15,7 +16,8 @@ const MODEL_EXTENSIONS: [&str; 3] = ["vrm", "glb", "gltf"];
 /// The model that a figure is made from.
 #[derive(Clone, Debug)]
 pub(crate) enum BaseModel {
-    Stock(&'static str),
+    /// With the hair that a character file asks for.
+    Stock(&'static str, Option<Hair>),
     File(PathBuf),
 }
 
@@ -62,7 +64,7 @@ impl BaseModel {
     /// The stock model of that name, or else the model file at that path from `folder`.
     pub fn find(typed: &Path, folder: &Path) -> Result<Self> {
         if let Some(name) = stock_name(typed) {
-            return Ok(Self::Stock(name));
+            return Ok(Self::Stock(name, None));
         }
         let path = folder.join(typed);
         let named_as_model = has_extension(&path, &MODEL_EXTENSIONS);

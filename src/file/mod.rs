@@ -1,6 +1,7 @@
 //! The character file: its keys, and the chain of files that `extends` lays over one another.
 
 mod advice;
+mod hair;
 mod layer;
 mod schema;
 mod starter;
@@ -35,6 +36,8 @@ struct CharacterFile {
     base: Option<String>,
     /// A character file that this one is laid over, key by key.
     extends: Option<String>,
+    /// The haircut, bangs and beard of a stock base.
+    hair: Option<tronie_stock::Hair>,
     #[serde(flatten)]
     figure: FigureSpec,
 }
@@ -52,6 +55,7 @@ pub(crate) fn read(path: &Path) -> Result<(BaseModel, FigureSpec, Vec<PathBuf>)>
     let base = base.and_then(|base| problems.keep(base));
     let base = problems.or(base)?;
 
+    let hair_place = layers.iter().find(|layer| layer.table.contains_key("hair")).map(|layer| layer.place_of("hair"));
     let paths = layers.iter().map(|layer| layer.path.clone()).collect();
     let mut merged = Table::new();
     for layer in layers.into_iter().rev() {
@@ -61,6 +65,7 @@ pub(crate) fn read(path: &Path) -> Result<(BaseModel, FigureSpec, Vec<PathBuf>)>
         let (required, fix) = ("values that agree with each other", "change one of them");
         Problem::new(Code::CharacterValue, path.display(), error.message(), required, fix)
     })?;
+    let base = hair::put_on(base, file.hair.zip(hair_place), &file.figure)?;
     Ok((base, file.figure, paths))
 }
 

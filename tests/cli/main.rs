@@ -5,6 +5,7 @@ mod character_file;
 mod check;
 mod desk;
 mod draw;
+mod hair;
 mod outputs;
 mod real_models;
 mod sheet;

@@ -16,7 +16,7 @@ use crate::head::skull::{CROWN, Skull};
 use crate::head::{self, Feature};
 use crate::materials::Surface;
 use crate::part::{MIRROR, Part};
-use crate::skeleton::{Hold, Skeleton};
+use crate::skeleton::{Bone, Hold, Skeleton};
 
 /// Where a modelling space lies in the figure's.
 #[derive(Clone, Copy)]
@@ -36,15 +36,16 @@ impl Space {
 }
 
 pub fn model(name: &str, design: &Design) -> Model {
+    let surfaces = Surface::of(design);
     let (mut model, materials) = rayon::join(
-        || geometry(name, design),
-        || Surface::ALL.par_iter().map(|surface| surface.material(design)).collect(),
+        || geometry(name, design, &surfaces),
+        || surfaces.par_iter().map(|surface| surface.material(design)).collect(),
     );
     model.materials = materials;
     model
 }
 
-fn geometry(name: &str, design: &Design) -> Model {
+fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> Model {
     let head_height = design.height_mm / design.heads / 1000.0;
     let chin_y = design.height_mm / 1000.0 - head_height;
     let body_space = Space { origin: Vec3::ZERO, metres_per_unit: chin_y / CHIN_Y };
@@ -63,8 +64,18 @@ fn geometry(name: &str, design: &Design) -> Model {
         || head::features(&skull, design, &neck_points),
         || (hair::hair(&skull, design.hair), body::clothes::clothes(&skin, design)),
     );
-    hair.smooth();
-    hair.holds = vec![Hold::rigid(head_bone); hair.positions.len()];
+    let humanoid_bones = skeleton.bones.len();
+    for part in [&mut hair.part, &mut hair.ties] {
+        part.smooth();
+        part.holds = vec![Hold::rigid(head_bone); part.positions.len()];
+    }
+    if design.hair.has_chains {
+        for (i, chain) in hair.chains.iter().enumerate() {
+            let (name, parts) = (format!("hair{i}"), [&mut hair.part, &mut hair.ties]);
+            chain.bind(&name, (&mut skeleton, head_bone), |joint| head_space.place(joint), parts);
+        }
+    }
+    features.extend(hair::beard::beard(&skull, design, &features[0]));
     for Feature { surface, part, .. } in &mut features {
         let turns = matches!(surface, Surface::EyeIris | Surface::EyeHighlight);
         let bone = |p: &Vec3| {
@@ -86,6 +97,10 @@ fn geometry(name: &str, design: &Design) -> Model {
     }
 
     let mut model = rigged(&skeleton);
+    let primitive = |model: &mut Model, surface, part, morphs, space| {
+        let material = surfaces.iter().position(|&other| other == surface).expect("every surface has a material");
+        primitive(model, material, part, morphs, space)
+    };
     let face_node = model.nodes.len();
     let face = features.into_iter().map(|f| primitive(&mut model, f.surface, f.part, f.morphs, head_space)).collect();
     add_mesh(&mut model, "Face", face, SHAPES.iter().map(|shape| shape.0.into()).collect());
@@ -96,9 +111,15 @@ fn geometry(name: &str, design: &Design) -> Model {
         model.vertices[0].positions[above] = model.vertices[body[0].vertices].positions[below];
     }
     add_mesh(&mut model, "Body", body.into(), Vec::new());
-    let hair = primitive(&mut model, Surface::Hair, hair, Vec::new(), head_space);
-    add_mesh(&mut model, "Hair", vec![hair], Vec::new());
-    model.avatar = Some(avatar(name, &skeleton, face_node));
+    let hair = [(Surface::Hair, hair.part), (Surface::HairTie, hair.ties)]
+        .into_iter()
+        .filter(|hair| surfaces.contains(&hair.0));
+    let hair: Vec<_> =
+        hair.map(|(surface, part)| primitive(&mut model, surface, part, Vec::new(), head_space)).collect();
+    if !hair.is_empty() {
+        add_mesh(&mut model, "Hair", hair, Vec::new());
+    }
+    model.avatar = Some(avatar(name, &skeleton.bones[..humanoid_bones], face_node));
     model
 }
 
@@ -115,7 +136,7 @@ fn rigged(skeleton: &Skeleton) -> Model {
     Model { nodes: nodes.collect(), skins: vec![skin], ..Model::default() }
 }
 
-fn primitive(model: &mut Model, surface: Surface, part: Part, mut morphs: Vec<Morph>, space: Space) -> Primitive {
+fn primitive(model: &mut Model, material: usize, part: Part, mut morphs: Vec<Morph>, space: Space) -> Primitive {
     morphs.iter_mut().flat_map(|morph| &mut morph.positions).for_each(|offset| *offset *= space.metres_per_unit);
     model.vertices.push(Vertices {
         positions: part.positions.iter().map(|&position| space.place(position)).collect(),
@@ -126,7 +147,7 @@ fn primitive(model: &mut Model, surface: Surface, part: Part, mut morphs: Vec<Mo
         weights: part.holds.iter().map(|hold| hold.weights).collect(),
         morphs,
     });
-    Primitive { vertices: model.vertices.len() - 1, triangles: part.triangles, material: surface as usize }
+    Primitive { vertices: model.vertices.len() - 1, triangles: part.triangles, material }
 }
 
 fn add_mesh(model: &mut Model, name: &str, primitives: Vec<Primitive>, shape_names: Vec<String>) {
@@ -134,7 +155,7 @@ fn add_mesh(model: &mut Model, name: &str, primitives: Vec<Primitive>, shape_nam
     model.meshes.push(Mesh { name: name.into(), shape_names, primitives });
 }
 
-fn avatar(name: &str, skeleton: &Skeleton, face_node: usize) -> Avatar {
+fn avatar(name: &str, bones: &[Bone], face_node: usize) -> Avatar {
     let expressions = PRESETS.map(|(preset, shape)| {
         // An emotion that already moves the lids or parts the lips fades a blink or a vowel out.
         let fades = |is_moved| if is_moved { Override::Blend } else { Override::None };
@@ -159,7 +180,7 @@ fn avatar(name: &str, skeleton: &Skeleton, face_node: usize) -> Avatar {
     ];
     Avatar {
         version: VrmVersion::One,
-        bones: skeleton.bones.iter().enumerate().map(|(node, bone)| (bone.name.clone(), node)).collect(),
+        bones: bones.iter().enumerate().map(|(node, bone)| (bone.name.clone(), node)).collect(),
         expressions: expressions.into(),
         look_at: Some(LookAt { by_expression: false, inner, outer, up, down }),
         meta: meta.into_iter().map(|(key, value)| (key.into(), value)).collect(),

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, vec2};
 
-use crate::hair::Style;
 use crate::paint::{Color, rgb};
+use crate::{Bangs, Beard, HairStyle};
 
 /// A whole figure.
 pub struct Design {
@@ -15,7 +15,7 @@ pub struct Design {
     pub face: Face,
     pub eye: Eye,
     pub brow: Brow,
-    pub hair: Style,
+    pub hair: Haircut,
     pub outfit: Outfit,
     pub palette: Palette,
 }
@@ -81,6 +81,24 @@ pub struct Brow {
     pub thickness: f32,
 }
 
+/// The hair, with every choice made.
+#[derive(Clone, Copy)]
+pub struct Haircut {
+    pub style: HairStyle,
+    pub bangs: Bangs,
+    pub beard: Beard,
+    /// None is the hair's.
+    pub beard_color: Option<Color>,
+    /// Hair that hangs free is held by joints of its own, and not by the head alone.
+    pub has_chains: bool,
+}
+
+impl Haircut {
+    fn plain(style: HairStyle) -> Self {
+        Self { style, bangs: style.bangs(), beard: Beard::None, beard_color: None, has_chains: false }
+    }
+}
+
 /// The cut of the underclothes, in millimetres of the reference body.
 pub struct Outfit {
     /// How far the neckline dips in front.
@@ -111,7 +129,15 @@ pub struct Palette {
     pub trim: Color,
 }
 
-pub fn woman() -> Design {
+pub fn named(name: &str) -> Option<Design> {
+    match name {
+        "woman" => Some(woman()),
+        "youth" => Some(youth()),
+        _ => None,
+    }
+}
+
+fn woman() -> Design {
     Design {
         height_mm: 1660.0,
         heads: 7.3,
@@ -156,7 +182,7 @@ pub fn woman() -> Design {
             path: [vec2(18.0, 124.5), vec2(35.0, 128.0), vec2(52.0, 127.8), vec2(68.0, 122.0)],
             thickness: 2.8,
         },
-        hair: Style::Long,
+        hair: Haircut::plain(HairStyle::CrownBraid),
         outfit: Outfit {
             neckline: 56.0,
             collar: 62.0,
@@ -179,7 +205,7 @@ pub fn woman() -> Design {
     }
 }
 
-pub fn youth() -> Design {
+fn youth() -> Design {
     Design {
         height_mm: 1620.0,
         heads: 6.5,
@@ -224,7 +250,7 @@ pub fn youth() -> Design {
             path: [vec2(15.0, 117.0), vec2(33.0, 120.6), vec2(51.0, 122.2), vec2(67.0, 118.8)],
             thickness: 3.9,
         },
-        hair: Style::Tousled,
+        hair: Haircut::plain(HairStyle::Tousled),
         outfit: Outfit {
             neckline: 34.0,
             collar: 50.0,

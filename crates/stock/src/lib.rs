@@ -6,6 +6,7 @@
 
 mod assemble;
 mod body;
+mod choices;
 mod curve;
 mod design;
 mod hair;
@@ -16,16 +17,25 @@ mod part;
 mod skeleton;
 
 use tronie_formats::Model;
+use tronie_raster::srgb;
+
+pub use choices::{Bangs, Beard, Hair, HairStyle};
+use design::Haircut;
 
 /// The names of the stock figures.
 pub const NAMES: &[&str] = &["woman", "youth"];
 
 /// The stock figure of that name, in a T-pose and facing +Z.
 pub fn model(name: &str) -> Option<Model> {
-    let design = match name {
-        "woman" => design::woman(),
-        "youth" => design::youth(),
-        _ => return None,
-    };
+    Some(assemble::model(name, &design::named(name)?))
+}
+
+/// Like [`model`], with other hair. Hair that hangs free has chains of joints under the head bone.
+pub fn model_with_hair(name: &str, hair: Hair) -> Option<Model> {
+    let mut design = design::named(name)?;
+    let style = hair.style.unwrap_or(design.hair.style);
+    let beard_color = hair.beard_color.map(|color| color.map(srgb::from_linear) * 255.0);
+    design.hair =
+        Haircut { style, bangs: hair.bangs.unwrap_or(style.bangs()), beard: hair.beard, beard_color, has_chains: true };
     Some(assemble::model(name, &design))
 }

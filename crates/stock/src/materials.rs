@@ -6,10 +6,10 @@ use glam::Vec3;
 use tronie_formats::{MToon, Map, Material, Outline, Sides};
 use tronie_raster::{Sampler, Texture, Wrap, srgb};
 
-use crate::design::Design;
+use crate::design::{Design, Haircut};
 use crate::head::{complexion, eye, lines, mouth};
 use crate::paint::{self, rgb};
-use crate::{body, hair};
+use crate::{Beard, HairStyle, body, hair};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
@@ -23,14 +23,23 @@ pub enum Surface {
     Body,
     Cloth,
     Hair,
+    HairTie,
+    /// Named so that it is classed with the lashes, which move with the skin under the face controls as hair does not.
+    BeardLash,
 }
 
 impl Surface {
-    /// In the order of the model's materials.
-    pub const ALL: [Self; 10] = {
+    /// Those that a figure has, in the order of its materials.
+    pub fn of(design: &Design) -> Vec<Self> {
         use Surface::*;
-        [Face, EyeWhite, EyeIris, EyeHighlight, Eyeline, Brow, Mouth, Body, Cloth, Hair]
-    };
+        let Haircut { style, beard, .. } = design.hair;
+        let mut surfaces = vec![Face, EyeWhite, EyeIris, EyeHighlight, Eyeline, Brow, Mouth, Body, Cloth];
+        surfaces.extend((style != HairStyle::Bald).then_some(Hair));
+        surfaces
+            .extend(matches!(style, HairStyle::Ponytail | HairStyle::TwinTails | HairStyle::Braid).then_some(HairTie));
+        surfaces.extend((!matches!(beard, Beard::None | Beard::Stubble)).then_some(BeardLash));
+        surfaces
+    }
 
     pub fn material(self, design: &Design) -> Material {
         const SKIN_SHADE: u32 = 0xf0c4c0;
@@ -47,7 +56,12 @@ impl Surface {
             Surface::Mouth => (mouth::picture(), UNSHADED),
             Surface::Body => (flat(palette.skin), SKIN_SHADE),
             Surface::Cloth => (body::clothes::picture(palette), 0xc4bcd8),
-            Surface::Hair => (hair::texture::picture(palette), 0xbca4c4),
+            Surface::Hair => (hair::texture::picture(&palette.hair), 0xbca4c4),
+            Surface::BeardLash => {
+                let tones = hair::beard::tones(design.hair.beard_color.unwrap_or(palette.hair[1]));
+                (hair::texture::picture(&tones), UNSHADED)
+            }
+            Surface::HairTie => (flat(palette.trim), 0xc4bcd8),
         };
         let name = format!("{self:?}");
         let sampler = Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() };

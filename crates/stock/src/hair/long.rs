@@ -1,6 +1,6 @@
-//! Long hair, with bangs swept from a parting over the left eye and locks that frame the face.
+//! Hair that falls loose from the crown: waved, straight or bobbed.
 
-use super::clump::Clump;
+use super::clump::{Clump, paired};
 use super::strand::Knot;
 use crate::curve::{fraction, jitter, mix};
 
@@ -12,32 +12,11 @@ pub const PLAIT: [Knot; 9] = [
 ];
 pub const PLAIT_WIDTH: f32 = 31.0;
 
-pub fn clumps() -> Vec<Clump> {
-    let mut clumps = bangs();
-    clumps.extend(side_locks());
-    clumps.extend(side_locks().into_iter().map(Clump::mirrored));
+pub fn waved() -> Vec<Clump> {
+    let mut clumps = paired(side_locks());
     clumps.extend(curtain(9, 58.0, 2.0, -245.0, 5).map(Clump::under));
     clumps.extend(curtain(14, 50.0, 12.0, -275.0, 6));
     clumps
-}
-
-#[rustfmt::skip]
-fn bangs() -> Vec<Clump> {
-    [
-        Clump::new(46.0, 0.5, &[(-25.0, 238.0, 3.0), (-32.0, 212.0, 11.0), (-45.0, 165.0, 11.0), (-57.0, 122.0, 7.0), (-63.0, 84.0, 0.0)])
-            .forked(13.0, (11.0, 26.0, 2.0)),
-        Clump::new(36.0, 0.55, &[(0.0, 238.0, 4.0), (-8.0, 212.0, 13.0), (-19.0, 170.0, 14.0), (-29.0, 137.0, 11.0), (-41.0, 112.0, 5.0)])
-            .forked(14.0, (12.0, 3.0, -1.0)),
-        Clump::new(33.0, 0.55, &[(16.0, 238.0, 4.0), (9.0, 212.0, 15.0), (-1.0, 170.0, 16.0), (-9.0, 137.0, 13.0), (-19.0, 111.0, 6.0)])
-            .forked(11.0, (8.0, 8.0, -2.0)),
-        Clump::new(27.0, 0.55, &[(25.0, 238.0, 4.0), (19.0, 212.0, 16.0), (11.0, 168.0, 18.0), (4.0, 130.0, 14.0), (-5.0, 97.0, 6.0)])
-            .forked(12.0, (11.0, 14.0, -1.0)),
-        Clump::new(26.0, 0.5, &[(27.0, 238.0, 4.0), (28.0, 212.0, 14.0), (31.0, 172.0, 16.0), (37.0, 138.0, 12.0), (48.0, 109.0, 5.0)])
-            .forked(9.0, (-19.0, 8.0, 0.0)),
-        Clump::new(36.0, 0.5, &[(34.0, 238.0, 3.0), (41.0, 212.0, 12.0), (49.0, 165.0, 11.0), (57.0, 122.0, 7.0), (63.0, 82.0, 0.0)])
-            .forked(24.0, (12.0, -6.0, -2.0)),
-    ]
-    .concat()
 }
 
 #[rustfmt::skip]
@@ -76,4 +55,63 @@ fn curtain(count: usize, width: f32, lift: f32, end_y: f32, seed: u32) -> impl I
         ];
         Clump::new(width, 0.7, &knots)
     })
+}
+
+pub fn straight() -> Vec<Clump> {
+    #[rustfmt::skip]
+    let mut clumps = paired([
+        Clump::new(28.0, 0.7, &[(64.0, 238.0, 3.0), (66.0, 205.0, 13.0), (69.0, 145.0, 13.0), (70.0, 85.0, 7.0), (68.0, 22.0, -2.0)])
+            .rolled(35.0).blunt(0.55),
+        Clump::new(38.0, 0.72, &[(78.0, 240.0, 3.0), (79.0, 205.0, 14.0), (81.0, 140.0, 16.0), (80.0, 70.0, 16.0), (70.0, -10.0, 8.0), (54.0, -85.0, 14.0), (43.0, -150.0, 30.0), (38.0, -205.0, 44.0)])
+            .rolled(42.0).plump(),
+        Clump::new(42.0, 0.72, &[(94.0, 240.0, 3.0), (94.0, 205.0, 13.0), (95.0, 140.0, 16.0), (96.0, 75.0, 23.0), (97.0, 10.0, 21.0), (98.0, -52.0, 14.0)])
+            .plump(),
+    ]);
+    let sheet = |count: usize, width: f32, lift: f32, end_y: f32| {
+        (0..count).map(move |i| {
+            let azimuth = mix(108.0, 252.0, fraction(i, count));
+            let aside = (azimuth - 180.0) / 72.0;
+            let (gathered, edge, lift) = (180.0 + 46.0 * aside, aside * aside, lift + 2.5 * (i % 2) as f32);
+            let knots = [
+                (azimuth, 240.0, 4.0),
+                (azimuth, 205.0, lift + 3.0),
+                (azimuth, 140.0, lift + 3.0),
+                (azimuth - 2.0 * aside, 55.0, lift + 12.0 * edge),
+                (mix(azimuth, gathered, 0.7), -45.0, lift + 27.0 * edge),
+                (gathered, -150.0, lift + 6.0 + 46.0 * edge),
+                (gathered - 4.0 * aside, end_y + 26.0 * edge + 5.0 * jitter(i, 3), lift + 8.0 + 42.0 * edge),
+            ];
+            Clump::new(width, 0.84, &knots).blunt(0.3)
+        })
+    };
+    clumps.extend(sheet(9, 58.0, 3.0, -310.0).map(Clump::under));
+    clumps.extend(sheet(13, 46.0, 12.0, -335.0));
+    clumps
+}
+
+pub fn bob() -> Vec<Clump> {
+    let bell = |count: usize, first_deg: f32, width: f32, lift: f32| {
+        (0..count).map(move |i| {
+            let azimuth = mix(first_deg, 360.0 - first_deg, fraction(i, count));
+            let aside = (azimuth - 180.0) / 100.0;
+            let (edge, lift) = (aside * aside, lift + 2.5 * (i % 2) as f32);
+            let knots = [
+                (azimuth, 240.0, 4.0),
+                (azimuth, 205.0, 0.85 * lift),
+                (azimuth, 140.0, lift + 3.0),
+                (azimuth, 75.0, lift + 1.0 + 10.0 * edge),
+                (azimuth + 3.0 * aside, 30.0, lift - 9.0 + 12.0 * edge),
+                (azimuth + 11.0 * aside + 3.0 * jitter(i, 4), 8.0 - 12.0 * edge, 0.5 * lift - 32.0 + 12.0 * edge),
+            ];
+            Clump::new(width, 0.7, &knots).blunt(0.25)
+        })
+    };
+    #[rustfmt::skip]
+    let mut clumps = paired(
+        Clump::new(30.0, 0.62, &[(62.0, 238.0, 3.0), (65.0, 205.0, 13.0), (69.0, 145.0, 14.0), (71.0, 85.0, 11.0), (68.0, 35.0, 1.0), (55.0, 2.0, -20.0)])
+            .rolled(35.0).plump().forked(10.0, (8.0, 10.0, 16.0)),
+    );
+    clumps.extend(bell(10, 92.0, 56.0, 4.0).map(Clump::under));
+    clumps.extend(bell(15, 81.0, 44.0, 13.0));
+    clumps
 }

@@ -46,6 +46,18 @@ impl Strand {
         Self::through(&points, &outwards)
     }
 
+    /// Combed over the skull between two [`bearing`]s, pulled aside by `bow`, at distances spread evenly along it.
+    pub fn combed(skull: &Skull, [from, to]: [Vec3; 2], bow: Vec3, lifts: &[f32]) -> Self {
+        const POINTS: usize = 17;
+        let (bearings, lift) = (Curve::even(&[from, (from.midpoint(to) + bow).normalize(), to]), Curve::even(lifts));
+        let samples = (0..POINTS).map(|i| fraction(i, POINTS)).map(|t| {
+            let (point, outward) = on_skull(skull, bearings.at(t).normalize());
+            (point + outward * lift.at(t), outward)
+        });
+        let (points, outwards): (Vec<_>, Vec<_>) = samples.unzip();
+        Self::through(&points, &outwards)
+    }
+
     pub fn through(points: &[Vec3], outwards: &[Vec3]) -> Self {
         let length = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         Self { path: Curve::even(points), outward: Curve::even(outwards), length }
@@ -77,6 +89,19 @@ impl Strand {
         let count = total as usize + 2;
         (0..count).map(|i| place.at(fraction(i, count))).collect()
     }
+}
+
+/// A place on the skull as a point of the unit sphere, where hair can be combed any way, across the crown too.
+pub fn bearing(azimuth_deg: f32, y: f32) -> Vec3 {
+    let (up, (out, forward)) = (((y - CENTRE.y) / DOME).clamp(-1.0, 1.0), azimuth_deg.to_radians().sin_cos());
+    let level = (1.0 - up * up).sqrt();
+    vec3(out * level, up, forward * level)
+}
+
+/// The point of the skull at a bearing, and the direction away from it.
+pub fn on_skull(skull: &Skull, bearing: Vec3) -> (Vec3, Vec3) {
+    let point = skull.around(bearing.x.atan2(bearing.z).to_degrees(), CENTRE.y + DOME * bearing.y);
+    (point, (point - CENTRE).normalize())
 }
 
 fn down_from_crown(y: f32) -> f32 {

@@ -4,8 +4,7 @@ use glam::{Vec2, vec2};
 use tronie_raster::Picture;
 
 use crate::curve::{Curve, bell, ease, jitter, mix};
-use crate::design::Palette;
-use crate::paint;
+use crate::paint::{self, Color};
 
 /// The last is for hair beneath the rest.
 const COLUMNS: usize = 4;
@@ -28,9 +27,9 @@ pub fn uv(tone: Tone, across: f32, along: f32) -> Vec2 {
 }
 
 /// Dark at the roots and the edges of a clump and light toward its tip, with soft streaks and a few fine partings.
-pub fn picture(palette: &Palette) -> Picture {
+pub fn picture(tones: &[Color; 3]) -> Picture {
     const STREAKS: usize = 7;
-    let ramp = Curve::even(&palette.hair);
+    let ramp = Curve::even(tones);
     paint::picture(64 * COLUMNS as u32, 64, |uv| {
         let place = uv.x * COLUMNS as f32;
         let (column, across) = (place as usize, 2.0 * place.fract() - 1.0);

@@ -1,12 +1,10 @@
-//! Short hair in pointed layers, with bangs that fall between the eyes and a tuft at the crown.
+//! Short hair in pointed layers, with a tuft at the crown.
 
-use super::clump::Clump;
+use super::clump::{Clump, paired};
 use crate::curve::{fraction, jitter, mix};
 
 pub fn clumps() -> Vec<Clump> {
-    let mut clumps = bangs();
-    clumps.extend(temples());
-    clumps.extend(temples().into_iter().map(Clump::mirrored));
+    let mut clumps = paired(temples());
     clumps.extend(
         layer(10, 120.0, [(150.0, 2.0), (100.0, -1.0), (62.0, -20.0), (24.0, -36.0)], 36.0, 1).map(Clump::under),
     );
@@ -15,25 +13,6 @@ pub fn clumps() -> Vec<Clump> {
     clumps.extend(layer(8, 68.0, [(240.0, 5.0), (230.0, 17.0), (205.0, 24.0), (176.0, 37.0)], 48.0, 7));
     clumps.extend(tuft());
     clumps
-}
-
-#[rustfmt::skip]
-fn bangs() -> Vec<Clump> {
-    [
-        Clump::new(44.0, 0.45, &[(-44.0, 240.0, 3.0), (-45.0, 212.0, 14.0), (-52.0, 168.0, 16.0), (-60.0, 130.0, 12.0), (-64.0, 96.0, 4.0)])
-            .plump().forked(30.0, (-14.0, 22.0, 19.0)),
-        Clump::new(36.0, 0.45, &[(-34.0, 240.0, 4.0), (-32.0, 212.0, 17.0), (-35.0, 174.0, 18.0), (-39.0, 142.0, 14.0), (-44.0, 113.0, 6.0)])
-            .forked(13.0, (16.0, 10.0, 0.0)),
-        Clump::new(38.0, 0.48, &[(-34.0, 240.0, 4.0), (-25.0, 212.0, 21.0), (-15.0, 170.0, 26.0), (-6.0, 130.0, 19.0), (6.0, 96.0, 7.0)])
-            .forked(15.0, (-15.0, 17.0, 0.0)),
-        Clump::new(38.0, 0.48, &[(-24.0, 240.0, 4.0), (-8.0, 212.0, 20.0), (5.0, 172.0, 21.0), (16.0, 138.0, 15.0), (31.0, 112.0, 7.0)])
-            .forked(13.0, (-13.0, -2.0, -1.0)),
-        Clump::new(40.0, 0.45, &[(-8.0, 240.0, 4.0), (11.0, 212.0, 18.0), (26.0, 172.0, 18.0), (39.0, 140.0, 14.0), (57.0, 114.0, 10.0)])
-            .forked(14.0, (-15.0, 6.0, -2.0)),
-        Clump::new(44.0, 0.45, &[(22.0, 240.0, 3.0), (37.0, 212.0, 15.0), (50.0, 168.0, 14.0), (61.0, 130.0, 11.0), (65.0, 94.0, 4.0)])
-            .plump().forked(30.0, (14.0, 20.0, 20.0)),
-    ]
-    .concat()
 }
 
 #[rustfmt::skip]

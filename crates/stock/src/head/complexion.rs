@@ -3,7 +3,8 @@
 use glam::{Vec2, vec2};
 use tronie_raster::Picture;
 
-use crate::curve::{bell, ease, mix};
+use crate::Beard;
+use crate::curve::{Curve, bell, ease, jitter, mix};
 use crate::design::Design;
 use crate::paint::{Canvas, rgb};
 
@@ -44,6 +45,10 @@ pub fn picture(design: &Design) -> Picture {
     canvas.airbrush(vec2(0.0, face.nose_y + 1.0), vec2(7.0, 8.0), palette.blush, 0.22);
     canvas.airbrush(vec2(0.0, face.nose_y - 2.5), vec2(1.9, 2.6), fold * 0.92, 0.55);
 
+    if design.hair.beard == Beard::Stubble {
+        stubble(&mut canvas, design);
+    }
+
     let (mouth, half_width) = (vec2(0.0, face.mouth_y), face.mouth_half_width);
     let over_line = |offset: Vec2| offset.y - face.smile * (offset.x / half_width).powi(2);
     canvas.lay(mouth, vec2(half_width, 9.0), palette.blush, |offset| {
@@ -60,4 +65,30 @@ pub fn picture(design: &Design) -> Picture {
             * mix(0.82, 1.0, ease(0.05, 0.5, out))
     });
     canvas.picture
+}
+
+/// A grey shadow on the jaw and the upper lip, flecked with short hairs. Grey suits hair of any colour.
+fn stubble(canvas: &mut Canvas, Design { palette, face, .. }: &Design) {
+    const HAIRS: usize = 520;
+    let lips = face.mouth_y;
+    let cheek = Curve::new([
+        (0.0, lips + 13.0),
+        (14.0, lips + 11.0),
+        (28.0, lips + 5.0),
+        (48.0, lips + 9.0),
+        (66.0, 62.0),
+        (80.0, 100.0),
+    ]);
+    let growth = |at: Vec2| {
+        let from_lips = (at - vec2(0.0, lips - 2.5)) / vec2(face.mouth_half_width + 5.0, 7.5);
+        ease(3.0, -5.0, at.y - cheek.at(at.x)) * ease(0.75, 1.15, from_lips.length()) * ease(76.0, 44.0, at.x)
+    };
+    canvas.lay(Vec2::ZERO, vec2(88.0, 104.0), palette.skin * rgb(0x8c8498) / 255.0, |at| 0.27 * growth(at));
+    for i in 0..HAIRS {
+        // Roberts's R2 sequence spreads them evenly. They stop where the front view would smear them.
+        let spot =
+            (vec2(0.754_877_7, 0.569_840_3) * i as f32).fract() * vec2(60.0, 56.0) + vec2(jitter(i, 1), jitter(i, 2));
+        let strength = growth(spot) * ease(0.0, 8.0, spot.y - 0.012 * spot.x * spot.x - 1.0);
+        canvas.airbrush(spot, vec2(0.55, 1.3), palette.skin * rgb(0x585058) / 255.0, 0.6 * strength);
+    }
 }

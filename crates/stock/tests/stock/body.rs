@@ -1,6 +1,7 @@
 use glam::Vec3;
 
 use crate::figure::{all, bounds, open_edges, pieces};
+use crate::hair::every_cut;
 
 #[test]
 fn an_unknown_name_gives_nothing() {
@@ -23,7 +24,7 @@ fn height_and_heads_are_as_stated() {
 
 #[test]
 fn every_buffer_is_whole_finite_and_within_budget() {
-    for figure in all() {
+    for (figure, budget) in all().map(|figure| (figure, 45_000)).chain(every_cut().map(|cut| (cut.1, 60_000))) {
         for primitive in figure.primitives() {
             let vertices = &figure.model.vertices[primitive.vertices];
             let count = vertices.positions.len();
@@ -43,7 +44,7 @@ fn every_buffer_is_whole_finite_and_within_budget() {
                 assert!(morph.vertices.is_sorted() && morph.positions.iter().all(|offset| offset.length() < 0.04));
             }
         }
-        assert!(figure.primitives().map(|primitive| primitive.triangles.len()).sum::<usize>() < 45_000);
+        assert!(figure.primitives().map(|primitive| primitive.triangles.len()).sum::<usize>() < budget);
     }
 }
 
@@ -93,23 +94,5 @@ fn all_humanoid_bones_but_the_jaw_hold_the_skin_near_them() {
                 assert!(place.abs_diff_eq(figure.bone(&format!("right{bone}")).1 * Vec3::new(-1.0, 1.0, 1.0), 1e-6));
             }
         }
-    }
-}
-
-#[test]
-fn hair_is_many_pieces_that_stay_out_of_the_skin() {
-    for figure in all() {
-        let (hair, triangles) = figure.surface("Hair");
-        assert!(pieces(triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c)])) > 40);
-        let skin = ["Face", "Body"].map(|name| figure.surface(name).0);
-        let skin = skin.iter().flat_map(|skin| skin.positions.iter().zip(&skin.normals));
-        let skin: Vec<_> = skin.filter(|(p, _)| p.y > 1.1 && p.x.abs() < 0.2).collect();
-        let sunk = hair.positions.iter().filter(|&&p| {
-            let near = skin.iter().min_by(|a, b| a.0.distance_squared(p).total_cmp(&b.0.distance_squared(p))).unwrap();
-            (p - *near.0).dot(*near.1) < -0.004
-        });
-        // Undersides may rest in the scalp, and locks pass through the ears that they cover.
-        let share = sunk.count() as f32 / hair.positions.len() as f32;
-        assert!(share < 0.02, "{}: {share} of the hair is under the skin", figure.name);
     }
 }

@@ -3,3 +3,4 @@
 mod body;
 mod face;
 mod figure;
+mod hair;
