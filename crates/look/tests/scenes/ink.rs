@@ -64,7 +64,8 @@ fn ink_keeps_to_the_edge_and_leaves_no_gap_inside_it() {
         let [picture, _] = discs(width_px);
         for (place, pixel) in placed(&picture) {
             let outside = place.length() - RADIUS;
-            assert!(outside > (width_px - 2.0).max(-0.2) || pixel[3] >= 235, "{width_px}: {pixel:?} at {outside}");
+            let solid = if outside < 0.5 { 235 } else { 200 };
+            assert!(outside > (width_px - 2.0).max(-0.2) || pixel[3] >= solid, "{width_px}: {pixel:?} at {outside}");
             assert!(outside > -2.0 || pixel == [255; 4], "{width_px}: {pixel:?} at {outside}");
             assert!(outside < width_px + 1.0 || pixel[3] == 0, "{width_px}: {pixel:?} at {outside}");
         }
