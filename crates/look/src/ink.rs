@@ -95,8 +95,7 @@ impl ScreenPass<2> for Ink {
         let mut feature = zero;
         let (mut count, mut toward, mut front_end, mut back_start) = (zero, [zero; 2], front.depth_m, back.depth_m);
         for pixel in 0..4 {
-            for sample in 0..4 {
-                let seen = cell[pixel][sample];
+            for (sample, seen) in cell[pixel].into_iter().enumerate() {
                 let vote = seen.piece.equals(front.piece) - seen.piece.equals(back.piece);
                 let ahead = (vote + seen.depth_m.if_less(middle_m, 0.5, -0.5)).if_less(0.0, 0.0, 1.0);
                 feature =

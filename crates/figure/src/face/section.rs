@@ -74,11 +74,11 @@ impl Section {
         let mut seen: Vec<Option<Hit>> = vec![None; count];
         for [(low_y, low), (high_y, high)] in &self.0 {
             let row = |y: f32| (((y - bottom) / step).ceil() as usize).min(count);
-            for row in row(*low_y)..row(*high_y) {
+            for (row, seen) in seen.iter_mut().enumerate().take(row(*high_y)).skip(row(*low_y)) {
                 let along = (bottom + row as f32 * step - low_y) / (high_y - low_y);
                 let z = low.z + (high.z - low.z) * along;
-                if seen[row].is_none_or(|hit| z > hit.z) {
-                    seen[row] = Some(Hit { z, weights: low.weights.lerp(high.weights, along), ..*low });
+                if seen.is_none_or(|hit| z > hit.z) {
+                    *seen = Some(Hit { z, weights: low.weights.lerp(high.weights, along), ..*low });
                 }
             }
         }

@@ -172,7 +172,7 @@ impl Lips<'_> {
             Control::LipDown => self.part(place, [0.0, self.mm(8.0).min(self.chin_m * 0.45)], round),
             Control::Teeth => match (place.inner, sign > 0.0) {
                 (Some(Inner::UpperTeeth), true) => Vec3::new(0.0, self.mm(-2.5), self.mm(-1.0)),
-                (Some(Inner::LowerTeeth), true) => Vec3::new(0.0, self.mm(1.5), self.mm(-1.5)),
+                (Some(Inner::LowerTeeth), true) => Vec3::new(0.0, self.mm(0.5), self.mm(-1.0)),
                 (Some(Inner::UpperTeeth), false) => Vec3::new(0.0, self.mm(6.0), self.mm(-2.0)),
                 (Some(Inner::LowerTeeth), false) => Vec3::new(0.0, self.mm(-3.0), self.mm(-6.0)),
                 _ => Vec3::ZERO,
@@ -208,7 +208,12 @@ impl Lips<'_> {
             .slide(Vec3::new(self.mouth.line.middle_x(), self.mouth.line.lowest(), 0.0), Vec2::NEG_Y * lip_m);
         let jaw = Vec3::new(0.0, -1.0, -0.3) * (drop_m - lip_m) * self.jaw(place);
         match place.inner {
-            Some(Inner::LowerTeeth) => jaw + sunk * 0.85 + Vec3::NEG_Z * self.mm(2.5),
+            // The lower teeth sink behind the lip. A little of them, seen from the side, looks like a stray tooth.
+            Some(Inner::LowerTeeth) => {
+                // They narrow and flatten too, to fit in the chin.
+                let shrunk = Vec2::new(place.t * self.half_width, place.above_m.min(0.0)) * -0.65;
+                jaw + sunk + shrunk.extend(0.0) + Vec3::new(0.0, self.mm(-4.0), self.mm(-7.0))
+            }
             // The floor of the mouth comes down where the chin recedes.
             Some(Inner::Lining) => {
                 let floor = ease(place.above_m, self.mm(-1.5), self.mm(-6.0));
