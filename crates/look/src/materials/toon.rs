@@ -117,8 +117,8 @@ impl Toon {
         let (sine, cosine) = (sine_of_turns(turns), sine_of_turns(turns + 0.25));
         let (u, v) = (uv.at[0] - 0.5, uv.at[1] - 0.5);
         let at = [
-            u * cosine - v * sine + 0.5 + mask * screen.uniform(scroll.x),
-            u * sine + v * cosine + 0.5 + mask * screen.uniform(scroll.y),
+            u * cosine + v * sine + 0.5 + mask * screen.uniform(scroll.x),
+            v * cosine - u * sine + 0.5 + mask * screen.uniform(scroll.y),
         ];
         Lookup { at, ..uv }
     }

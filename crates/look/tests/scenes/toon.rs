@@ -82,3 +82,12 @@ fn the_turn_about_the_middle_comes_first_then_the_scroll_and_then_the_textures_t
     let halved = TextureMap { transform: Affine2::from_scale(Vec2::splat(0.5)), ..coordinates() };
     assert_read_at(animated(halved, Vec2::new(0.1, 0.2), std::f32::consts::PI, None), Vec2::new(0.2, 0.35));
 }
+
+/// As the specification's matrix has it, and `KHR_texture_transform`. Its pseudocode turns the other way.
+#[test]
+fn a_turn_takes_the_coordinates_anticlockwise_with_v_down() {
+    for turn_rad in [0.5_f32, 1.6, 4.0, -1.0, 100.0] {
+        let expected = Vec2::new(turn_rad.cos(), -turn_rad.sin()) * 0.2 + 0.5;
+        assert_read_at(animated(coordinates(), Vec2::ZERO, turn_rad, None), expected);
+    }
+}
