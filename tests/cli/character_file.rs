@@ -64,6 +64,23 @@ fn a_path_is_relative_to_the_file_that_names_it() {
 }
 
 #[test]
+fn body_and_face_reshape_a_humanoid_and_refuse_anything_else() {
+    let desk = Desk::new();
+    desk.write("a.toml", "base = 'woman'\n[body]\n[face]");
+    let own = desk.drawn("woman");
+    assert_eq!(desk.drawn("a.toml"), own);
+    desk.write("a.toml", "base = 'woman'\n[body]\nbuild = 'Heavy'\nheight = 2\n[face]\njaw = 1");
+    assert_ne!(desk.drawn("a.toml"), own);
+
+    desk.write("a.toml", "base = 'woman'\n[body]\nheight = 166\n[face]\njaw = 1.5");
+    let problems = desk.refused("inspect a.toml", &["character-value"; 2]);
+    assert_eq!(column(&problems, "required"), ["a number from 1 to 3", "a number from -1 to 1"]);
+    desk.write_model("flag.gltf", "parts");
+    desk.write("a.toml", "base = 'flag.gltf'\nbody.height = 2");
+    desk.refused("inspect a.toml", &["shape-unfit"]);
+}
+
+#[test]
 fn a_surface_override_shows_in_the_table() {
     let desk = Desk::new();
     desk.write_model("flag.gltf", "parts");

@@ -46,10 +46,12 @@ impl Figure {
     /// Builds a figure.
     ///
     /// # Errors
-    /// If the model has nothing to draw or a broken texture, or `spec` has a bad recipe or names no surface.
+    /// If the model has nothing to draw or a broken texture, or `spec` has a bad recipe, names no surface or
+    /// reshapes what the model lacks.
     pub fn new(model: Model, spec: &FigureSpec) -> Result<Self> {
         let recipes = crate::expression::parse_recipes(&spec.expressions)?;
-        let base = Base::new(model, &spec.surfaces)?;
+        let mut base = Base::new(model, &spec.surfaces)?;
+        crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
         let head = Head::find(&base);
         let (face, palette) = rayon::join(
             || head.as_ref().map_or_else(|| Ok(Face::default()), |head| Face::find(&base, head)),

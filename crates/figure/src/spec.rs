@@ -7,11 +7,16 @@ use serde::Deserialize;
 use tronie_look::{EyeColor, HairColor, SkinTone, Style};
 
 use crate::base::SurfaceOverride;
+use crate::{BodyShape, FaceShape};
 
 /// Everything that makes a figure differ from its model.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FigureSpec {
+    /// The proportions of the body.
+    pub body: BodyShape,
+    /// The shape of the face.
+    pub face: FaceShape,
     /// Colours that replace the model's own.
     pub colors: Colors,
     /// Light, grade, ramps and ink.

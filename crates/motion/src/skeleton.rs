@@ -65,6 +65,13 @@ impl Skeleton {
         }
     }
 
+    /// Puts each joint at a place given by its index and its present place. Its axes stay as they are.
+    pub fn move_joints(&mut self, place: impl Fn(usize, Vec3) -> Vec3) {
+        for (index, joint) in self.joints.iter_mut().enumerate() {
+            joint.rest.translation = place(index, joint.rest.translation.into()).into();
+        }
+    }
+
     /// Every joint.
     pub fn joints(&self) -> &[Joint] {
         &self.joints
