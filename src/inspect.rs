@@ -10,7 +10,7 @@ use tronie_look::Class;
 use tronie_motion::face::Control;
 use tronie_report::{Problem, Refusal, Result};
 
-use crate::{Character, Kind};
+use crate::{Character, Kind, Measurements};
 
 /// What `tronie inspect` prints with no character.
 #[derive(Clone, Debug, Serialize)]
@@ -68,6 +68,8 @@ pub struct Inspection {
     pub meta: serde_json::Map<String, serde_json::Value>,
     /// From the lowest point that is drawn to the highest, hair included, in metres.
     pub height_m: f32,
+    /// Its proportions without hair, if it is a humanoid that stands upright.
+    pub measurements: Option<Measurements>,
     /// Of all surfaces.
     pub vertices: usize,
     /// Of all surfaces.
@@ -171,6 +173,7 @@ impl Character {
             }),
             meta: base.avatar.as_ref().map(|avatar| avatar.meta.clone()).unwrap_or_default(),
             height_m: (high - low).max(0.0),
+            measurements: self.figure.measurements(),
             vertices: base.vertices.positions.len(),
             triangles: base.surfaces.iter().map(|surface| surface.triangles.len()).sum(),
             joints: joints.len(),

@@ -42,7 +42,7 @@ pub use inspect::{Catalogue, ControlRow, Inspection, StockCharacter, SurfaceRow}
 pub use png_file::save_png;
 pub use sheet::{Expressions, Sheet, SheetReport, TileReport};
 pub use tronie_figure::base::ColorSource;
-pub use tronie_figure::{Expression, Frame, STOCK_EXPRESSIONS, Shot};
+pub use tronie_figure::{Expression, Frame, Measurements, STOCK_EXPRESSIONS, Shot};
 pub use tronie_look::{Class, Look, Pass, Renderer};
 pub use tronie_raster::Picture;
 pub use tronie_report::{Check, Code, Problem, Refusal, Result, Status};

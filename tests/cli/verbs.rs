@@ -4,6 +4,18 @@ use tronie::{Code, STOCK_EXPRESSIONS};
 use crate::desk::{Desk, column, number, rows};
 
 #[test]
+fn inspect_measures_a_humanoid_and_nothing_else() {
+    let desk = Desk::new();
+    desk.write("a.toml", "base = 'youth'\n[body]\nheight = 1.9\nheads = 8");
+    let measured = &desk.json("inspect a.toml")["measurements"];
+    assert!((measured["heads"].as_f64().unwrap() - 8.0).abs() < 0.05);
+    assert!((0.55..0.64).contains(&measured["eye_line"].as_f64().unwrap()));
+    assert!(desk.text("inspect a.toml").lines().any(|line| line.contains("without hair") && line.ends_with("1.90 m")));
+    desk.write_model("flag.gltf", "parts");
+    assert!(desk.json("inspect flag.gltf")["measurements"].is_null());
+}
+
+#[test]
 fn inspect_lists_stock_names_that_can_each_be_inspected() {
     let desk = Desk::new();
     let catalogue = desk.json("inspect");

@@ -60,6 +60,23 @@ pub fn catalogue(catalogue: &Catalogue) -> String {
     format!("stock characters\n{stock}\n\n{}", list("expressions", &catalogue.expressions))
 }
 
+fn measurements(of: tronie::Measurements) -> String {
+    let rows = [
+        ("height without hair", Some(of.height_m), " m"),
+        ("heads", Some(of.heads), ""),
+        ("eye line", of.eye_line, " of the way from crown to chin"),
+        ("between the shoulder joints", Some(of.shoulders_m), " m"),
+        ("chest width", Some(of.chest_m), " m"),
+        ("waist width", Some(of.waist_m), " m"),
+        ("hip width", Some(of.hips_m), " m"),
+        ("leg", Some(of.leg_ratio), " of the height"),
+        ("arm", Some(of.arm_ratio), " of the height"),
+    ];
+    let rows =
+        rows.into_iter().filter_map(|(name, value, unit)| Some([name.to_owned(), format!("{:.2}{unit}", value?)]));
+    format!("measurements\n{}", table(rows))
+}
+
 pub fn inspection(inspection: &Inspection) -> String {
     let Inspection { name, kind, height_m, triangles, joints, bones, surfaces, meta, .. } = inspection;
     let vrm = inspection.vrm.map(|version| format!(", VRM {version}")).unwrap_or_default();
@@ -68,6 +85,7 @@ pub fn inspection(inspection: &Inspection) -> String {
         kind.name(),
         bones.len()
     )];
+    parts.extend(inspection.measurements.map(measurements));
     let rows = surfaces.iter().map(|row| {
         let class = format!("{}{}", row.class.name(), if row.hidden { " (hidden)" } else { "" });
         [row.name.clone(), class, format!("{:>9}", row.triangles), row.evidence.join("; ")]
