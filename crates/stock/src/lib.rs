@@ -1,6 +1,6 @@
 //! Tronie's stock figures, modelled in code.
 //!
-//! A figure is a [`design::Design`] of named numbers, from which profile curves, a control cage and strand curves make
+//! A figure is a `Design` of named numbers, from which profile curves, a control cage and strand curves make
 //! the same plain data that a VRM 1.0 file gives. Modelling is done in millimetres, with Y up, the face toward +Z and
 //! the figure's left at +X. The head and hair have a space of their own, with the chin at 0 and the crown at 240.
 

@@ -1,10 +1,11 @@
 //! A figure's colours: those of its model, and those that its file asks for.
 
 use glam::{Vec3, Vec4};
+use rayon::prelude::*;
 use tronie_formats::Material;
 use tronie_look::materials::{Albedo, Dye};
 use tronie_look::{Class, Color, EyeColor, SkinTone};
-use tronie_report::Result;
+use tronie_report::{Refusal, Result};
 
 use crate::Colors;
 use crate::base::{Base, ColorSource, Surface};
@@ -33,11 +34,13 @@ impl Palette {
     pub fn new(base: &Base, asked: Colors) -> Result<Self> {
         let typical = |class, share| Ok(paint::typical(paint::spots(base, class, SPOTS)?, share)) as Result<_>;
         // A face's painted shade and features are darker than its plain skin.
-        let skin = match typical(Class::Face, 0.7)? {
-            None => typical(Class::Body, 0.7)?,
-            found => found,
-        };
-        let own = [skin, typical(Class::Hair, 0.5)?, typical(Class::Brow, 0.5)?, typical(Class::Iris, 0.55)?];
+        let skin =
+            if base.surfaces_of(|class| class == Class::Face).next().is_some() { Class::Face } else { Class::Body };
+        let wanted = [(skin, 0.7), (Class::Hair, 0.5), (Class::Brow, 0.5), (Class::Iris, 0.55)];
+        // Each decodes a texture.
+        let found =
+            Refusal::gather(wanted.par_iter().map(|(class, share)| typical(*class, *share)).collect::<Vec<_>>())?;
+        let own @ [skin, ..] = std::array::from_fn(|index| found[index]);
         Ok(Self {
             asked,
             own,

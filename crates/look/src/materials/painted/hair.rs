@@ -24,6 +24,9 @@ const STRAND_M: f32 = 0.0017;
 /// The ring's height in the head.
 const RING_HEIGHT: f32 = 0.5;
 
+/// Neither the ring nor its sheen goes farther from that height than this.
+const SHEEN_REACH: f32 = 0.24;
+
 impl Hair {
     /// Hair of one colour or texture.
     pub fn new(brush: Brush, albedo: Albedo) -> Self {
@@ -56,6 +59,9 @@ impl Material for Hair {
         // The ring dips where it faces the camera, as if seen from above, and thins away from the light.
         let facing = point.normal.dot(point.view);
         let off_ring = height - RING_HEIGHT + (facing - 0.8) * 0.16 + lock * 0.022;
+        if !screen.anywhere(off_ring.abs().if_less(SHEEN_REACH, 1.0, 0.0)) {
+            return brush.finish(screen, point, color, lit, ramp.base, alpha);
+        }
         let streak = strand * strand.abs() * 0.075 + lock * -0.016 + 0.02;
         let half_width = streak * light.ease(0.6, 0.85) - light.ease(0.72, 0.6) * 0.02;
         let ring_edge = pixel_m * 5.0 + slope * 0.09;
@@ -65,7 +71,8 @@ impl Material for Hair {
         // Dark hair mirrors the cool sky, and pale hair the warm sun.
         let sky = base.constant([0.025, 0.04, 0.11]) * base.peak().ease(0.4, 0.0);
         let glint = base.sqrt() * 0.8 + base * 0.4 + sky;
-        let color = color.mix(glint, (ring * 0.8 + sheen * 0.17).min(1.0) * shine);
+        let color =
+            color.mix(glint, (ring * 0.8 + sheen * 0.17).min(1.0) * off_ring.abs().if_less(SHEEN_REACH, shine, 0.0));
         brush.finish(screen, point, color, lit, ramp.base, alpha)
     }
 }
