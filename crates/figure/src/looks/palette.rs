@@ -40,7 +40,7 @@ impl Palette {
         // Each decodes a texture.
         let found =
             Refusal::gather(wanted.par_iter().map(|(class, share)| typical(*class, *share)).collect::<Vec<_>>())?;
-        let own @ [skin, ..] = std::array::from_fn(|index| found[index]);
+        let own @ [skin, ..] = [0, 1, 2, 3].map(|index| found[index]);
         Ok(Self {
             asked,
             own,
