@@ -106,7 +106,7 @@ codes! {
         "A surface override must name a surface that `inspect` lists."
         "An override that matches nothing would do nothing, silently."
     ShapeUnfit "shape-unfit"
-        "[body] needs a humanoid that stands upright, [face] a head, and the eye keys two eyes."
+        "`[body]` needs a humanoid that stands upright, `[face]` a head, and the eye keys two eyes."
         "Proportions are set from joints and features, so without them a key would do nothing, silently."
     RecipeSyntax "recipe-syntax"
         "A recipe is `name:weight` terms joined by `;`, or `none`. A recipe file has one `name|recipe` a line."
