@@ -4,16 +4,18 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3Swizzles};
 use tronie_formats::Model;
-use tronie_look::Style;
+use tronie_look::{Class, Style};
 use tronie_motion::Recipe;
+use tronie_raster::Encoding;
 use tronie_report::Result;
 
 use crate::FigureSpec;
-use crate::base::Base;
+use crate::base::{Base, Surface};
 use crate::decals::{self, Decal};
 use crate::face::Face;
 use crate::head::{Bounds, Head};
 use crate::looks::Palette;
+use crate::paint::paint_of;
 use crate::pose::{self, Meshes};
 use crate::rig::Rig;
 
@@ -53,6 +55,7 @@ impl Figure {
         let mut base = Base::new(model, &spec.surfaces)?;
         crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
         let head = Head::find(&base);
+        head.iter().for_each(|head| decode_ahead(&base, head));
         let (face, palette) = rayon::join(
             || head.as_ref().map_or_else(|| Ok(Face::default()), |head| Face::find(&base, head)),
             || Palette::new(&base, spec.colors),
@@ -64,7 +67,7 @@ impl Figure {
         let bounds =
             Bounds::of(points.iter().copied()).unwrap_or(Bounds { least: glam::Vec3::ZERO, most: glam::Vec3::ONE });
         let radius_m = points.iter().map(|point| (point - bounds.centre()).xz().length()).fold(0.0, f32::max);
-        let local = |surface: &crate::base::Surface| {
+        let local = |surface: &Surface| {
             surface
                 .triangles
                 .iter()
@@ -97,5 +100,20 @@ impl Figure {
     /// Its size against an adult's.
     pub(crate) fn scale(&self) -> f32 {
         self.head.as_ref().map_or((self.bounds.size().max_element() / ADULT_M).max(1e-6), |head| head.scale)
+    }
+}
+
+/// Starts idle threads on the textures about the neck. Every frame has them in view, they are often the largest, and
+/// the rest of a build is mostly serial. A broken one is reported when it is drawn.
+fn decode_ahead(base: &Base, head: &Head) {
+    let chin = head.bounds.centre().with_y(head.bounds.least.y);
+    let at_neck = |surface: &&Surface| {
+        base.vertices.positions[surface.vertices.clone()].iter().any(|position| position.distance(chin) < head.mm(60.0))
+    };
+    let surfaces = base.surfaces_of(|class| matches!(class, Class::Body | Class::Cloth)).filter(at_neck);
+    for map in surfaces.filter_map(|surface| paint_of(&base.materials[surface.material], surface.color_source).1) {
+        // A job that no thread takes must not keep its texture alive.
+        let texture = Arc::downgrade(&map.texture);
+        rayon::spawn(move || texture.upgrade().iter().for_each(|texture| texture.prepare_unless_begun(Encoding::Srgb)));
     }
 }

@@ -1,6 +1,7 @@
 //! Textures, decoded when first needed.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec2;
 use tronie_report::Result;
@@ -47,19 +48,37 @@ pub struct Texture {
     /// The smaller levels, for each encoding.
     mips: [OnceLock<Vec<Picture>>; 2],
     opacity: OnceLock<Opacity>,
+    /// Some thread has begun to prepare it.
+    begun: AtomicBool,
 }
 
 impl Texture {
     /// Checks the header of a picture file. `name` is the object of any problem, now or on decoding.
     pub fn from_file(name: String, file: Vec<u8>) -> Result<Self> {
         let size = decode::measure(&file).map_err(|refusal| refusal.within(&name))?;
-        Ok(Self { name, size, file, picture: OnceLock::new(), mips: Default::default(), opacity: OnceLock::new() })
+        Ok(Self {
+            name,
+            size,
+            file,
+            picture: OnceLock::new(),
+            mips: Default::default(),
+            opacity: OnceLock::new(),
+            begun: false.into(),
+        })
     }
 
     /// A texture made in code.
     pub fn from_picture(name: String, picture: Picture) -> Self {
         let (size, picture) = ((picture.width, picture.height), OnceLock::from(Ok(picture)));
-        Self { name, size, file: Vec::new(), picture, mips: Default::default(), opacity: OnceLock::new() }
+        Self {
+            name,
+            size,
+            file: Vec::new(),
+            picture,
+            mips: Default::default(),
+            opacity: OnceLock::new(),
+            begun: false.into(),
+        }
     }
 
     /// The name that it was given.
@@ -83,6 +102,13 @@ impl Texture {
         self.picture()?;
         self.level(1, encoding);
         Ok(())
+    }
+
+    /// Prepares it unless another thread has begun to, so that this one can go on to other work and not wait.
+    pub fn prepare_unless_begun(&self, encoding: Encoding) {
+        if !self.begun.swap(true, Ordering::Relaxed) {
+            drop(self.prepare(encoding));
+        }
     }
 
     /// A mip level: 0 is the full size.

@@ -10,7 +10,11 @@ use crate::studio::*;
 
 /// The face on which a control is tried. What is in a mouth shows only when it is open.
 fn setting(control: Control) -> &'static str {
-    if control.feature() == Feature::Mouth { "mouth_open:0.6; lip_up:0.3" } else { "neutral" }
+    match (control, control.feature()) {
+        (Control::Teeth, _) => "mouth_open:0.6; lip_up",
+        (_, Feature::Mouth) => "mouth_open:0.6; lip_up:0.3",
+        _ => "neutral",
+    }
 }
 
 /// The classes that a feature's controls must leave where they are.

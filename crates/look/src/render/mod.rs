@@ -19,6 +19,7 @@ mod screen;
 mod shade;
 mod visibility;
 
+use glam::Vec2;
 use rayon::prelude::*;
 use tronie_raster::triangle::{Pattern, Window};
 use tronie_raster::{Isa, Picture};
@@ -93,7 +94,9 @@ impl Renderer {
         maps.sort_by_key(|map| (std::cmp::Reverse(map.texture.size()), map.texture.name()));
         maps.dedup_by(|a, b| a.texture == b.texture && a.encoding == b.encoding);
         // The bridge hands out the largest first, so that no thread is left with one at the end.
-        maps.iter().par_bridge().for_each(|map| drop(map.texture.prepare(map.encoding)));
+        maps.iter().par_bridge().for_each(|map| map.texture.prepare_unless_begun(map.encoding));
+        // Alpha is summed up here too, or the first picture's threads would all wait for one of them to do it.
+        graphs.par_iter().filter_map(|(_, alpha)| alpha.as_ref()).for_each(|map| _ = map.cover(Vec2::ZERO, Vec2::ONE));
         Refusal::gather(maps.iter().map(|map| map.texture.prepare(map.encoding))).map(drop)
     }
 
