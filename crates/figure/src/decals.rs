@@ -23,6 +23,11 @@ use crate::looks::View;
 /// The line of the lips is never thinner than this.
 const LEAST_LINE_PX: f32 = 1.15;
 
+/// From this many millimetres to a pixel the lips have a coarser texture, since the fine one's mip maps would smear the
+/// line into a patch. By the second size no line fits.
+const SMALL_LIPS_MM: f32 = 2.5;
+const LOST_LIPS_MM: f32 = 8.0;
+
 pub(crate) struct Decal {
     /// The surface that it lies on.
     pub surface: usize,
@@ -31,7 +36,8 @@ pub(crate) struct Decal {
     triangles: Arc<[[u32; 3]]>,
     /// The weight that is its alpha. The line of the lips has none.
     driver: Option<(Control, Side)>,
-    texture: OnceLock<Arc<Texture>>,
+    /// For a large face, and for a small one.
+    textures: [OnceLock<Arc<Texture>>; 2],
 }
 
 /// Lays out every decal that a face has the features for.
@@ -113,7 +119,7 @@ impl Decal {
             vertices,
             triangles: triangles.into(),
             driver,
-            texture: OnceLock::new(),
+            textures: Default::default(),
         })
     }
 
@@ -126,13 +132,16 @@ impl Decal {
         }
         let controls = &acting.controls;
         let control = self.driver.map(|(control, _)| control);
+        let pixel_mm = view.camera.pixel_m * 1e3 / figure.scale();
+        let small = control.is_none() && pixel_mm > SMALL_LIPS_MM;
         let [light, _, core] = figure.palette.skin.0;
         let (color, opacity, widening) = match self.driver {
             None => {
                 let line_m = pictures::LIPS_LINE_MM * 1e-3 * figure.scale();
                 (
                     core * core.sqrt() * Vec3::new(0.26, 0.12, 0.13),
-                    f32::from(acting.lips_shut || figure.base.surfaces[self.surface].class == Class::Face),
+                    f32::from(acting.lips_shut || figure.base.surfaces[self.surface].class == Class::Face)
+                        * crate::head::ease(pixel_mm, LOST_LIPS_MM, LOST_LIPS_MM * 0.7),
                     (LEAST_LINE_PX * view.camera.pixel_m / line_m).clamp(1.0, 3.0),
                 )
             }
@@ -143,9 +152,8 @@ impl Decal {
             Some(driver) => (Vec3::ONE, controls[driver], 1.0),
         };
         let map = (opacity > 0.0).then(|| TextureMap {
-            texture: self
-                .texture
-                .get_or_init(|| Arc::new(Texture::from_picture(String::new(), picture(control))))
+            texture: self.textures[usize::from(small)]
+                .get_or_init(|| Arc::new(Texture::from_picture(String::new(), picture(control, small))))
                 .clone(),
             sampler: Sampler { wrap: [Wrap::Clamp; 2], nearest: false },
             encoding: Encoding::Srgb,
@@ -179,9 +187,9 @@ impl Decal {
     }
 }
 
-fn picture(control: Option<Control>) -> Picture {
+fn picture(control: Option<Control>, small: bool) -> Picture {
     match control {
-        None => pictures::lips(),
+        None => pictures::lips(small),
         Some(Control::Blush) => pictures::blush(),
         Some(Control::Gloom) => pictures::gloom(),
         Some(Control::Tears) => pictures::tears(),

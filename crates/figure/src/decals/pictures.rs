@@ -27,8 +27,8 @@ fn inside(distance: f32, softness: f32) -> f32 {
 }
 
 /// A stroke that presses at the corners and lifts in the middle.
-pub fn lips() -> Picture {
-    picture(256, 32, |place| {
+pub fn lips(small: bool) -> Picture {
+    picture(if small { 32 } else { 256 }, 32, |place| {
         let t = (place.x * LIPS_REACH).abs();
         let half_mm = LIPS_LINE_MM * 0.5 * (0.75 + 0.45 * ease(t, 0.2, 0.85)) * ease(t, 1.1, 0.92);
         Vec3::ONE.extend(inside((place.y * LIPS_REACH_MM).abs() - half_mm, 0.1) * ease(half_mm, 0.0, 0.1))
