@@ -8,10 +8,10 @@ use std::path::Path;
 use tronie_raster::Picture;
 use tronie_report::{Code, Problem, Result};
 
-use crate::limits;
+use crate::{code, limits};
 
 pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Problem {
-    Problem::new(Code::FileUnreadable, path.display(), cause, "a file that can be read", "check the path")
+    Problem::new(code::FILE_UNREADABLE, path.display(), cause, "a file that can be read", "check the path")
 }
 
 /// Whether the name ends in one of these extensions, in any letter case.
@@ -28,7 +28,7 @@ fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>> {
     if bytes.len() as u64 > most {
         let (found, required) = (format!("over {} KiB", most >> 10), format!("at most {} KiB", most >> 10));
         let fix = "check that this is the file you meant";
-        return Err(Problem::new(Code::TooLarge, path.display(), found, required, fix).into());
+        return Err(Problem::new(code::TOO_LARGE, path.display(), found, required, fix).into());
     }
     Ok(bytes)
 }

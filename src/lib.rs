@@ -22,6 +22,7 @@
 mod character;
 mod check;
 mod choice;
+pub mod code;
 mod drawing;
 mod file;
 mod input;

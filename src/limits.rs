@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use tronie_report::{Code, Problem};
+use tronie_report::Problem;
+
+use crate::code;
 
 /// Bytes in a character file or a recipe file.
 pub const TEXT_BYTES: u64 = 256 << 10;
@@ -44,7 +46,7 @@ pub const TIME_S: RangeInclusive<f32> = 0.0..=86_400.0;
 pub(crate) fn outside<T: PartialOrd + Display>(setting: &str, value: T, range: RangeInclusive<T>) -> Option<Problem> {
     (!range.contains(&value)).then(|| {
         let required = format!("from {} to {}", range.start(), range.end());
-        Problem::new(Code::Usage, setting, value, required, "give a value in that range")
+        Problem::new(code::USAGE, setting, value, required, "give a value in that range")
     })
 }
 
@@ -52,8 +54,8 @@ pub(crate) fn outside<T: PartialOrd + Display>(setting: &str, value: T, range: R
 pub(crate) fn miscounted(things: &str, count: usize, most: usize) -> Option<Problem> {
     let required = format!("from 1 to {most} {things}");
     match count {
-        0 => Some(Problem::new(Code::Usage, things, "none", required, "name at least one")),
-        _ if count > most => Some(Problem::new(Code::TooLarge, things, count, required, "split the job")),
+        0 => Some(Problem::new(code::USAGE, things, "none", required, "name at least one")),
+        _ if count > most => Some(Problem::new(code::TOO_LARGE, things, count, required, "split the job")),
         _ => None,
     }
 }
@@ -62,6 +64,6 @@ pub(crate) fn miscounted(things: &str, count: usize, most: usize) -> Option<Prob
 pub(crate) fn oversized(picture: &str, width: u64, height: u64, most: u64, fix: &str) -> Option<Problem> {
     (width.saturating_mul(height) > most).then(|| {
         let required = format!("at most {most} pixels in all");
-        Problem::new(Code::TooLarge, picture, format!("{width}x{height} pixels"), required, fix)
+        Problem::new(code::TOO_LARGE, picture, format!("{width}x{height} pixels"), required, fix)
     })
 }

@@ -10,8 +10,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempPath;
-use tronie_report::{Code, Problem, Refusal, Result};
+use tronie_report::{Problem, Refusal, Result};
 
+use crate::code;
 use crate::input::has_extension;
 
 /// Where an output will be.
@@ -25,7 +26,7 @@ pub(crate) struct Target {
 
 fn unwritable(path: &Path, cause: impl Display) -> Problem {
     let (required, fix) = ("a file in a folder that can be written", "choose another place");
-    Problem::new(Code::FileUnwritable, path.display(), cause, required, fix)
+    Problem::new(code::FILE_UNWRITABLE, path.display(), cause, required, fix)
 }
 
 /// Like `canonicalize`, for a path whose last parts may not exist yet.
@@ -63,7 +64,7 @@ impl Target {
         if !has_extension(path, &["png"]) {
             let (found, required) = ("a name that does not end in .png", "a .png name, since PNG is what is written");
             let fix = format!("write to {}", path.with_extension("png").display());
-            return Err(Problem::new(Code::Usage, path.display(), found, required, fix).into());
+            return Err(Problem::new(code::USAGE, path.display(), found, required, fix).into());
         }
         Ok(target)
     }
@@ -87,7 +88,7 @@ fn spare_inputs<'a>(targets: impl IntoIterator<Item = &'a Target>, inputs: &[Pat
     let inputs: HashSet<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
     let overwrites = |target: &Target| {
         let (found, required) = ("an input of this command", "an output that is not an input");
-        Problem::new(Code::OverwritesInput, target.named.display(), found, required, "write to another place")
+        Problem::new(code::OVERWRITES_INPUT, target.named.display(), found, required, "write to another place")
     };
     Refusal::unless_empty(targets.into_iter().filter(|target| inputs.contains(&target.real)).map(overwrites).collect())
 }
@@ -122,7 +123,7 @@ impl Draft {
                 return target.unwritable(failure.error);
             }
             let (found, fix) = ("a file of that name", "choose another name, or remove the file");
-            Problem::new(Code::OverwritesInput, target.named.display(), found, "a name that is free", fix).into()
+            Problem::new(code::OVERWRITES_INPUT, target.named.display(), found, "a name that is free", fix).into()
         })
     }
 }

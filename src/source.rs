@@ -5,11 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use tronie_figure::FigureSpec;
-use tronie_report::{Code, Problem, Result, nearest};
+use tronie_report::{Problem, Result, nearest};
 use tronie_stock::Hair;
 
-use crate::file;
 use crate::input::{has_extension, names_in, unreadable};
+use crate::{code, file};
 
 const MODEL_EXTENSIONS: [&str; 3] = ["vrm", "glb", "gltf"];
 
@@ -79,7 +79,7 @@ impl BaseModel {
         };
         let stock = tronie_stock::NAMES.join(", ");
         let required = format!("a .toml character file, a .vrm, .glb or .gltf model, or a stock name ({stock})");
-        Err(Problem::new(Code::CharacterUnknown, path.display(), found, required, fix).into())
+        Err(Problem::new(code::CHARACTER_UNKNOWN, path.display(), found, required, fix).into())
     }
 }
 

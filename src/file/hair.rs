@@ -1,9 +1,10 @@
 //! The `[hair]` table, which only a stock base can take.
 
 use tronie_figure::FigureSpec;
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result};
 use tronie_stock::{Bangs, Hair, HairStyle};
 
+use crate::code;
 use crate::source::BaseModel;
 
 /// The base with the hair that is asked for, if any is. The text is the table's place, for messages.
@@ -23,5 +24,5 @@ pub(super) fn put_on(base: BaseModel, asked: Option<(Hair, String)>, spec: &Figu
         ),
         BaseModel::Stock(name, _) => return Ok(BaseModel::Stock(name, Some(hair))),
     };
-    Err(Problem::new(Code::CharacterValue, place, found, required, fix).into())
+    Err(Problem::new(code::CHARACTER_VALUE, place, found, required, fix).into())
 }

@@ -10,14 +10,14 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Table, Value};
 use tronie_motion::Recipe;
-use tronie_report::{Code, Problem, Refusal, Result, plain_name};
+use tronie_report::{Problem, Refusal, Result, plain_name};
 
 use super::CharacterFile;
 use super::advice::{key_advice, syntax_advice, value_advice};
 use super::schema::{Shape, spelling};
 use crate::input::read_text;
-use crate::limits;
 use crate::problems::Problems;
+use crate::{code, limits};
 
 /// How much of a line or a value a message quotes, in characters.
 const QUOTED_CHARS: usize = 80;
@@ -35,7 +35,7 @@ pub(super) struct Layer {
 impl Layer {
     /// Faults in keys and values go to `problems`, and the rest of the file is still read.
     pub fn read(path: &Path, shape: &Shape, problems: &mut Problems) -> Result<Self> {
-        let text = read_text(path, Code::CharacterSyntax)?;
+        let text = read_text(path, code::CHARACTER_SYNTAX)?;
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let mut reader = Reader { path, text: &text, line_starts, lines: BTreeMap::new(), problems };
         let (document, errors) = DeTable::parse_recoverable(&text);
@@ -43,7 +43,7 @@ impl Layer {
         let keys = count_keys(document.get_ref());
         if keys > limits::FILE_KEYS {
             let (found, required) = (format!("{keys} keys"), format!("at most {} keys", limits::FILE_KEYS));
-            return Err(Problem::new(Code::TooLarge, path.display(), found, required, "remove some").into());
+            return Err(Problem::new(code::TOO_LARGE, path.display(), found, required, "remove some").into());
         }
         let table = reader.table(document.get_ref(), shape, &[]);
         Ok(Self { path: path.to_owned(), table, lines: reader.lines })
@@ -96,7 +96,7 @@ impl Reader<'_> {
             let written = quote(&self.text[self.line_starts[line - 1]..]);
             let found = format!("`{written}`: {}", error.message());
             let place = format!("{}:{line}", self.path.display());
-            Problem::new(Code::CharacterSyntax, place, found, "TOML", syntax_advice(&written))
+            Problem::new(code::CHARACTER_SYNTAX, place, found, "TOML", syntax_advice(&written))
         };
         by_line.into_iter().take(SYNTAX_FAULTS).map(problem).collect()
     }
@@ -115,12 +115,18 @@ impl Reader<'_> {
             let Some(inner) = fixed_shape.as_ref().or(any_key.as_ref()) else {
                 let (place, found) = (self.place(at, &keys), format!("the unknown key `{}`", quote(typed)));
                 let required = format!("one of {}", fixed_keys.join(", "));
-                self.problems.add([Problem::new(Code::CharacterKey, place, found, required, key_advice(typed, shape))]);
+                self.problems.add([Problem::new(
+                    code::CHARACTER_KEY,
+                    place,
+                    found,
+                    required,
+                    key_advice(typed, shape),
+                )]);
                 continue;
             };
             if let Some(first) = seen.insert(identity(holders, key), typed) {
                 let (place, found) = (self.place(at, &keys), format!("`{typed}`, which repeats `{first}`"));
-                self.problems.add([Problem::new(Code::CharacterKey, place, found, "each key once", "remove one")]);
+                self.problems.add([Problem::new(code::CHARACTER_KEY, place, found, "each key once", "remove one")]);
                 continue;
             }
             if holders.is_empty() {
@@ -141,7 +147,7 @@ impl Reader<'_> {
         let choices = shape.choices();
         let refuse = |_: toml::de::Error| {
             let fix = value_advice(written.get_ref().as_str(), shape);
-            Problem::new(Code::CharacterValue, "", quote(&self.text[written.span()]), shape.describe(), fix)
+            Problem::new(code::CHARACTER_VALUE, "", quote(&self.text[written.span()]), shape.describe(), fix)
         };
         let mut value = Value::deserialize(ValueDeserializer::from(written.clone())).map_err(refuse)?;
         if let Value::String(typed) = &mut value {

@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::{Table, Value};
 use tronie_figure::FigureSpec;
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result};
 
 pub use schema::character_schema;
 pub use starter::new_character;
@@ -22,7 +22,7 @@ use self::layer::{Layer, identity};
 use self::schema::Shape;
 use crate::problems::Problems;
 use crate::source::{BaseModel, is_character_file, stock_name};
-use crate::{Kind, limits};
+use crate::{Kind, code, limits};
 
 /// A Tronie character. Paths are relative to the file that names them.
 #[derive(Deserialize, JsonSchema)]
@@ -50,7 +50,7 @@ pub(crate) fn read(path: &Path) -> Result<(BaseModel, FigureSpec, Vec<PathBuf>)>
     if base.is_none() && problems.is_empty() {
         let required = "a `base`, here or in a file that this one extends";
         let fix = "add base = \"woman\", or the path of a model, above the first table";
-        problems.add([Problem::new(Code::CharacterKey, path.display(), "no `base`", required, fix)]);
+        problems.add([Problem::new(code::CHARACTER_KEY, path.display(), "no `base`", required, fix)]);
     }
     let base = base.and_then(|base| problems.keep(base));
     let base = problems.or(base)?;
@@ -63,7 +63,7 @@ pub(crate) fn read(path: &Path) -> Result<(BaseModel, FigureSpec, Vec<PathBuf>)>
     }
     let file: CharacterFile = merged.try_into().map_err(|error: toml::de::Error| {
         let (required, fix) = ("values that agree with each other", "change one of them");
-        Problem::new(Code::CharacterValue, path.display(), error.message(), required, fix)
+        Problem::new(code::CHARACTER_VALUE, path.display(), error.message(), required, fix)
     })?;
     let base = hair::put_on(base, file.hair.zip(hair_place), &file.figure)?;
     Ok((base, file.figure, paths))
@@ -98,17 +98,17 @@ fn next_in_chain(layers: &[Layer]) -> Result<Option<PathBuf>> {
     };
     if !is_character_file(&path) {
         let fix = if stock_name(&typed).is_some() { "a stock name goes in `base`" } else { "a model goes in `base`" };
-        return refuse(Code::CharacterValue, typed.display().to_string(), "a .toml character file", fix);
+        return refuse(code::CHARACTER_VALUE, typed.display().to_string(), "a .toml character file", fix);
     }
     if path.canonicalize().is_ok_and(|real| layers.iter().any(|l| l.path.canonicalize().is_ok_and(|seen| seen == real)))
     {
         let chain: Vec<_> =
             layers.iter().map(|layer| &layer.path).chain([&path]).map(|p| p.to_string_lossy()).collect();
-        return refuse(Code::ExtendsCycle, chain.join(" extends "), "a chain that ends", "remove one `extends`");
+        return refuse(code::EXTENDS_CYCLE, chain.join(" extends "), "a chain that ends", "remove one `extends`");
     }
     if layers.len() == limits::EXTENDS_DEPTH {
         let required = format!("a chain of at most {} files", limits::EXTENDS_DEPTH);
-        return refuse(Code::TooLarge, "a longer chain of `extends`".to_owned(), &required, "merge some of the files");
+        return refuse(code::TOO_LARGE, "a longer chain of `extends`".to_owned(), &required, "merge some of the files");
     }
     Ok(Some(path))
 }
@@ -117,7 +117,7 @@ fn find_base(layer: &Layer, typed: &Path) -> Result<BaseModel> {
     let place = layer.place_of("base");
     if is_character_file(typed) {
         let (required, fix) = ("a model or a stock name", "a character file goes in `extends`");
-        return Err(Problem::new(Code::CharacterValue, place, typed.display(), required, fix).into());
+        return Err(Problem::new(code::CHARACTER_VALUE, place, typed.display(), required, fix).into());
     }
     BaseModel::find(typed, layer.folder()).map_err(|refusal| refusal.within(place))
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
 use tronie_raster::Picture;
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result};
 
 use super::tile_files::character_folder;
+use crate::code;
 use crate::input::{has_extension, names_in, read_picture};
 use crate::source::{Source, stock_name};
 
@@ -47,7 +48,7 @@ pub(super) fn earlier_folder(tiles: &Path, character: &str, alone: bool) -> Path
 pub(super) fn tile_missing(place: &Path, found: &str) -> Problem {
     let required = "tiles named <character>/<expression>_<yaw>.png";
     let fix = "draw the earlier round with --tiles and the same expressions and yaws";
-    Problem::new(Code::TileMissing, place.display(), found, required, fix)
+    Problem::new(code::TILE_MISSING, place.display(), found, required, fix)
 }
 
 /// The whole picture, centred in a square of that side.

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use tronie_figure::STOCK_EXPRESSIONS;
 use tronie_motion::Recipe;
-use tronie_report::{Code, Result, plain_name};
+use tronie_report::{Result, plain_name};
 
+use crate::code;
 use crate::input::{has_extension, read_text};
 
 /// The expressions of a sheet.
@@ -40,7 +41,7 @@ impl Expressions {
                 let label = |name: &str| stock_spelling(name).unwrap_or(name).to_owned();
                 names.iter().map(|name| Labelled { label: label(name), name_or_recipe: name.clone() }).collect()
             }
-            Self::File(path) => Recipe::parse_list(&read_text(path, Code::RecipeSyntax)?)
+            Self::File(path) => Recipe::parse_list(&read_text(path, code::RECIPE_SYNTAX)?)
                 .map_err(|refusal| refusal.within(path.display()))?
                 .into_iter()
                 .map(|(label, recipe)| Labelled { label, name_or_recipe: recipe.to_string() })

@@ -4,18 +4,18 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use tronie_figure::Shot;
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result};
 
 use super::against::{Against, fit};
 use super::expressions::Labelled;
 use super::page::{COLUMNS, Page};
 use super::tile_files::{character_folder, collisions, degrees, tile_file};
 use super::{Expressions, Sheet};
-use crate::Character;
 use crate::limits::{self, miscounted, outside, oversized};
 use crate::output::Target;
 use crate::problems::Problems;
 use crate::source::Source;
+use crate::{Character, code};
 
 pub(super) struct Plan<'a> {
     pub sheet: &'a Sheet,
@@ -57,7 +57,13 @@ fn tile_folder_problems(sheet: &Sheet, tiles: &Path, sources: &[Source], express
     ]
     .concat();
     if tiles.exists() && !tiles.is_dir() {
-        problems.push(Problem::new(Code::FileUnwritable, tiles.display(), "a file", "a folder", "name another folder"));
+        problems.push(Problem::new(
+            code::FILE_UNWRITABLE,
+            tiles.display(),
+            "a file",
+            "a folder",
+            "name another folder",
+        ));
     }
     if tiles
         .canonicalize()
@@ -65,7 +71,7 @@ fn tile_folder_problems(sheet: &Sheet, tiles: &Path, sources: &[Source], express
     {
         let (found, fix) = ("the folder given to --against", "keep each round's tiles in a new folder");
         problems.push(Problem::new(
-            Code::OverwritesInput,
+            code::OVERWRITES_INPUT,
             tiles.display(),
             found,
             "a folder that is not an input",
@@ -152,7 +158,7 @@ impl<'a> Plan<'a> {
                 if tile.real == self.output.real {
                     let (found, required) = ("the name of one of the tiles", "a name of its own for the sheet");
                     let place = self.output.named.display();
-                    return Err(Problem::new(Code::NameCollision, place, found, required, "change -o").into());
+                    return Err(Problem::new(code::NAME_COLLISION, place, found, required, "change -o").into());
                 }
             }
         }

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use tronie_report::{Code, Problem};
+use tronie_report::Problem;
 use unicode_normalization::UnicodeNormalization;
+
+use crate::code;
 
 /// Leaves room for a yaw and the extension within the 255 bytes that file systems allow.
 const NAME_BYTES: usize = 200;
@@ -40,7 +42,7 @@ pub(super) fn collisions<'a>(things: &str, named: impl IntoIterator<Item = (&'a 
         let earlier = taken.insert(name.nfc().collect::<String>().to_lowercase(), thing)?;
         let found = format!("`{earlier}` and `{thing}`, whose tiles would both be filed as `{name}`");
         let required = format!("{things} that differ in more than letter case");
-        Some(Problem::new(Code::NameCollision, things, found, required, "rename or remove one, or leave out --tiles"))
+        Some(Problem::new(code::NAME_COLLISION, things, found, required, "rename or remove one, or leave out --tiles"))
     };
     named.into_iter().filter_map(collision).collect()
 }

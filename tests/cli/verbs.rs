@@ -1,5 +1,5 @@
 use serde_json::json;
-use tronie::{Code, STOCK_EXPRESSIONS};
+use tronie::{STOCK_EXPRESSIONS, code};
 
 use crate::desk::{Desk, column, number, rows};
 
@@ -76,8 +76,8 @@ fn new_writes_a_file_that_draws_and_never_replaces_one() {
 #[test]
 fn explain_knows_every_code() {
     let desk = Desk::new();
-    assert_eq!(rows(&desk.json("explain")["codes"]).len(), Code::ALL.len());
-    let code = Code::ExtendsCycle;
+    assert_eq!(rows(&desk.json("explain")["codes"]).len(), code::all().count());
+    let code = code::EXTENDS_CYCLE;
     let expected = json!({ "ok": true, "code": code.name(), "rule": code.rule(), "reason": code.reason() });
     assert_eq!(desk.json("explain EXTENDS_CYCLE"), expected);
     assert!(desk.text("explain extends-cycle").contains(code.reason()));

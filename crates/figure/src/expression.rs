@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use tronie_motion::face::{Control, Controls, Feature, STOCK_EXPRESSIONS, alias_recipes, recipe_named, stock_recipes};
 use tronie_motion::{Recipe, Side, vrm_preset};
-use tronie_report::{Code, Problem, Refusal, Result, nearest, plain_name};
+use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
 
 use crate::face::own;
-use crate::{Figure, presets};
+use crate::{Figure, code, presets};
 
 /// Terms in one expression once its recipes are spelt out, which bounds recipes that name each other.
 const MOST_TERMS: usize = 4096;
@@ -71,13 +71,13 @@ impl Figure {
         let Mixer { mut expression, unknown, lacking, terms, .. } = mixer;
         if terms > MOST_TERMS {
             let required = format!("at most {MOST_TERMS} terms once its recipes are spelt out");
-            return Err(Problem::new(Code::TooLarge, name_or_recipe, "more", required, "write it with fewer").into());
+            return Err(Problem::new(code::TOO_LARGE, name_or_recipe, "more", required, "write it with fewer").into());
         }
         if let [name] = &unknown[..]
             && name == name_or_recipe.trim()
         {
             return Err(Problem::new(
-                Code::ExpressionUnknown,
+                code::EXPRESSION_UNKNOWN,
                 "",
                 name,
                 "an expression or a recipe",
@@ -89,13 +89,19 @@ impl Figure {
         expression.missing.extend(
             unknown
                 .iter()
-                .map(|name| Problem::new(Code::TermMissing, name_or_recipe, name, required, self.suggest(name))),
+                .map(|name| Problem::new(code::TERM_MISSING, name_or_recipe, name, required, self.suggest(name))),
         );
         if !lacking.is_empty() {
             let fix =
                 "class the face's surfaces under [surfaces], or write this expression from the model's own shapes";
             let required = "a face with the features that these move";
-            expression.missing.push(Problem::new(Code::TermMissing, name_or_recipe, lacking.join(", "), required, fix));
+            expression.missing.push(Problem::new(
+                code::TERM_MISSING,
+                name_or_recipe,
+                lacking.join(", "),
+                required,
+                fix,
+            ));
         }
         self.play_presets(&mut expression);
         Ok(expression)

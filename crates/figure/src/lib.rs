@@ -6,6 +6,7 @@ mod acting;
 pub mod base;
 mod check;
 mod classify;
+pub mod code;
 mod decals;
 mod expression;
 mod face;

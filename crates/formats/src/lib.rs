@@ -1,6 +1,7 @@
 //! Tronie's readers of glTF and VRM files, which turn them into the plain, validated data of a [`Model`].
 
 mod avatar;
+pub mod code;
 pub mod limits;
 mod material;
 mod model;

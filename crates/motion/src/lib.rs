@@ -1,6 +1,7 @@
 //! Tronie's skeletons, skinning, face controls and recipes.
 
 mod bone;
+pub mod code;
 pub mod face;
 mod humanoid;
 mod pose;

@@ -5,7 +5,9 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use tronie_report::{Code, Problem, Refusal, Result};
+use tronie_report::{Problem, Refusal, Result};
+
+use crate::code;
 
 /// The largest weight, of either sign. Anything more is nearly always a percentage.
 const MAX_WEIGHT: f32 = 4.0;
@@ -33,7 +35,7 @@ pub struct Term {
 }
 
 fn problem(object: impl fmt::Display, found: impl fmt::Display, required: &str, fix: &str) -> Refusal {
-    Problem::new(Code::RecipeSyntax, object, found, required, fix).into()
+    Problem::new(code::RECIPE_SYNTAX, object, found, required, fix).into()
 }
 
 impl Recipe {
@@ -133,7 +135,7 @@ mod tests {
 
     fn objects<T: fmt::Debug>(result: Result<T>) -> Vec<String> {
         let problems = result.unwrap_err().problems;
-        assert!(problems.iter().all(|problem| problem.code == Code::RecipeSyntax));
+        assert!(problems.iter().all(|problem| problem.code == code::RECIPE_SYNTAX));
         problems.into_iter().map(|problem| problem.object).collect()
     }
 

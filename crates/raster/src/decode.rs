@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::Cursor;
 
 use image::{ImageError, ImageFormat, ImageReader};
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result, code};
 
 use self::ktx::Ktx;
 use crate::Picture;
@@ -17,12 +17,12 @@ pub const MAX_PICTURE_SIDE: u32 = 16_384;
 const MAX_PICTURE_PIXELS: u32 = 1 << 26;
 
 fn unreadable(cause: impl Display) -> Problem {
-    Problem::new(Code::ImageUnreadable, "", cause, "a whole PNG, JPEG, WebP or KTX2 file", "save the picture again")
+    Problem::new(code::IMAGE_UNREADABLE, "", cause, "a whole PNG, JPEG, WebP or KTX2 file", "save the picture again")
 }
 
 fn too_large(claim: impl Display) -> Problem {
     let required = format!("at most {MAX_PICTURE_SIDE} pixels a side and {MAX_PICTURE_PIXELS} in all");
-    Problem::new(Code::TooLarge, "", claim, required, "scale it down")
+    Problem::new(code::TOO_LARGE, "", claim, required, "scale it down")
 }
 
 fn explain(error: ImageError) -> Problem {

@@ -4,7 +4,7 @@
 //! input, so that one run shows them all. A [`Check`] has the same parts, and says whether a rule held when it was measured.
 
 mod check;
-mod code;
+pub mod code;
 mod problem;
 mod suggest;
 

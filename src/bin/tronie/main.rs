@@ -13,7 +13,7 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use tronie::{Catalogue, Character, Code, Problem, Result};
+use tronie::{Catalogue, Character, Code, Problem, Result, code};
 use tronie_report::{nearest, plain_name};
 
 use crate::args::{Cli, Studio, Verb};
@@ -53,7 +53,7 @@ fn usage_problem(error: &clap::Error) -> Problem {
     };
     let object = error.get(clap::error::ContextKind::InvalidArg).map_or("tronie".to_owned(), ToString::to_string);
     Problem::new(
-        Code::Usage,
+        code::USAGE,
         object,
         paragraph("error:").unwrap_or_else(|| error.kind().to_string()),
         paragraph("Usage:").unwrap_or_else(|| "a value of the form that --help gives".to_owned()),
@@ -66,7 +66,7 @@ fn start_threads(count: Option<u16>) -> Result<()> {
     memory::share_heaps();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
     pool.build_global().map_err(|cause| {
-        Problem::new(Code::Usage, "--threads", cause, "no more threads than the system allows", "ask for fewer").into()
+        Problem::new(code::USAGE, "--threads", cause, "no more threads than the system allows", "ask for fewer").into()
     })
 }
 
@@ -105,7 +105,7 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
             printer.done(&rule, &[], || format!("{}\n\n{}\n\nWhy: {}", rule.code, rule.rule, rule.reason))
         }
         Verb::Explain { code: None } => {
-            let rules: Vec<_> = Code::ALL.iter().map(|&code| Rule::of(code)).collect();
+            let rules: Vec<_> = code::all().map(Rule::of).collect();
             let rows = rules.iter().map(|rule| [rule.code.to_string(), rule.rule.to_owned()]);
             printer.done(&serde_json::json!({ "codes": rules }), &[], || text::table(rows))
         }
@@ -123,7 +123,7 @@ fn refuse_gpu(studio: &Studio) -> Result<()> {
         return Ok(());
     }
     let (found, required) = ("this build has no GPU path", "a build with a GPU path");
-    Err(Problem::new(Code::GpuUnavailable, "--gpu", found, required, "leave out --gpu to draw on the CPU").into())
+    Err(Problem::new(code::GPU_UNAVAILABLE, "--gpu", found, required, "leave out --gpu to draw on the CPU").into())
 }
 
 #[derive(Serialize)]
@@ -140,11 +140,11 @@ impl Rule {
 }
 
 fn find_code(typed: &str) -> Result<Code> {
-    Code::ALL.iter().copied().find(|code| plain_name(code.name()) == plain_name(typed)).ok_or_else(|| {
-        let fix = match nearest(typed, Code::ALL.iter().map(|code| code.name())) {
+    code::all().find(|code| plain_name(code.name()) == plain_name(typed)).ok_or_else(|| {
+        let fix = match nearest(typed, code::all().map(Code::name)) {
             Some(code) => format!("did you mean `{code}`?"),
             None => "`tronie explain` lists them".to_owned(),
         };
-        Problem::new(Code::Usage, typed, "no such code", "the code of a problem or a check", fix).into()
+        Problem::new(code::USAGE, typed, "no such code", "the code of a problem or a check", fix).into()
     })
 }

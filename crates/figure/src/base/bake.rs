@@ -4,9 +4,10 @@ use glam::{Affine3A, Mat3A, Vec3, Vec4};
 use tronie_formats::{self as formats, Model, Morph};
 use tronie_look::Class;
 use tronie_motion::Skeleton;
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result};
 
 use super::{Base, ColorSource, Shape, Surface, Vertices, topology};
+use crate::code;
 
 const UNUSED: u32 = u32::MAX;
 /// Shapes, summed over the nodes that place a mesh, each of which has its own.
@@ -19,7 +20,7 @@ pub(super) fn bake(model: Model, skeleton: Skeleton) -> Result<(Base, Vec<Vec<St
         let (found, required) =
             (format!("{placed} shapes on all placed meshes"), format!("at most {MAX_PLACED_SHAPES}"));
         return Err(
-            Problem::new(Code::TooLarge, "nodes", found, required, "join meshes or remove unused shapes").into()
+            Problem::new(code::TOO_LARGE, "nodes", found, required, "join meshes or remove unused shapes").into()
         );
     }
     let mut oven = Oven {
@@ -39,7 +40,7 @@ pub(super) fn bake(model: Model, skeleton: Skeleton) -> Result<(Base, Vec<Vec<St
     let offsets = shapes.iter().flat_map(|shape| &shape.morph.positions);
     if !vertices.positions.iter().chain(offsets).all(|position| position.length_squared().is_finite()) {
         let (found, fix) = ("transforms whose product overflows", "apply the scales of its nodes and export it again");
-        return Err(Problem::new(Code::ModelNotFinite, "nodes", found, "finite vertex positions", fix).into());
+        return Err(Problem::new(code::MODEL_NOT_FINITE, "nodes", found, "finite vertex positions", fix).into());
     }
 
     let used = groups.into_iter().enumerate().filter(|(_, group)| !group.triangles.is_empty());
@@ -47,7 +48,7 @@ pub(super) fn bake(model: Model, skeleton: Skeleton) -> Result<(Base, Vec<Vec<St
         used.map(|(material, group)| (unclassed(&model, material, group.triangles), group.holders)).unzip();
     if surfaces.is_empty() {
         let fix = "export the model with its meshes";
-        return Err(Problem::new(Code::ModelEmpty, "scene", "no triangles", "at least one triangle", fix).into());
+        return Err(Problem::new(code::MODEL_EMPTY, "scene", "no triangles", "at least one triangle", fix).into());
     }
     let Model { materials, avatar, vertices: buffers, .. } = model;
     let mut base = Base { vertices, surfaces, shapes, materials, avatar, skeleton };

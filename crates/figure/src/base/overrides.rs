@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tronie_look::Class;
-use tronie_report::{Code, Problem, Refusal, Result, nearest, plain_name};
+use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
 
 use super::{ColorSource, Surface};
+use crate::code;
 
 /// A row of `[surfaces."name"]`. What it leaves out stays as import decided.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -87,5 +88,5 @@ fn unknown(key: &str, surfaces: &[Surface]) -> Problem {
         None => "use a name that `tronie inspect` lists".to_owned(),
     };
     let required = "a surface's name, a part of one, or a pattern with *";
-    Problem::new(Code::SurfaceUnknown, format!("surfaces.{key:?}"), "no surface of that name", required, fix)
+    Problem::new(code::SURFACE_UNKNOWN, format!("surfaces.{key:?}"), "no surface of that name", required, fix)
 }

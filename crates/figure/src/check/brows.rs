@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use tronie_look::{Class, Pass};
 use tronie_motion::Side;
 use tronie_motion::face::Feature;
-use tronie_report::{Check, Code, Problem, Result};
+use tronie_report::{Check, Problem, Result};
 
 use super::plate::{PLAIN_LEVELS, Stage, luma, painted};
 use super::{failures_or_worst, measure_each, skip};
-use crate::{Figure, Shot};
+use crate::{Figure, Shot, code};
 
 /// At rest, lowest, most slanted and highest.
 const POSES: [&str; 4] = ["neutral", "angry", "sad", "surprised"];
@@ -20,7 +20,7 @@ const LEAST_SHOWN: f32 = 0.5;
 
 pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     if !figure.face.has(Feature::Brows) {
-        return skip(Code::BrowsVisible, "no brows were found");
+        return skip(code::BROWS_VISIBLE, "no brows were found");
     }
     let judge = |name: &&str| {
         let [left, right] = shown(figure, name)?;
@@ -32,7 +32,7 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
              or change its brow_up to clear what covers the brow"
         );
         let least = left.min(right);
-        Ok((-least, Check::judged(least >= LEAST_SHOWN, Problem::new(Code::BrowsVisible, name, found, required, fix))))
+        Ok((-least, Check::judged(least >= LEAST_SHOWN, Problem::new(code::BROWS_VISIBLE, name, found, required, fix))))
     };
     measure_each(&POSES, judge).map(failures_or_worst)
 }

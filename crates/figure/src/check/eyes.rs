@@ -2,11 +2,11 @@
 
 use tronie_look::Class;
 use tronie_motion::Side;
-use tronie_report::{Check, Code, Problem, Result};
+use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Stage, classed, side_name};
 use super::{measure_each, skip};
-use crate::{Expression, Figure};
+use crate::{Expression, Figure, code};
 
 const EYEBALL: [Class; 3] = [Class::Iris, Class::White, Class::Highlight];
 /// Each recipe that shuts both eyes, and what mends it.
@@ -38,7 +38,7 @@ fn open_mm2(figure: &Figure) -> Result<Option<[f32; 2]>> {
 const NO_EYES: &str = "no pair of open eyes with an iris or a white was found";
 
 pub(super) fn check_shut(figure: &Figure) -> Result<Vec<Check>> {
-    let Some(open) = open_mm2(figure)? else { return skip(Code::EyesShut, NO_EYES) };
+    let Some(open) = open_mm2(figure)? else { return skip(code::EYES_SHUT, NO_EYES) };
     measure_each(&SHUTTERS, |(recipe, fix)| {
         let expression = figure.expression(recipe)?;
         let [left, right] = seen_mm2(figure, &expression, 0.0)?;
@@ -49,12 +49,12 @@ pub(super) fn check_shut(figure: &Figure) -> Result<Vec<Check>> {
         );
         let required = format!("at most {MOST_LEAK_MM2} mm² of iris or white for each eye");
         let holds = left.max(right).max(turned / 2.0) <= MOST_LEAK_MM2;
-        Ok(Check::judged(holds, Problem::new(Code::EyesShut, recipe, found, required, fix)))
+        Ok(Check::judged(holds, Problem::new(code::EYES_SHUT, recipe, found, required, fix)))
     })
 }
 
 pub(super) fn check_wink(figure: &Figure) -> Result<Vec<Check>> {
-    let Some(open) = open_mm2(figure)? else { return skip(Code::WinkOneEye, NO_EYES) };
+    let Some(open) = open_mm2(figure)? else { return skip(code::WINK_ONE_EYE, NO_EYES) };
     let seen = seen_mm2(figure, &figure.expression("wink")?, 0.0)?;
     let share = |side: Side| seen[side as usize] / open[side as usize];
     let [shut, other] =
@@ -73,5 +73,5 @@ pub(super) fn check_wink(figure: &Figure) -> Result<Vec<Check>> {
     let fix =
         format!("in wink set blink_smile_{shut} to 1, leave out any blink of both eyes, and raise lid_up_{other}");
     let holds = leak_mm2 <= MOST_LEAK_MM2 && kept >= LEAST_OPEN;
-    Ok(vec![Check::judged(holds, Problem::new(Code::WinkOneEye, "wink", found, required, fix))])
+    Ok(vec![Check::judged(holds, Problem::new(code::WINK_ONE_EYE, "wink", found, required, fix))])
 }

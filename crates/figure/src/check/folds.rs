@@ -2,11 +2,11 @@
 
 use tronie_look::{Alpha, Faces};
 use tronie_motion::face::Feature;
-use tronie_report::{Check, Code, Problem, Result};
+use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Facet, MARK, Stage, classed, is_skin, normal};
 use super::{failures_or_worst, measure_each, skip};
-use crate::{Expression, Figure};
+use crate::{Expression, Figure, code};
 
 /// A patch is seen from about ten pixels of a 480 px tile.
 const MOST_TURNED_MM2: f32 = 2.0;
@@ -17,7 +17,7 @@ const LEAST_FACING: f32 = 0.3;
 
 pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     if !figure.face.has(Feature::Skin) && !figure.face.has(Feature::Mouth) {
-        return skip(Code::SkinFolds, "no face was found");
+        return skip(code::SKIN_FOLDS, "no face was found");
     }
     let judge = |(name, expression): &(&str, Expression)| {
         let [eyes, mouth] = turned_mm2(figure, expression)?;
@@ -30,7 +30,7 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         };
         let fix = format!("in {name} weaken {controls}, or any of the model's own shapes that move the same skin");
         let all = eyes + mouth;
-        Ok((all, Check::judged(all <= MOST_TURNED_MM2, Problem::new(Code::SkinFolds, name, found, required, fix))))
+        Ok((all, Check::judged(all <= MOST_TURNED_MM2, Problem::new(code::SKIN_FOLDS, name, found, required, fix))))
     };
     measure_each(&figure.named_expressions()?, judge).map(failures_or_worst)
 }

@@ -1,9 +1,9 @@
 //! What a model lacks: features for the controls to move, and terms of its recipes.
 
 use tronie_motion::face::{Control, Feature, recipe_named};
-use tronie_report::{Check, Code, Problem, Result};
+use tronie_report::{Check, Problem, Result};
 
-use crate::Figure;
+use crate::{Figure, code};
 
 /// Each feature, with its name and what it is found from.
 const FEATURES: [(Feature, &str, &str); 5] = [
@@ -37,7 +37,7 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         };
         let fix =
             "correct the classes that `tronie inspect` lists under [surfaces], or add what is required to the model";
-        Check::judged(has, Problem::new(Code::FeatureMissing, name, found, source, fix))
+        Check::judged(has, Problem::new(code::FEATURE_MISSING, name, found, source, fix))
     };
     Ok(FEATURES.into_iter().map(feature).chain(terms(figure)?).collect())
 }
@@ -58,7 +58,7 @@ fn terms(figure: &Figure) -> Result<Vec<Check>> {
         };
         let fix =
             "`tronie inspect` names the terms; write those expressions under [expressions] from the model's shapes";
-        let problem = Problem::new(Code::TermMissing, "expressions", found, "no term that does nothing", fix);
+        let problem = Problem::new(code::TERM_MISSING, "expressions", found, "no term that does nothing", fix);
         checks.push(Check::judged(names.is_empty(), problem));
     }
     Ok(checks)

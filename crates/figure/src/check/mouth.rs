@@ -2,12 +2,12 @@
 
 use glam::{Vec2, Vec3};
 use tronie_look::Class;
-use tronie_report::{Check, Code, Problem, Result};
+use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Facet, MARK, Plate, Stage, classed, is_skin};
 use super::{failures_or_worst, measure_each, skip};
 use crate::face::{Inner, Mouth, Relief};
-use crate::{Expression, Figure};
+use crate::{Expression, Figure, code};
 
 /// A speck of tooth on a lip is seen from about ten pixels of a 480 px tile.
 const MOST_OUTSIDE_MM2: f32 = 2.0;
@@ -22,10 +22,10 @@ const MIDDLE_MM: f32 = 18.0;
 
 pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     let (Some(mouth), Some(relief)) = (&figure.face.mouth, &figure.face.relief) else {
-        return skip(Code::TeethInside, "no lips were found");
+        return skip(code::TEETH_INSIDE, "no lips were found");
     };
     if mouth.inner.values().all(|inner| *inner == Inner::Lining) {
-        return skip(Code::TeethInside, "no teeth or tongue were found");
+        return skip(code::TEETH_INSIDE, "no teeth or tongue were found");
     }
     let judge = |(name, expression): &(&str, Expression)| {
         let [front, side] = outside_mm2(figure, mouth, relief, expression)?;
@@ -33,7 +33,10 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         let required = format!("at most {MOST_OUTSIDE_MM2} mm² in each view");
         let fix = format!("in {name} lower teeth, tongue or lip_down, or raise mouth_open or mouth_pucker");
         let most = front.max(side);
-        Ok((most, Check::judged(most <= MOST_OUTSIDE_MM2, Problem::new(Code::TeethInside, name, found, required, fix))))
+        Ok((
+            most,
+            Check::judged(most <= MOST_OUTSIDE_MM2, Problem::new(code::TEETH_INSIDE, name, found, required, fix)),
+        ))
     };
     measure_each(&figure.named_expressions()?, judge).map(failures_or_worst)
 }

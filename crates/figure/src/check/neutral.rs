@@ -1,10 +1,10 @@
 //! Whether neutral is the author's face.
 
 use glam::Vec3;
-use tronie_report::{Check, Code, Problem, Result};
+use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Stage, painted};
-use crate::{Expression, Figure};
+use crate::{Expression, Figure, code};
 
 /// A fifth of a pixel in a 480 px tile.
 const MOST_MOVED_MM: f32 = 0.1;
@@ -28,5 +28,5 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     let required = format!("at most {MOST_MOVED_MM} mm, and no pixel");
     let fix = "take neutral out of [expressions], and give that recipe another name";
     let holds = moved_mm <= MOST_MOVED_MM && changed == 0;
-    Ok(vec![Check::judged(holds, Problem::new(Code::NeutralUnchanged, "neutral", found, required, fix))])
+    Ok(vec![Check::judged(holds, Problem::new(code::NEUTRAL_UNCHANGED, "neutral", found, required, fix))])
 }

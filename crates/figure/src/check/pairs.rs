@@ -3,11 +3,11 @@
 use tronie_look::Renderer;
 use tronie_motion::Side;
 use tronie_motion::face::{Control, Feature, stock_recipes};
-use tronie_report::{Check, Code, Problem, Result};
+use tronie_report::{Check, Problem, Result};
 
 use super::plate::{PLAIN_LEVELS, Stage, luma, painted};
 use super::{measure_each, skip};
-use crate::{Expression, Figure};
+use crate::{Expression, Figure, code};
 
 pub(super) const TILE_PX: u32 = 160;
 pub(super) const YAWS_DEG: [f32; 2] = [0.0, 30.0];
@@ -37,7 +37,7 @@ const GROUPS: [Group; 2] = [
 
 pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     if figure.head.is_none() {
-        return skip(Code::ExpressionsDiffer, "no head was found");
+        return skip(code::EXPRESSIONS_DIFFER, "no head was found");
     }
     let names: Vec<&str> = stock_recipes().iter().map(|(name, _)| name.as_str()).collect();
     let expressions = measure_each(&names, |name| figure.expression(name).map(unmarked))?;
@@ -89,6 +89,6 @@ impl Group {
         let [a, b] = own[0].1;
         let fix = format!("move {} further apart in {a} and {b}", self.controls);
         let object = format!("{} {view}", self.name);
-        Check::judged(alike == 0, Problem::new(Code::ExpressionsDiffer, object, found, required, fix))
+        Check::judged(alike == 0, Problem::new(code::EXPRESSIONS_DIFFER, object, found, required, fix))
     }
 }

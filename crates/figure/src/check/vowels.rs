@@ -1,11 +1,11 @@
 //! Whether the five vowels keep their order of width and height.
 
 use tronie_look::Class;
-use tronie_report::{Check, Code, Problem, Result};
+use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Stage, classed};
 use super::{measure_each, skip};
-use crate::Figure;
+use crate::{Figure, code};
 
 const VOWELS: [char; 5] = ['A', 'I', 'U', 'E', 'O'];
 /// A is tall and open, I wide and thin, U small and pursed, E wide and half open, and O round. Each measure has its
@@ -19,7 +19,7 @@ const LEAST_RATIO: f32 = 1.1;
 
 pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     if figure.head.is_none() || figure.base.surfaces_of(|class| class == Class::Mouth).next().is_none() {
-        return skip(Code::VowelOrder, "no inside of a mouth was found, by which to measure its opening");
+        return skip(code::VOWEL_ORDER, "no inside of a mouth was found, by which to measure its opening");
     }
     let openings = measure_each(&VOWELS, |vowel| opening_mm(figure, *vowel))?;
     let judge = |(axis, (measure, control, pairs)): (usize, (&str, &str, [[char; 2]; 4]))| {
@@ -35,7 +35,7 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         };
         let remedies: Vec<_> = pairs.iter().filter(|pair| !is_kept(pair)).map(remedy).collect();
         let fix = if remedies.is_empty() { format!("change {control} in the vowels") } else { remedies.join("; ") };
-        let problem = Problem::new(Code::VowelOrder, measure, format!("{} mm", found.join(", ")), required, fix);
+        let problem = Problem::new(code::VOWEL_ORDER, measure, format!("{} mm", found.join(", ")), required, fix);
         Check::judged(remedies.is_empty(), problem)
     };
     Ok(ORDERS.into_iter().enumerate().map(judge).collect())

@@ -13,7 +13,7 @@ mod profile;
 mod tests;
 mod warp;
 
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result};
 
 pub use keys::{BodyShape, Build, FaceShape};
 pub use measure::Measurements;
@@ -23,6 +23,7 @@ use self::body::BodyWarp;
 use self::keys::Physique;
 use self::warp::Holds;
 use crate::base::Base;
+use crate::code;
 use crate::face::Face;
 use crate::head::Head;
 
@@ -35,7 +36,7 @@ pub(crate) fn apply(base: &mut Base, body: &BodyShape, face: &FaceShape) -> Resu
     let table = if has_body { "body" } else { "face" };
     let unfit = |found: String| {
         let fix = format!("remove [{table}], or use a base with a humanoid skeleton; `tronie inspect` lists its bones");
-        Problem::new(Code::ShapeUnfit, table, found, "a humanoid that stands upright", fix)
+        Problem::new(code::SHAPE_UNFIT, table, found, "a humanoid that stands upright", fix)
     };
     let find_head = |base: &Base| Head::find(base).ok_or_else(|| unfit("a model with no head".to_owned()));
     let mut head = find_head(base)?;
@@ -48,7 +49,7 @@ pub(crate) fn apply(base: &mut Base, body: &BodyShape, face: &FaceShape) -> Resu
         if let Some(key) = face.eye_key().filter(|_| found.eyes.is_none()) {
             let fix = "remove the key, or give the eyes the classes `white` and `iris` under [surfaces]";
             let (place, found) = (format!("face.{key}"), "a model in which no eyes are found");
-            return Err(Problem::new(Code::ShapeUnfit, place, found, "two eyes", fix).into());
+            return Err(Problem::new(code::SHAPE_UNFIT, place, found, "two eyes", fix).into());
         }
         let brushes = face::brushes(base, &head, &found, &features);
         warp::apply(base, &holds, |point, hold| brushes.iter().fold(point, |point, brush| brush.moved(point, hold)));

@@ -5,12 +5,11 @@ use rustc_hash::FxHashMap;
 use tronie_formats::Model;
 use tronie_look::{Class, Within};
 use tronie_motion::Bone;
-use tronie_report::Code;
 
 use super::{BodyShape, Build, FaceShape, Measurements, apply};
 use crate::base::Base;
 use crate::head::Bounds;
-use crate::{Figure, FigureSpec};
+use crate::{Figure, FigureSpec, code};
 
 const BUILDS: [Build; 7] =
     [Build::Petite, Build::Slender, Build::Average, Build::Athletic, Build::Stocky, Build::Heavy, Build::Huge];
@@ -243,7 +242,7 @@ fn pointed_ears_stand_out() {
 fn what_a_model_lacks_is_refused() {
     let refusal = |mut base: Base, body, face| {
         let problem = apply(&mut base, &body, &face).unwrap_err().problems.remove(0);
-        assert_eq!(problem.code, Code::ShapeUnfit);
+        assert_eq!(problem.code, code::SHAPE_UNFIT);
         problem.found
     };
     let tall = BodyShape { height: Some(Within(2.0)), ..Default::default() };

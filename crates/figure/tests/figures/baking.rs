@@ -8,9 +8,9 @@ use tronie_figure::base::Base;
 use tronie_formats::{Avatar, MToon, Model, Node, Primitive, VrmVersion};
 use tronie_look::Class;
 use tronie_motion::Bone;
-use tronie_report::Code;
 
 use crate::doll::*;
+use tronie_figure::code;
 
 /// A doll with a shape, and with normals of its own on the head.
 fn model() -> Model {
@@ -165,10 +165,10 @@ fn overflowing_transforms_emptiness_and_a_flood_of_shapes_are_refused() {
     let code = |model| Base::new(model, &BTreeMap::new()).unwrap_err().problems[0].code;
     let mut vast = model();
     vast.nodes.iter_mut().for_each(|node| node.scale = Vec3::splat(1e30));
-    assert_eq!(code(vast), Code::ModelNotFinite);
-    assert_eq!(code(Doll::new().model), Code::ModelEmpty);
+    assert_eq!(code(vast), code::MODEL_NOT_FINITE);
+    assert_eq!(code(Doll::new().model), code::MODEL_EMPTY);
     let mut flood = model();
     flood.meshes[0].shape_names = vec![String::new(); 4096];
     flood.nodes.extend(vec![Node { mesh: Some(0), ..Node::default() }; 100]);
-    assert_eq!(code(flood), Code::TooLarge);
+    assert_eq!(code(flood), code::TOO_LARGE);
 }

@@ -6,9 +6,9 @@ use glam::Vec3;
 use tronie_figure::base::Base;
 use tronie_formats::{AlphaMode, Material};
 use tronie_look::Class::{self, *};
-use tronie_report::Code;
 
 use crate::doll::*;
+use tronie_figure::code;
 
 #[test]
 fn english_and_japanese_names_give_classes() {
@@ -142,5 +142,5 @@ fn a_texture_is_decoded_only_when_names_leave_doubt() {
     let doll = |name| Doll::dressed().with(Material { base_map: undecodable(), ..flat(name, 0xffffff) }, hands());
     assert_eq!(doll("Gloves").base().surfaces[3].class, Leather);
     let refusal = Base::new(doll("m").model, &BTreeMap::new()).unwrap_err();
-    assert_eq!(refusal.problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), [Code::ImageUnreadable]);
+    assert_eq!(refusal.problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), [code::IMAGE_UNREADABLE]);
 }

@@ -1,8 +1,9 @@
 use tronie_figure::base::{Base, ColorSource, SurfaceOverride};
 use tronie_look::Class::{self, *};
-use tronie_report::{Code, Result};
+use tronie_report::Result;
 
 use crate::doll::*;
+use tronie_figure::code;
 
 fn overridden(rows: &[(&str, SurfaceOverride)]) -> Result<Base> {
     let names = ["Tops", "N00_Tops_01_CLOTH (Instance)", "N00_Bottoms_01_CLOTH", "上着の布"];
@@ -54,6 +55,6 @@ fn a_row_changes_only_what_it_states_and_says_so() {
 fn every_key_that_matches_nothing_is_refused_with_the_nearest_name() {
     let refusal =
         overridden(&[("Botoms", as_class(Gold)), ("zzz*", as_class(Gold)), ("", as_class(Gold))]).unwrap_err();
-    assert_eq!(refusal.problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), [Code::SurfaceUnknown; 3]);
+    assert_eq!(refusal.problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), [code::SURFACE_UNKNOWN; 3]);
     assert!(refusal.problems[1].fix.contains("N00_Bottoms_01_CLOTH"), "{refusal}");
 }

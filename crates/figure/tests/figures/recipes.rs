@@ -1,10 +1,9 @@
 //! The names in a recipe, on faces that offer more or less.
 
-use tronie_figure::{Figure, FigureSpec, Shot};
+use tronie_figure::{Figure, FigureSpec, Shot, code};
 use tronie_formats::Model;
 use tronie_look::{Class, Pass};
 use tronie_motion::face::alias_recipes;
-use tronie_report::Code;
 
 use crate::doll::Doll;
 use crate::studio::*;
@@ -65,7 +64,7 @@ fn a_model_with_only_presets_or_only_arkits_shapes_still_acts() {
 fn a_missing_term_is_reported_and_the_others_still_play() {
     let figure = figure(stock("youth"));
     let missing = figure.expression("blink; mouth_opne:0.5").unwrap().missing;
-    assert_eq!(missing.iter().map(|problem| problem.code).collect::<Vec<_>>(), [Code::TermMissing]);
+    assert_eq!(missing.iter().map(|problem| problem.code).collect::<Vec<_>>(), [code::TERM_MISSING]);
     assert!(missing[0].to_string().contains("did you mean mouth_open"), "{}", missing[0]);
     let mut sitting = Sitting::new(&figure, face(Pass::Class));
     assert_eq!(sitting.of("blink; mouth_opne:0.5"), sitting.of("blink"));

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 
-use tronie_report::{Code, Problem, Refusal, Result};
+use tronie_report::{Problem, Refusal, Result};
 
+use crate::code;
 use crate::limits::MAX_BYTES;
 
 const EXPORT_AGAIN: &str = "export the model again from the program that made it";
@@ -21,31 +22,31 @@ impl Display for At {
 }
 
 pub fn malformed(object: impl Display, found: impl Display, required: impl Display) -> Refusal {
-    Problem::new(Code::ModelMalformed, object, found, required, EXPORT_AGAIN).into()
+    Problem::new(code::MODEL_MALFORMED, object, found, required, EXPORT_AGAIN).into()
 }
 
 pub fn not_finite(object: impl Display, found: impl Display) -> Refusal {
-    Problem::new(Code::ModelNotFinite, object, found, "finite numbers", EXPORT_AGAIN).into()
+    Problem::new(code::MODEL_NOT_FINITE, object, found, "finite numbers", EXPORT_AGAIN).into()
 }
 
 pub fn truncated(object: impl Display, found: impl Display, required: impl Display) -> Refusal {
-    Problem::new(Code::ModelTruncated, object, found, required, "download, copy or export the file again").into()
+    Problem::new(code::MODEL_TRUNCATED, object, found, required, "download, copy or export the file again").into()
 }
 
 pub fn unreadable(object: impl Display, cause: impl Display) -> Refusal {
-    Problem::new(Code::FileUnreadable, object, cause, "a file that can be read", "check its name and permissions")
+    Problem::new(code::FILE_UNREADABLE, object, cause, "a file that can be read", "check its name and permissions")
         .into()
 }
 
 /// `index` names none of the `len` things called `noun`.
 pub fn out_of_range(object: impl Display, noun: &str, index: impl Display, len: usize) -> Refusal {
     let found = format!("{noun} {index}");
-    Problem::new(Code::ModelIndex, object, found, format!("an index below {len}"), EXPORT_AGAIN).into()
+    Problem::new(code::MODEL_INDEX, object, found, format!("an index below {len}"), EXPORT_AGAIN).into()
 }
 
 pub fn too_large(object: impl Display, found: impl Display, limit: usize, things: &str) -> Refusal {
     let fix = "export a lighter model, or export it again if the file is damaged";
-    Problem::new(Code::TooLarge, object, found, format!("at most {limit} {things}"), fix).into()
+    Problem::new(code::TOO_LARGE, object, found, format!("at most {limit} {things}"), fix).into()
 }
 
 /// Refuses a count past its limit.

@@ -6,10 +6,11 @@ use std::path::{Component, Path, PathBuf};
 
 use data_url::DataUrl;
 use percent_encoding::percent_decode_str;
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result};
 
 use super::container::Stretch;
 use super::faults::{Budget, at_most, malformed, unreadable};
+use crate::code;
 use crate::limits::MAX_PATH_BYTES;
 
 pub struct Files<'a> {
@@ -61,9 +62,14 @@ impl<'a> Files<'a> {
         let drive_letter = scheme.is_some_and(|scheme| scheme.len() == 1);
         if name.starts_with("//") || scheme.is_some() && !drive_letter {
             let fix = "put that file beside the model and name it by a relative path";
-            return Err(
-                Problem::new(Code::UriRemote, "", format!("{uri:.200}"), "a relative path or a data URI", fix).into()
-            );
+            return Err(Problem::new(
+                code::URI_REMOTE,
+                "",
+                format!("{uri:.200}"),
+                "a relative path or a data URI",
+                fix,
+            )
+            .into());
         }
 
         let spelt = if drive_letter { PathBuf::from(name) } else { without_dots(&self.folders[0].join(name)) };
@@ -79,7 +85,7 @@ impl<'a> Files<'a> {
         let folder = path.parent().unwrap_or(&path).display();
         let fix =
             format!("move the file into the model's folder or, if you trust the model, pass --allow-folder {folder}");
-        Err(Problem::new(Code::UriOutside, "", found, required, fix).into())
+        Err(Problem::new(code::URI_OUTSIDE, "", found, required, fix).into())
     }
 }
 

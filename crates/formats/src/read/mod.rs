@@ -23,12 +23,12 @@ mod vrm1;
 
 use std::path::{Path, PathBuf};
 
-use tronie_report::{Code, Problem, Refusal, Result};
+use tronie_report::{Problem, Refusal, Result};
 
 use self::buffers::Buffers;
 use self::faults::{Budget, Faults};
 use self::files::Files;
-use crate::Model;
+use crate::{Model, code};
 
 /// Extensions that are read, or that change nothing in Tronie's pictures.
 const KNOWN_EXTENSIONS: &[&str] = &[
@@ -95,7 +95,7 @@ fn check_extensions(root: &json::Root) -> Result<()> {
     };
     let unsupported = |name| {
         let fix = "export the model without that extension";
-        Problem::new(Code::ModelUnsupported, "extensionsRequired", name, "only extensions that Tronie reads", fix)
+        Problem::new(code::MODEL_UNSUPPORTED, "extensionsRequired", name, "only extensions that Tronie reads", fix)
     };
     Refusal::unless_empty(root.extensions_required.iter().filter(|name| !known(name)).map(unsupported).collect())
 }

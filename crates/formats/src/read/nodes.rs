@@ -1,7 +1,7 @@
 //! Nodes and skins, and the totals of what nodes place.
 
 use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
-use tronie_report::{Code, Problem, Refusal, Result};
+use tronie_report::{Problem, Refusal, Result};
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
@@ -9,7 +9,7 @@ use super::faults::{At, Budget, Faults, at_most, each, malformed, not_finite, ou
 use super::json::{self, Root};
 use super::number::Given;
 use crate::limits::*;
-use crate::{Model, Node, Skin};
+use crate::{Model, Node, Skin, code};
 
 pub fn read(root: &Root, budget: &Budget) -> Result<Vec<Node>> {
     at_most("nodes", root.nodes.len(), MAX_NODES, "nodes")?;
@@ -72,7 +72,7 @@ fn transform(json: &json::Node) -> (Vec3, Quat, Vec3) {
 
 fn cycle(node: usize, found: impl std::fmt::Display) -> Refusal {
     let fix = "remove it from one node's `children`, or export the model again";
-    Problem::new(Code::ModelCycle, At("nodes", node), found, "nodes that form trees", fix).into()
+    Problem::new(code::MODEL_CYCLE, At("nodes", node), found, "nodes that form trees", fix).into()
 }
 
 /// Whether the scene lists each node. With no scene, all are shown.
@@ -190,7 +190,7 @@ pub fn check_placed(model: &Model) -> Result<()> {
     faults.keep(at_most("nodes", total(|load| load.offsets), MAX_SHAPE_OFFSETS, "placed shape offsets"));
     if total(|load| load.triangles) == 0 {
         let fix = "export the model with its meshes; a file of clips, points or lines has nothing to draw";
-        return Err(Problem::new(Code::ModelEmpty, "", "no triangles in the scene", "at least one", fix).into());
+        return Err(Problem::new(code::MODEL_EMPTY, "", "no triangles in the scene", "at least one", fix).into());
     }
     faults.finish(())
 }

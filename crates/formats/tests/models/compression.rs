@@ -5,9 +5,9 @@ use draco_core::{DataType, EncoderBuffer, EncoderOptions, GeometryAttributeType,
 use glam::{Vec3, Vec4};
 use meshopt::{EncodeExpMode, encode_vertex_buffer_level};
 use serde_json::{Value, json};
-use tronie_report::Code;
 
 use crate::file::*;
+use tronie_formats::code;
 
 const MESHOPT: &str = "EXT_meshopt_compression";
 const DRACO: &str = "KHR_draco_mesh_compression";
@@ -121,7 +121,7 @@ fn meshopt_claims_are_checked_before_decoding() {
     let codes = |view: usize, key: &str, value: Value| {
         meshopt_square(0).with(&format!("bufferViews/{view}/extensions/{MESHOPT}/{key}"), value).codes()
     };
-    assert_eq!(codes(2, "count", json!(1u64 << 32)), [Code::TooLarge]);
+    assert_eq!(codes(2, "count", json!(1u64 << 32)), [code::TOO_LARGE]);
     for (view, key, value) in [
         (2, "count", json!(3)),
         (2, "byteStride", json!(14)),
@@ -130,7 +130,7 @@ fn meshopt_claims_are_checked_before_decoding() {
         (2, "byteLength", json!(8)),
         (3, "count", json!(7)),
     ] {
-        assert_eq!(codes(view, key, value), [Code::ModelMalformed], "{key}");
+        assert_eq!(codes(view, key, value), [code::MODEL_MALFORMED], "{key}");
     }
 }
 
@@ -148,8 +148,8 @@ fn draco_decodes_at_every_level_with_its_attributes_in_step() {
 #[test]
 fn a_draco_stream_must_be_whole_and_no_larger_than_declared() {
     let file = draco_square(7);
-    assert_eq!(file.with("bufferViews/2/byteLength", json!(8)).codes(), [Code::ModelMalformed]);
-    assert_eq!(file.with("accessors/1/count", json!(3)).codes(), [Code::TooLarge]);
+    assert_eq!(file.with("bufferViews/2/byteLength", json!(8)).codes(), [code::MODEL_MALFORMED]);
+    assert_eq!(file.with("accessors/1/count", json!(3)).codes(), [code::TOO_LARGE]);
     let unknown = file.with(&format!("meshes/0/primitives/0/extensions/{DRACO}/attributes/COLOR_0"), json!(9));
-    assert_eq!(unknown.codes(), [Code::ModelMalformed]);
+    assert_eq!(unknown.codes(), [code::MODEL_MALFORMED]);
 }

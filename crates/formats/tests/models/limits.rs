@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 use tronie_formats::limits::*;
-use tronie_report::Code;
 
 use crate::file::*;
+use tronie_formats::code;
 
 /// Asserts a refusal for size that names these things.
 fn assert_too_many(file: &Gltf, things: &str) {
     let problems = file.read().map(drop).unwrap_err().problems;
-    assert!(problems.iter().all(|problem| problem.code == Code::TooLarge), "{problems:?}");
+    assert!(problems.iter().all(|problem| problem.code == code::TOO_LARGE), "{problems:?}");
     assert!(problems.iter().any(|problem| problem.required.contains(things)), "{problems:?}");
 }
 
@@ -55,7 +55,7 @@ fn lists_that_are_too_long() {
     for (entry, count) in [("{},", MAX_JSON_OBJECTS), ("0,", MAX_JSON_VALUES + 1)] {
         assert_eq!(
             codes(read_bytes(format!("{{\"extras\":[{}0]}}", entry.repeat(count)).as_bytes())),
-            [Code::TooLarge]
+            [code::TOO_LARGE]
         );
     }
 }
@@ -93,7 +93,7 @@ fn deep_nesting_overflows_no_stack() {
     assert_too_many(&chain(MAX_NODE_DEPTH + 1), "generations");
     let file = Gltf::square().with("meshes/0/extras", json!("?"));
     let text = file.json.to_string().replace("\"?\"", &["[".repeat(100_000), "]".repeat(100_000)].concat());
-    assert_eq!(codes(read_bytes(&glb(text.as_bytes(), &file.bin))), [Code::TooLarge]);
+    assert_eq!(codes(read_bytes(&glb(text.as_bytes(), &file.bin))), [code::TOO_LARGE]);
 }
 
 /// A whole PNG whose header claims a square of this side.
@@ -128,5 +128,5 @@ fn a_huge_file_beside_the_model_is_not_read() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::File::create(folder.path().join("huge.bin")).unwrap().set_len(MAX_BYTES as u64 + 1).unwrap();
     let path = Gltf::square().with("buffers/0/uri", json!("huge.bin")).save(folder.path());
-    assert_eq!(codes(tronie_formats::read_model(&path, &[])), [Code::TooLarge]);
+    assert_eq!(codes(tronie_formats::read_model(&path, &[])), [code::TOO_LARGE]);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 use image::ImageFormat;
 use serde_json::{Value, json};
-use tronie_formats::{AlphaMode, Material, Outline, Sides};
+use tronie_formats::{AlphaMode, Material, Outline, Sides, code};
 use tronie_raster::{Sampler, Wrap};
 
 use crate::file::*;
@@ -81,7 +81,7 @@ fn an_image_is_looked_at_only_if_a_material_uses_it() {
     let mut file = Gltf::textured();
     let broken = file.image(b"not a picture");
     assert_eq!(file.codes(), []);
-    assert_eq!(file.with("textures/0/source", json!(broken)).codes(), [tronie_report::Code::ImageUnreadable]);
+    assert_eq!(file.with("textures/0/source", json!(broken)).codes(), [code::IMAGE_UNREADABLE]);
 }
 
 #[test]

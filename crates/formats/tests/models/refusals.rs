@@ -1,8 +1,7 @@
 //! Files that are cut short, or whose parts do not fit together.
 
 use serde_json::{Value, json};
-use tronie_formats::read_model;
-use tronie_report::Code;
+use tronie_formats::{code, read_model};
 
 use crate::file::*;
 
@@ -11,7 +10,7 @@ fn a_file_cut_at_any_byte_is_truncated() {
     let file = Gltf::square();
     for whole in [file.glb(), file.json.to_string().into_bytes()] {
         for len in 0..whole.len() {
-            assert_eq!(codes(read_bytes(&whole[..len])), [Code::ModelTruncated], "{len} bytes");
+            assert_eq!(codes(read_bytes(&whole[..len])), [code::MODEL_TRUNCATED], "{len} bytes");
         }
     }
 }
@@ -19,9 +18,9 @@ fn a_file_cut_at_any_byte_is_truncated() {
 #[test]
 fn a_part_that_runs_past_its_holder_is_truncated() {
     for path in ["buffers/0/byteLength", "bufferViews/0/byteOffset", "accessors/0/count", "accessors/1/byteOffset"] {
-        assert_eq!(Gltf::square().with(path, json!(1000)).codes(), [Code::ModelTruncated], "{path}");
+        assert_eq!(Gltf::square().with(path, json!(1000)).codes(), [code::MODEL_TRUNCATED], "{path}");
     }
-    assert_eq!(codes(read_bytes(Gltf::square().json.to_string().as_bytes())), [Code::ModelTruncated]);
+    assert_eq!(codes(read_bytes(Gltf::square().json.to_string().as_bytes())), [code::MODEL_TRUNCATED]);
 }
 
 #[test]
@@ -50,7 +49,7 @@ fn every_index_is_checked() {
         "images/0/bufferView",
     ] {
         for index in [json!(99), json!(-2), json!(1e30)] {
-            assert_eq!(file.with(path, index).codes(), [Code::ModelIndex], "{path}");
+            assert_eq!(file.with(path, index).codes(), [code::MODEL_INDEX], "{path}");
         }
     }
 }
@@ -63,7 +62,7 @@ fn indices_in_binary_data_are_checked() {
     sparse.primitive()["targets"] = json!([{"POSITION": sparse.sparse(&[4], &[[1.0; 3]])}]);
     let joint = Gltf::rigged().with("skins/0/joints", json!([1, 2]));
     for file in [vertex, sparse, joint] {
-        assert_eq!(file.codes(), [Code::ModelIndex]);
+        assert_eq!(file.codes(), [code::MODEL_INDEX]);
     }
 }
 
@@ -75,7 +74,7 @@ fn nodes_must_form_trees() {
         json!([{"mesh": 0, "children": [2]}, {"children": [2]}, {}]),
         json!([{"mesh": 0, "children": [1]}, {"children": [2]}, {"children": [1]}]),
     ] {
-        assert_eq!(Gltf::square().with("nodes", nodes).codes(), [Code::ModelCycle]);
+        assert_eq!(Gltf::square().with("nodes", nodes).codes(), [code::MODEL_CYCLE]);
     }
 }
 
@@ -88,7 +87,7 @@ fn nan_in_binary_data_is_refused() {
         files[2].attribute("WEIGHTS_0", &[[bad; 4]; 4], F32, "VEC4");
         files[3].primitive()["targets"][0]["NORMAL"] = json!(files[3].sparse(&[0], &[[bad; 3]]));
         files[4].json["skins"][0]["inverseBindMatrices"] = json!(files[4].accessor(&[[bad; 16]; 3], F32, "MAT4"));
-        assert_eq!(files.map(|file| file.codes()), [[Code::ModelNotFinite]; 5]);
+        assert_eq!(files.map(|file| file.codes()), [[code::MODEL_NOT_FINITE]; 5]);
     }
 }
 
@@ -98,7 +97,7 @@ fn nan_in_json_is_refused_however_it_is_spelt() {
     for spelling in ["NaN", "nan", "-nan", "Infinity", "-Infinity", "inf", "null", "1e39", "1e999"] {
         let text = serde_json::to_string_pretty(&file.json).unwrap().replace("\"?\"", spelling);
         let problem = read_bytes(&glb(text.as_bytes(), &file.bin)).unwrap_err().problems.remove(0);
-        assert_eq!(problem.code, Code::ModelNotFinite, "{spelling}");
+        assert_eq!(problem.code, code::MODEL_NOT_FINITE, "{spelling}");
         assert!(problem.object.contains("モデル.vrm: nodes[0].scale"), "{problem}");
     }
 }
@@ -107,10 +106,10 @@ fn nan_in_json_is_refused_however_it_is_spelt() {
 fn finite_numbers_whose_product_overflows_are_refused() {
     let scale = json!([1e30, 1, 1]);
     let nodes = json!([{"mesh": 0, "scale": scale, "children": [1]}, {"scale": scale}]);
-    assert_eq!(Gltf::square().with("nodes", nodes).codes(), [Code::ModelNotFinite]);
+    assert_eq!(Gltf::square().with("nodes", nodes).codes(), [code::MODEL_NOT_FINITE]);
     let strength = json!({"KHR_materials_emissive_strength": {"emissiveStrength": 1e30}});
     let materials = json!([{"emissiveFactor": scale, "extensions": strength}]);
-    assert_eq!(Gltf::square().with("materials", materials).codes(), [Code::ModelNotFinite]);
+    assert_eq!(Gltf::square().with("materials", materials).codes(), [code::MODEL_NOT_FINITE]);
 }
 
 #[test]
@@ -129,7 +128,7 @@ fn data_of_the_wrong_shape_is_malformed() {
         ("materials/0/alphaMode", json!("ADD")),
     ];
     for (path, value) in cases {
-        assert_eq!(Gltf::rigged().with(path, value).codes(), [Code::ModelMalformed], "{path}");
+        assert_eq!(Gltf::rigged().with(path, value).codes(), [code::MODEL_MALFORMED], "{path}");
     }
 }
 
@@ -147,7 +146,7 @@ fn a_file_that_is_no_model_is_named_for_what_it_is() {
     }
     let folder = tempfile::tempdir().unwrap();
     for path in [folder.path(), &folder.path().join("absent.glb")] {
-        assert_eq!(codes(read_model(path, &[])), [Code::FileUnreadable]);
+        assert_eq!(codes(read_model(path, &[])), [code::FILE_UNREADABLE]);
     }
 }
 
@@ -155,13 +154,13 @@ fn a_file_that_is_no_model_is_named_for_what_it_is() {
 fn an_unknown_extension_is_refused_only_if_required() {
     let names = json!(["KHR_materials_sheen", "EXT_mesh_gpu_instancing"]);
     assert_eq!(Gltf::square().with("extensionsUsed", names.clone()).codes(), []);
-    assert_eq!(Gltf::square().with("extensionsRequired", names).codes(), [Code::ModelUnsupported]);
+    assert_eq!(Gltf::square().with("extensionsRequired", names).codes(), [code::MODEL_UNSUPPORTED]);
 }
 
 #[test]
 fn a_scene_without_triangles_is_empty() {
     for (path, value) in [("scenes/0/nodes", json!([])), ("meshes/0/primitives/0/mode", json!(0))] {
-        assert_eq!(Gltf::square().with(path, value).codes(), [Code::ModelEmpty]);
+        assert_eq!(Gltf::square().with(path, value).codes(), [code::MODEL_EMPTY]);
     }
 }
 
@@ -169,5 +168,5 @@ fn a_scene_without_triangles_is_empty() {
 fn one_run_lists_the_problems_of_every_part() {
     let mut file = Gltf::rigged().with("nodes/3/children", json!([1])).with("textures/0/source", json!(9));
     file.attribute("NORMAL", &[[f32::NAN; 3]; 4], F32, "VEC3");
-    assert_eq!(file.codes(), [Code::ModelCycle, Code::ModelNotFinite, Code::ModelIndex]);
+    assert_eq!(file.codes(), [code::MODEL_CYCLE, code::MODEL_NOT_FINITE, code::MODEL_INDEX]);
 }

@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use image::ImageFormat;
 use serde_json::json;
 use tempfile::TempDir;
-use tronie_formats::{Model, read_model};
-use tronie_report::{Code, Result};
+use tronie_formats::{Model, code, read_model};
+use tronie_report::Result;
 
 use crate::file::*;
 
@@ -64,16 +64,16 @@ fn data_uris_need_no_files() {
     let saved = format!("\u{feff}\r\n{:#}", file.json).replace('\n', "\r\n");
     let model = read_bytes(saved.as_bytes()).unwrap();
     assert_eq!((base_texel(&model), positions(&model), model.files.len()), ([1, 2, 3, 4], CORNERS.into(), 0));
-    assert_eq!(with_buffer("data:;base64,***").codes(), [Code::ModelMalformed]);
+    assert_eq!(with_buffer("data:;base64,***").codes(), [code::MODEL_MALFORMED]);
 }
 
 #[test]
 fn a_missing_or_short_file_is_named() {
     let site = Site::new();
     let problem = site.read(&with_image("absent.png"), &[]).unwrap_err().problems.remove(0);
-    assert!(problem.code == Code::FileUnreadable && problem.object.ends_with("absent.png"), "{problem}");
+    assert!(problem.code == code::FILE_UNREADABLE && problem.object.ends_with("absent.png"), "{problem}");
     site.write("model/data.bin", &[0; 8]);
-    assert_eq!(codes(site.read(&with_buffer("data.bin"), &[])), [Code::ModelTruncated]);
+    assert_eq!(codes(site.read(&with_buffer("data.bin"), &[])), [code::MODEL_TRUNCATED]);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_host_or_a_scheme_is_refused_even_in_an_unused_image() {
     for uri in ["https://host.invalid/a", "HTTP://host.invalid", "//host.invalid/a", "\\\\host.invalid\\a", "file:a"] {
         let unused = with_image(uri).with("materials/0", json!({}));
         for file in [with_buffer(uri), with_image(uri), unused] {
-            assert_eq!(codes(site.read(&file, &[])), [Code::UriRemote], "{uri}");
+            assert_eq!(codes(site.read(&file, &[])), [code::URI_REMOTE], "{uri}");
         }
     }
 }
@@ -93,12 +93,12 @@ fn another_folder_is_refused_until_it_is_allowed() {
     let absolute = site.path("model-other/data.bin");
     for uri in ["../model-other/data.bin", "a/%2e%2e/%2E%2E%2fmodel-other/data.bin", absolute.to_str().unwrap()] {
         let problem = site.read(&with_buffer(uri), &[]).unwrap_err().problems.remove(0);
-        assert_eq!(problem.code, Code::UriOutside);
+        assert_eq!(problem.code, code::URI_OUTSIDE);
         assert!(problem.fix.contains(&format!("--allow-folder {}", site.path("model-other").display())), "{problem}");
         assert_eq!(site.read(&with_buffer(uri), &["model-other"]).unwrap().files, [absolute.as_path()]);
     }
-    assert_eq!(codes(site.read(&with_buffer("../absent.bin"), &["model-other"])), [Code::UriOutside]);
-    assert_eq!(codes(site.read(&with_buffer("data.bin"), &["absent"])), [Code::FileUnreadable]);
+    assert_eq!(codes(site.read(&with_buffer("../absent.bin"), &["model-other"])), [code::URI_OUTSIDE]);
+    assert_eq!(codes(site.read(&with_buffer("data.bin"), &["absent"])), [code::FILE_UNREADABLE]);
 }
 
 #[cfg(unix)]
@@ -109,7 +109,7 @@ fn a_link_counts_as_the_place_that_it_leads_to() {
         std::os::unix::fs::symlink(site.path(target), site.path("model").join(link)).unwrap();
     }
     for uri in ["out.bin", "OUT.BIN", "out/data.bin"] {
-        assert_eq!(codes(site.read(&with_buffer(uri), &[])), [Code::UriOutside], "{uri}");
+        assert_eq!(codes(site.read(&with_buffer(uri), &[])), [code::URI_OUTSIDE], "{uri}");
         assert_eq!(codes(site.read(&with_buffer(uri), &["model-other"])), []);
     }
     assert_eq!(codes(site.read(&with_buffer("in.bin"), &[])), []);

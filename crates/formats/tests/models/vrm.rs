@@ -2,8 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
-use tronie_formats::{AlphaMode, ColorSlot, Material, Outline, Override, Sides, VrmVersion};
-use tronie_report::Code;
+use tronie_formats::{AlphaMode, ColorSlot, Material, Outline, Override, Sides, VrmVersion, code};
 
 use crate::file::*;
 
@@ -172,7 +171,7 @@ fn every_vrm_index_is_checked() {
         for path in paths {
             assert_eq!(
                 file.with(&format!("extensions/{extension}/{path}"), json!(4)).codes(),
-                [Code::ModelIndex],
+                [code::MODEL_INDEX],
                 "{path}"
             );
         }

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use ktx2::{Format, Header, LevelIndex, SupercompressionScheme as Scheme};
-use tronie_report::{Code, Problem, Result};
+use tronie_report::{Problem, Result, code};
 
 use super::unreadable;
 
@@ -42,7 +42,7 @@ impl<'a> Ktx<'a> {
         let claim = ktx.inflated_len;
         if claim > most {
             let (found, required) = (format!("{claim} bytes for {width}x{height}"), format!("at most {most} bytes"));
-            return Err(Problem::new(Code::TooLarge, "", found, required, "save the picture again").into());
+            return Err(Problem::new(code::TOO_LARGE, "", found, required, "save the picture again").into());
         }
         Ok(Some(ktx))
     }

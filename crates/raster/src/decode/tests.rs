@@ -4,6 +4,7 @@
 use image::{DynamicImage, RgbaImage};
 
 use super::*;
+use tronie_report::{Code, code};
 
 const BASIS_FILES: [&[u8]; 3] =
     [include_bytes!("etc1s.ktx2"), include_bytes!("uastc.ktx2"), include_bytes!("uastc-zstd.ktx2")];
@@ -73,7 +74,7 @@ fn a_file_cut_short_is_refused_without_decoding() {
     let files = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP].map(saved);
     for file in files.iter().map(Vec::as_slice).chain(BASIS_FILES) {
         for len in 0..file.len() - 4 {
-            assert_eq!(refusal(&file[..len]), Code::ImageUnreadable, "{len} of {} bytes", file.len());
+            assert_eq!(refusal(&file[..len]), code::IMAGE_UNREADABLE, "{len} of {} bytes", file.len());
         }
     }
 }
@@ -84,14 +85,14 @@ fn claims_of_gigabytes_are_refused_from_the_header() {
     let sized = |width: u32, height: u32| patched(ktx, 20, [width, height].map(u32::to_le_bytes).as_flattened());
     assert_eq!(measure(&sized(8192, 8192)), Ok((8192, 8192)));
     for file in [sized(16_385, 16), sized(8193, 8192), sized(u32::MAX, u32::MAX), patched(ktx, 100, &[1])] {
-        assert_eq!(refusal(&file), Code::TooLarge);
+        assert_eq!(refusal(&file), code::TOO_LARGE);
     }
 }
 
 #[test]
 fn a_ktx_file_that_is_no_flat_colour_picture_is_refused() {
-    assert_eq!(refusal(&patched(BASIS_FILES[1], 36, &[6])), Code::ImageUnreadable);
-    assert_eq!(refusal(&plain_ktx(109, &[0; 16], false)), Code::ImageUnreadable);
+    assert_eq!(refusal(&patched(BASIS_FILES[1], 36, &[6])), code::IMAGE_UNREADABLE);
+    assert_eq!(refusal(&plain_ktx(109, &[0; 16], false)), code::IMAGE_UNREADABLE);
     assert!(Picture::decode(&plain_ktx(43, &[0; 16], false)).is_err());
 }
 

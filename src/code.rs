@@ -1,0 +1,50 @@
+//! The code of every problem and check.
+
+pub use tronie_figure::code::*;
+
+tronie_report::codes! {
+    FILE_UNWRITABLE "file-unwritable"
+        "An output must be in a place that can be written."
+        "Outputs are written beside their final name and then renamed, so a failure leaves the old file whole."
+    OVERWRITES_INPUT "overwrites-input"
+        "An output must not replace an input of the same command, and `new` must not replace any file."
+        "The input may be the only copy."
+    NAME_COLLISION "name-collision"
+        "No two outputs of a command may have one name, in any letter case."
+        "The second would replace the first, silently."
+    GPU_UNAVAILABLE "gpu-unavailable"
+        "--gpu needs a build that has a GPU path."
+        "Drawing on the CPU in its place would give timings that mislead."
+    TILE_MISSING "tile-missing"
+        "A folder given to --against should hold an earlier tile for each tile of the sheet."
+        "A tile with nothing to compare it with must not pass for one that has not changed."
+    CHARACTER_UNKNOWN "character-unknown"
+        "A character is a character file, a model or a stock name."
+        "Anything else cannot be built."
+    CHARACTER_SYNTAX "character-syntax"
+        "A character file must be TOML in UTF-8."
+        "Nothing after a syntax error can be trusted."
+    CHARACTER_KEY "character-key"
+        "Every key in a character file must be one that Tronie knows."
+        "A misspelt key would otherwise do nothing, silently."
+    EXTENDS_CYCLE "extends-cycle"
+        "A chain of `extends` must end."
+        "A file that extends itself has no bottom layer."
+}
+
+/// Every code.
+pub fn all() -> impl Iterator<Item = crate::Code> {
+    let crates =
+        [tronie_report::code::OWN, OWN, tronie_formats::code::OWN, tronie_motion::code::OWN, tronie_figure::code::OWN];
+    crates.into_iter().flatten().copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    #[test]
+    fn no_two_crates_give_a_code_one_name() {
+        assert_eq!(super::all().map(crate::Code::name).collect::<HashSet<_>>().len(), super::all().count());
+    }
+}
