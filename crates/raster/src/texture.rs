@@ -86,6 +86,11 @@ impl Texture {
         &self.name
     }
 
+    /// The bytes of the file that it came from, unless it was made in code.
+    pub fn file(&self) -> Option<&[u8]> {
+        (!self.file.is_empty()).then_some(&self.file)
+    }
+
     /// Width and height in texels.
     pub fn size(&self) -> (u32, u32) {
         self.size
