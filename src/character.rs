@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tronie_figure::{Expression, Figure, Shot};
+use tronie_figure::{Figure, FigureSpec, Shot};
 use tronie_look::Renderer;
+use tronie_motion::face::Expression;
 use tronie_raster::Picture;
 use tronie_report::{Check, Result};
 
-use crate::source::{BaseModel, Source};
+use crate::source::{BaseModel, Makings, Source};
 
 /// What a character is made from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -26,7 +27,29 @@ pub struct Character {
     name: String,
     place: String,
     files: Vec<PathBuf>,
-    pub(crate) figure: Figure,
+    pub(crate) built: Built,
+}
+
+/// A character as its kind's own crate has it.
+pub(crate) enum Built {
+    Figure(Box<Figure>),
+}
+
+fn build_figure(
+    base: &BaseModel,
+    spec: &FigureSpec,
+    place: &str,
+    allowed_folders: &[PathBuf],
+    files: &mut Vec<PathBuf>,
+) -> Result<Figure> {
+    let model = match base {
+        BaseModel::Stock(name, hair) => hair
+            .map_or_else(|| tronie_stock::model(name), |hair| tronie_stock::model_with_hair(name, hair))
+            .expect("every stock name has a model"),
+        BaseModel::File(path) => tronie_formats::read_model(path, allowed_folders)?,
+    };
+    files.extend_from_slice(&model.files);
+    Figure::new(model, spec).map_err(|refusal| refusal.within(place))
 }
 
 impl Character {
@@ -47,15 +70,20 @@ impl Character {
     }
 
     pub(crate) fn build(source: &Source, allowed_folders: &[PathBuf]) -> Result<Self> {
-        let model = match &source.base {
-            BaseModel::Stock(name, hair) => hair
-                .map_or_else(|| tronie_stock::model(name), |hair| tronie_stock::model_with_hair(name, hair))
-                .expect("every stock name has a model"),
-            BaseModel::File(path) => tronie_formats::read_model(path, allowed_folders)?,
+        let (place, mut files) = (source.place.clone(), source.files());
+        let built = match &source.makings {
+            Makings::Figure(base, spec) => {
+                Built::Figure(Box::new(build_figure(base, spec, &place, allowed_folders, &mut files)?))
+            }
         };
-        let files = [source.files(), model.files.clone()].concat();
-        let figure = Figure::new(model, &source.spec).map_err(|refusal| refusal.within(&source.place))?;
-        Ok(Self { name: source.name.clone(), place: source.place.clone(), files, figure })
+        Ok(Self { name: source.name.clone(), place, files, built })
+    }
+
+    /// The figure, for a job that only figures can do. Any other kind is refused.
+    pub(crate) fn figure(&self) -> Result<&Figure> {
+        match &self.built {
+            Built::Figure(figure) => Ok(figure),
+        }
     }
 
     /// The stock name, or the file's stem.
@@ -65,7 +93,9 @@ impl Character {
 
     /// What it is made from.
     pub fn kind(&self) -> Kind {
-        Kind::Figure
+        match self.built {
+            Built::Figure(_) => Kind::Figure,
+        }
     }
 
     /// Every file that it was built from.
@@ -79,7 +109,10 @@ impl Character {
     /// # Errors
     /// If the name is unknown or the recipe cannot be read.
     pub fn expression(&self, name_or_recipe: &str) -> Result<Expression> {
-        let mut expression = self.figure.expression(name_or_recipe).map_err(|refusal| refusal.within(&self.place))?;
+        let expression = match &self.built {
+            Built::Figure(figure) => figure.expression(name_or_recipe),
+        };
+        let mut expression = expression.map_err(|refusal| refusal.within(&self.place))?;
         expression.missing = expression.missing.into_iter().map(|problem| problem.within(&self.place)).collect();
         Ok(expression)
     }
@@ -97,12 +130,17 @@ impl Character {
     /// # Errors
     /// If one of its own expressions cannot be made, or a texture in view cannot be decoded.
     pub fn check(&self) -> Result<Vec<Check>> {
-        let checks = self.figure.check().map_err(|refusal| refusal.within(&self.place))?;
+        let checks = match &self.built {
+            Built::Figure(figure) => figure.check(),
+        };
+        let checks = checks.map_err(|refusal| refusal.within(&self.place))?;
         Ok(checks.into_iter().map(|check| check.within(&self.place)).collect())
     }
 
     /// Decodes the textures that the shot sees, on all threads.
     pub(crate) fn prepare(&self, shot: &Shot) -> Result<()> {
-        self.figure.prepare(shot).map_err(|refusal| refusal.within(&self.place))
+        match &self.built {
+            Built::Figure(figure) => figure.prepare(shot).map_err(|refusal| refusal.within(&self.place)),
+        }
     }
 }

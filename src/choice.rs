@@ -28,7 +28,7 @@ macro_rules! choices {
 
 choices! {
     Kind { Figure "figure" }
-    Frame { Face "face" Bust "bust" Body "body" }
+    Frame { Face "face" Bust "bust" Body "body" Canvas "canvas" }
     Look { Painted "painted" Toon "toon" Clay "clay" }
     Pass { Color "color" Class "class" Normal "normal" Depth "depth" }
 }

@@ -44,7 +44,7 @@ fn check(shot: &Shot, characters: usize) -> Result<()> {
 /// If the shot is outside the [`limits`], or a texture in view cannot be decoded.
 pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &Shot) -> Result<Picture> {
     check(shot, cast.len())?;
-    let cast: Vec<_> = cast.iter().map(|&(character, expression)| (&character.figure, expression)).collect();
+    let cast = Refusal::gather(cast.iter().map(|&(character, expression)| Ok((character.figure()?, expression))))?;
     tronie_figure::draw(renderer, &cast, shot)
 }
 

@@ -148,8 +148,9 @@ impl Character {
     /// # Errors
     /// If one of its own expressions cannot be made.
     pub fn inspect(&self) -> Result<Inspection> {
-        let base = self.figure.base();
-        let expressions: Vec<_> = self.figure.expression_names().iter().map(ToString::to_string).collect();
+        let figure = self.figure()?;
+        let base = figure.base();
+        let expressions: Vec<_> = figure.expression_names().iter().map(ToString::to_string).collect();
         let acted = Refusal::gather(expressions.iter().map(|name| self.expression(name)))?;
         let drawn = base.surfaces.iter().filter(|surface| !surface.hidden);
         let heights = drawn.flat_map(|surface| &base.vertices.positions[surface.vertices.clone()]).map(|at| at.y);
@@ -161,7 +162,7 @@ impl Character {
             name: control.name(),
             range: [control.least(), 1.0],
             about: control.about(),
-            available: self.figure.has_control(*control),
+            available: figure.has_control(*control),
         };
         Ok(Inspection {
             name: self.name().to_owned(),
@@ -173,14 +174,14 @@ impl Character {
             }),
             meta: base.avatar.as_ref().map(|avatar| avatar.meta.clone()).unwrap_or_default(),
             height_m: (high - low).max(0.0),
-            measurements: self.figure.measurements(),
+            measurements: figure.measurements(),
             vertices: base.vertices.positions.len(),
             triangles: base.surfaces.iter().map(|surface| surface.triangles.len()).sum(),
             joints: joints.len(),
             bones: bones.map(|(bone, joint)| (bone.name(), joints[joint].name.clone())).collect(),
             surfaces: base.surfaces.iter().map(SurfaceRow::of).collect(),
             classes: class_legend(),
-            features: self.figure.features().collect(),
+            features: figure.features().collect(),
             controls: Control::ALL.iter().map(control).collect(),
             expressions,
             shapes: base.shapes.iter().map(|shape| &shape.name).filter(|name| seen.insert(*name)).cloned().collect(),

@@ -43,8 +43,9 @@ pub use inspect::{Catalogue, ControlRow, Inspection, StockCharacter, SurfaceRow}
 pub use png_file::save_png;
 pub use sheet::{Expressions, Sheet, SheetReport, TileReport};
 pub use tronie_figure::base::ColorSource;
-pub use tronie_figure::{Expression, Frame, Measurements, STOCK_EXPRESSIONS, Shot};
+pub use tronie_figure::{Frame, Measurements, Shot};
 pub use tronie_look::{Class, Look, Pass, Renderer};
+pub use tronie_motion::face::{Expression, STOCK_EXPRESSIONS};
 pub use tronie_raster::Picture;
 pub use tronie_report::{Check, Code, Problem, Refusal, Result, Status};
 

@@ -21,6 +21,12 @@ pub(crate) enum BaseModel {
     File(PathBuf),
 }
 
+/// What a character of each kind is built from.
+#[derive(Debug)]
+pub(crate) enum Makings {
+    Figure(BaseModel, Box<FigureSpec>),
+}
+
 /// A character that is found and whose files are read, but whose model is not.
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -28,8 +34,7 @@ pub(crate) struct Source {
     pub name: String,
     /// The stock name, or the file's path, for messages.
     pub place: String,
-    pub base: BaseModel,
-    pub spec: FigureSpec,
+    pub makings: Makings,
     /// The character file and those that it extends.
     pub layers: Vec<PathBuf>,
 }
@@ -85,23 +90,24 @@ impl BaseModel {
 
 impl Source {
     pub fn find(typed: &Path) -> Result<Self> {
-        let (base, spec, layers) = if is_character_file(typed) {
+        let (makings, layers) = if is_character_file(typed) {
             file::read(typed)?
         } else {
-            (BaseModel::find(typed, Path::new(""))?, FigureSpec::default(), Vec::new())
+            (Makings::Figure(BaseModel::find(typed, Path::new(""))?, Box::default()), Vec::new())
         };
         let (name, place) = match stock_name(typed) {
             Some(name) => (name.to_owned(), name.to_owned()),
             None => (typed.file_stem().unwrap_or_default().to_string_lossy().into_owned(), typed.display().to_string()),
         };
-        Ok(Self { name, place, base, spec, layers })
+        Ok(Self { name, place, makings, layers })
     }
 
     /// The files that are known before the model is read.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.layers.clone();
-        if let BaseModel::File(path) = &self.base {
-            files.push(path.clone());
+        match &self.makings {
+            Makings::Figure(BaseModel::File(path), _) => files.push(path.clone()),
+            Makings::Figure(..) => {}
         }
         files
     }

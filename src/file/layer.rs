@@ -12,9 +12,8 @@ use toml::{Spanned, Table, Value};
 use tronie_motion::Recipe;
 use tronie_report::{Problem, Refusal, Result, plain_name};
 
-use super::CharacterFile;
 use super::advice::{key_advice, syntax_advice, value_advice};
-use super::schema::{Shape, spelling};
+use super::schema::{Form, Shape, spelling};
 use crate::input::read_text;
 use crate::problems::Problems;
 use crate::{code, limits};
@@ -34,10 +33,10 @@ pub(super) struct Layer {
 
 impl Layer {
     /// Faults in keys and values go to `problems`, and the rest of the file is still read.
-    pub fn read(path: &Path, shape: &Shape, problems: &mut Problems) -> Result<Self> {
+    pub fn read(path: &Path, form: &Form, problems: &mut Problems) -> Result<Self> {
         let text = read_text(path, code::CHARACTER_SYNTAX)?;
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let mut reader = Reader { path, text: &text, line_starts, lines: BTreeMap::new(), problems };
+        let mut reader = Reader { path, form, text: &text, line_starts, lines: BTreeMap::new(), problems };
         let (document, errors) = DeTable::parse_recoverable(&text);
         Refusal::unless_empty(reader.syntax_problems(&errors))?;
         let keys = count_keys(document.get_ref());
@@ -45,7 +44,7 @@ impl Layer {
             let (found, required) = (format!("{keys} keys"), format!("at most {} keys", limits::FILE_KEYS));
             return Err(Problem::new(code::TOO_LARGE, path.display(), found, required, "remove some").into());
         }
-        let table = reader.table(document.get_ref(), shape, &[]);
+        let table = reader.table(document.get_ref(), &Shape::root(&form.schema), &[]);
         Ok(Self { path: path.to_owned(), table, lines: reader.lines })
     }
 
@@ -53,9 +52,9 @@ impl Layer {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// The path under a top-level key. One written on Windows is read on any system.
+    /// The path under a top-level key.
     pub fn path_at(&self, key: &str) -> Option<PathBuf> {
-        Some(self.table.get(key)?.as_str()?.trim().replace('\\', "/").into())
+        self.table.get(key)?.as_str().map(typed_path)
     }
 
     /// The file and line of a top-level key that the layer has.
@@ -64,8 +63,14 @@ impl Layer {
     }
 }
 
+/// A path that was written on Windows is read on any system.
+pub(super) fn typed_path(typed: &str) -> PathBuf {
+    typed.trim().replace('\\', "/").into()
+}
+
 struct Reader<'a> {
     path: &'a Path,
+    form: &'a Form,
     text: &'a str,
     line_starts: Vec<usize>,
     lines: BTreeMap<String, usize>,
@@ -154,7 +159,7 @@ impl Reader<'_> {
             *typed = spelling(typed, &choices).unwrap_or(typed.trim()).to_owned();
         }
         let alone = keys.iter().rfold(value.clone(), |inner, &key| Table::from_iter([(key.to_owned(), inner)]).into());
-        CharacterFile::deserialize(alone).map_err(refuse)?;
+        (self.form.accepts)(alone).map_err(refuse)?;
         if let (["expressions", _], Some(recipe)) = (keys, value.as_str()) {
             Recipe::parse(recipe)?;
         }

@@ -1,6 +1,7 @@
 //! The character file: its keys, and the chain of files that `extends` lays over one another.
 
 mod advice;
+mod figure;
 mod hair;
 mod layer;
 mod schema;
@@ -9,82 +10,93 @@ mod starter;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::{Table, Value};
-use tronie_figure::FigureSpec;
 use tronie_report::{Problem, Result};
 
 pub use schema::character_schema;
 pub use starter::new_character;
 
+use self::figure::FigureFile;
 use self::layer::{Layer, identity};
-use self::schema::Shape;
+use self::schema::{Form, spelling};
+use crate::input::read_text;
 use crate::problems::Problems;
-use crate::source::{BaseModel, is_character_file, stock_name};
-use crate::{Kind, code, limits};
+use crate::source::{Makings, is_character_file, stock_name};
+use crate::{Choice, Kind, code, limits};
 
-/// A Tronie character. Paths are relative to the file that names them.
-#[derive(Deserialize, JsonSchema)]
-#[schemars(deny_unknown_fields, title = "Tronie character")]
-#[expect(dead_code, reason = "`base` and `extends` are read layer by layer, and are here to be checked and documented")]
-struct CharacterFile {
-    /// What the character is made from.
-    #[serde(default)]
-    kind: Kind,
-    /// A VRM, GLB or glTF file, or a stock name.
-    base: Option<String>,
-    /// A character file that this one is laid over, key by key.
-    extends: Option<String>,
-    /// The haircut, bangs and beard of a stock base.
-    hair: Option<tronie_stock::Hair>,
-    #[serde(flatten)]
-    figure: FigureSpec,
+/// How the file of one kind is read: its keys, and what they stand for given the problems so far.
+fn reading(kind: Kind) -> (Form, fn(&Chain, Problems) -> Result<Makings>) {
+    match kind {
+        Kind::Figure => (Form::of::<FigureFile>(), figure::makings),
+    }
 }
 
-/// Reads a character file and those that it extends: their base, their settings and their paths.
-pub(crate) fn read(path: &Path) -> Result<(BaseModel, FigureSpec, Vec<PathBuf>)> {
+/// Reads a character file and those that it extends: what they describe, and their paths.
+pub(crate) fn read(path: &Path) -> Result<(Makings, Vec<PathBuf>)> {
+    let (form, makings) = reading(kind_of(path).unwrap_or_default());
     let mut problems = Problems::default();
-    let layers = read_chain(path, &mut problems);
-    let base = layers.iter().find_map(|layer| Some(find_base(layer, &layer.path_at("base")?)));
-    if base.is_none() && problems.is_empty() {
-        let required = "a `base`, here or in a file that this one extends";
-        let fix = "add base = \"woman\", or the path of a model, above the first table";
-        problems.add([Problem::new(code::CHARACTER_KEY, path.display(), "no `base`", required, fix)]);
-    }
-    let base = base.and_then(|base| problems.keep(base));
-    let base = problems.or(base)?;
-
-    let hair_place = layers.iter().find(|layer| layer.table.contains_key("hair")).map(|layer| layer.place_of("hair"));
-    let paths = layers.iter().map(|layer| layer.path.clone()).collect();
-    let mut merged = Table::new();
-    for layer in layers.into_iter().rev() {
-        lay_over(&mut merged, layer.table, &[]);
-    }
-    let file: CharacterFile = merged.try_into().map_err(|error: toml::de::Error| {
-        let (required, fix) = ("values that agree with each other", "change one of them");
-        Problem::new(code::CHARACTER_VALUE, path.display(), error.message(), required, fix)
-    })?;
-    let base = hair::put_on(base, file.hair.zip(hair_place), &file.figure)?;
-    Ok((base, file.figure, paths))
+    let chain = Chain::read(path, &form, &mut problems);
+    Ok((makings(&chain, problems)?, chain.layers.into_iter().map(|layer| layer.path).collect()))
 }
 
-/// The file, then the one that it extends, and so on, for as far as they can be read.
-fn read_chain(first: &Path, problems: &mut Problems) -> Vec<Layer> {
-    let schema = character_schema();
-    let mut layers: Vec<Layer> = Vec::new();
-    let mut next = Some(first.to_owned());
-    while let Some(path) = next {
-        let layer = Layer::read(&path, &Shape::root(&schema), problems);
-        let layer = layer.map_err(|refusal| match layers.last() {
-            Some(above) => refusal.within(above.place_of("extends")),
-            None => refusal,
-        });
-        let Some(layer) = problems.keep(layer) else { break };
-        layers.push(layer);
-        next = problems.keep(next_in_chain(&layers)).flatten();
+/// The first `kind` down a chain, which decides the keys of every file in it. Faults are left for the full reading.
+fn kind_of(top: &Path) -> Option<Kind> {
+    let mut path = top.to_owned();
+    for _ in 0..limits::EXTENDS_DEPTH {
+        let table: Table = read_text(&path, code::CHARACTER_SYNTAX).ok()?.parse().ok()?;
+        let text_at = |key| table.iter().find(|(typed, _)| spelling(typed, &[key]).is_some())?.1.as_str();
+        if let Some(typed) = text_at("kind") {
+            return Kind::ALL.iter().copied().find(|kind| spelling(typed, &[kind.name()]).is_some());
+        }
+        path = Some(path.parent()?.join(layer::typed_path(text_at("extends")?))).filter(|p| is_character_file(p))?;
     }
-    layers
+    None
+}
+
+/// A file, then the one that it extends, and so on, for as far as they can be read.
+struct Chain {
+    top: PathBuf,
+    layers: Vec<Layer>,
+}
+
+impl Chain {
+    fn read(top: &Path, form: &Form, problems: &mut Problems) -> Self {
+        let mut layers: Vec<Layer> = Vec::new();
+        let mut next = Some(top.to_owned());
+        while let Some(path) = next {
+            let layer = Layer::read(&path, form, problems).map_err(|refusal| match layers.last() {
+                Some(above) => refusal.within(above.place_of("extends")),
+                None => refusal,
+            });
+            let Some(layer) = problems.keep(layer) else { break };
+            layers.push(layer);
+            next = problems.keep(next_in_chain(&layers)).flatten();
+        }
+        Self { top: top.to_owned(), layers }
+    }
+
+    /// The path under a top-level key, as typed, with the uppermost file that has it.
+    fn path_at(&self, key: &str) -> Option<(&Layer, PathBuf)> {
+        self.layers.iter().find_map(|layer| Some((layer, layer.path_at(key)?)))
+    }
+
+    /// The file and line that give a top-level key.
+    fn place_of(&self, key: &str) -> Option<String> {
+        self.layers.iter().find(|layer| layer.table.contains_key(key)).map(|layer| layer.place_of(key))
+    }
+
+    /// The files laid over one another.
+    fn merged<T: DeserializeOwned>(&self) -> Result<T> {
+        let mut merged = Table::new();
+        for layer in self.layers.iter().rev() {
+            lay_over(&mut merged, layer.table.clone(), &[]);
+        }
+        merged.try_into().map_err(|error: toml::de::Error| {
+            let (required, fix) = ("values that agree with each other", "change one of them");
+            Problem::new(code::CHARACTER_VALUE, self.top.display(), error.message(), required, fix).into()
+        })
+    }
 }
 
 /// The file that the last layer extends, if it names one.
@@ -111,15 +123,6 @@ fn next_in_chain(layers: &[Layer]) -> Result<Option<PathBuf>> {
         return refuse(code::TOO_LARGE, "a longer chain of `extends`".to_owned(), &required, "merge some of the files");
     }
     Ok(Some(path))
-}
-
-fn find_base(layer: &Layer, typed: &Path) -> Result<BaseModel> {
-    let place = layer.place_of("base");
-    if is_character_file(typed) {
-        let (required, fix) = ("a model or a stock name", "a character file goes in `extends`");
-        return Err(Problem::new(code::CHARACTER_VALUE, place, typed.display(), required, fix).into());
-    }
-    BaseModel::find(typed, layer.folder()).map_err(|refusal| refusal.within(place))
 }
 
 /// Tables are merged key by key, and any other value replaces the one below.

@@ -1,13 +1,44 @@
 //! The character file's JSON Schema, which is also how the reader knows the keys, choices and ranges of every table.
 
-use serde_json::Value;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use tronie_report::plain_name;
 
-use super::CharacterFile;
+use crate::{Choice, Kind};
 
-/// The JSON Schema of a character file, generated from the types that read it.
+/// The JSON Schema of a character file, generated from the types that read it. Its `kind` picks one of the forms.
 pub fn character_schema() -> Value {
-    schemars::schema_for!(CharacterFile).to_value()
+    let mut generator = SchemaGenerator::default();
+    let form = |kind: &Kind| {
+        let keys = (super::reading(*kind).0.describe)(&mut generator);
+        json!({ "allOf": [keys], "properties": { "kind": { "const": kind.name() } } })
+    };
+    let forms: Vec<_> = Kind::ALL.iter().map(form).collect();
+    json!({
+        "$schema": generator.settings().meta_schema,
+        "title": "Tronie character",
+        "anyOf": forms,
+        "$defs": generator.definitions(),
+    })
+}
+
+/// The keys of one kind's file.
+pub(super) struct Form {
+    pub schema: Value,
+    /// Whether the type that reads the file takes these keys and values.
+    pub accepts: fn(toml::Value) -> Result<(), toml::de::Error>,
+    describe: fn(&mut SchemaGenerator) -> schemars::Schema,
+}
+
+impl Form {
+    pub fn of<T: JsonSchema + DeserializeOwned>() -> Self {
+        Self {
+            schema: schemars::schema_for!(T).to_value(),
+            accepts: |keys| T::deserialize(keys).map(drop),
+            describe: SchemaGenerator::subschema_for::<T>,
+        }
+    }
 }
 
 /// What may stand at one place in a file: the schemas that apply there, with references and unions opened.

@@ -51,7 +51,7 @@ impl Figure {
     /// If the model has nothing to draw or a broken texture, or `spec` has a bad recipe, names no surface or
     /// reshapes what the model lacks.
     pub fn new(model: Model, spec: &FigureSpec) -> Result<Self> {
-        let recipes = crate::expression::parse_recipes(&spec.expressions)?;
+        let recipes = tronie_motion::face::parse_recipes(&spec.expressions)?;
         let mut base = Base::new(model, &spec.surfaces)?;
         crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
         let head = Head::find(&base);

@@ -23,9 +23,8 @@ mod rig;
 mod shot;
 mod spec;
 
-pub use expression::Expression;
 pub use figure::Figure;
 pub use reshape::{BodyShape, Build, FaceShape, Measurements};
 pub use shot::{Frame, Shot, draw};
 pub use spec::{Colors, FigureSpec};
-pub use tronie_motion::face::STOCK_EXPRESSIONS;
+pub use tronie_motion::face::{Expression, STOCK_EXPRESSIONS};

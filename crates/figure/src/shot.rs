@@ -24,6 +24,8 @@ pub enum Frame {
     /// All of it.
     #[default]
     Body,
+    /// The whole canvas of a puppet's layers. Any other character is shown whole.
+    Canvas,
 }
 
 /// How figures are seen.
@@ -148,7 +150,8 @@ pub(crate) fn scene(cast: &[(&Figure, &Expression)], shot: &Shot) -> Scene {
     let (mut parts, mut left_m, mut widest_px) = (Vec::new(), -size.x / 2.0, 0.0_f32);
     for ((figure, expression), subject) in cast.iter().zip(&subjects) {
         // Whole figures stand on one ground.
-        let rise_m = if shot.frame == Frame::Body { (subject.size.y - size.y) / 2.1 } else { 0.0 };
+        let rise_m =
+            if matches!(shot.frame, Frame::Body | Frame::Canvas) { (subject.size.y - size.y) / 2.1 } else { 0.0 };
         let place = Vec3::new(left_m + subject.size.x / 2.0, rise_m, -distance_m);
         left_m += subject.size.x;
         let turn = Quat::from_rotation_x(figure.pitch_deg(shot).to_radians())

@@ -3,6 +3,12 @@
 pub use tronie_report::code::*;
 
 tronie_report::codes! {
+    EXPRESSION_UNKNOWN "expression-unknown"
+        "An expression must be a stock one, one from the character file, one of the model's own, or a recipe."
+        "A misspelt name would otherwise draw a neutral face."
+    TERM_MISSING "term-missing"
+        "Every term of a recipe should be something that the model can do."
+        "The rest of the recipe is still drawn, so the face may say less than was meant."
     RECIPE_SYNTAX "recipe-syntax"
         "A recipe is `name:weight` terms joined by `;`, or `none`. A recipe file has one `name|recipe` a line."
         "A term that cannot be read would be missing from the face."

@@ -1,6 +1,7 @@
 //! One vocabulary for every kind of face: the controls, the stock expressions, and other names for the same things.
 
 mod control;
+mod expression;
 mod weights;
 
 use std::sync::LazyLock;
@@ -8,9 +9,10 @@ use std::sync::LazyLock;
 use tronie_report::plain_name;
 
 pub use control::{Control, Feature};
+pub use expression::{Actor, Expression, expression_names, parse_recipes};
 pub use weights::{Controls, Taken};
 
-use crate::{Recipe, Term};
+use crate::{Recipe, Side, Term};
 
 /// The expressions that every character plays: nine feelings, then five vowels.
 pub const STOCK_EXPRESSIONS: [&str; 14] = [
@@ -34,16 +36,23 @@ fn book(text: &str) -> Vec<(String, Recipe)> {
     Recipe::parse_list(text).expect("the built-in recipes are tested")
 }
 
+/// The controls of a recipe, acting on one side alone.
+fn on_side(recipe: &Recipe, side: Side) -> Recipe {
+    let letter = if side == Side::Left { 'L' } else { 'R' };
+    let sided = |term: &Term| {
+        Some(Term { name: format!("{}_{letter}", Control::named(&term.name)?.0.name()), weight: term.weight })
+    };
+    Recipe { terms: recipe.terms.iter().filter_map(sided).collect() }
+}
+
 static STOCK: LazyLock<Vec<(String, Recipe)>> = LazyLock::new(|| book(include_str!("stock.txt")));
 
 static ALIASES: LazyLock<Vec<(String, Recipe)>> = LazyLock::new(|| {
     let sides = |(name, recipe): (String, Recipe)| match name.strip_suffix('*') {
         None => vec![(name, recipe)],
-        Some(stem) => Vec::from([("Left", "L"), ("Right", "R")].map(|(word, letter)| {
-            let terms =
-                recipe.terms.iter().map(|term| Term { name: format!("{}_{letter}", term.name), weight: term.weight });
-            (format!("{stem}{word}"), Recipe { terms: terms.collect() })
-        })),
+        Some(stem) => [("Left", Side::Left), ("Right", Side::Right)]
+            .map(|(word, side)| (format!("{stem}{word}"), on_side(&recipe, side)))
+            .into(),
     };
     book(include_str!("aliases.txt")).into_iter().flat_map(sides).collect()
 });

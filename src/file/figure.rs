@@ -1,0 +1,56 @@
+//! The keys of a figure's file.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tronie_figure::FigureSpec;
+use tronie_report::{Problem, Result};
+
+use super::layer::Layer;
+use super::{Chain, hair};
+use crate::problems::Problems;
+use crate::source::{BaseModel, Makings, is_character_file};
+use crate::{Kind, code};
+
+/// A figure. Paths are relative to the file that names them.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "`base` and `extends` are read layer by layer, and are here to be checked and documented")]
+pub(super) struct FigureFile {
+    /// What the character is made from.
+    #[serde(default)]
+    kind: Kind,
+    /// A VRM, GLB or glTF file, or a stock name.
+    base: Option<String>,
+    /// A character file that this one is laid over, key by key.
+    extends: Option<String>,
+    /// The haircut, bangs and beard of a stock base.
+    hair: Option<tronie_stock::Hair>,
+    #[serde(flatten)]
+    figure: FigureSpec,
+}
+
+pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> {
+    let base = chain.path_at("base").map(|(layer, typed)| find_base(layer, &typed));
+    if base.is_none() && problems.is_empty() {
+        let required = "a `base`, here or in a file that this one extends";
+        let fix = "add base = \"woman\", or the path of a model, above the first table";
+        problems.add([Problem::new(code::CHARACTER_KEY, chain.top.display(), "no `base`", required, fix)]);
+    }
+    let base = base.and_then(|base| problems.keep(base));
+    let base = problems.or(base)?;
+
+    let file: FigureFile = chain.merged()?;
+    let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")), &file.figure)?;
+    Ok(Makings::Figure(base, Box::new(file.figure)))
+}
+
+fn find_base(layer: &Layer, typed: &Path) -> Result<BaseModel> {
+    let place = layer.place_of("base");
+    if is_character_file(typed) {
+        let (required, fix) = ("a model or a stock name", "a character file goes in `extends`");
+        return Err(Problem::new(code::CHARACTER_VALUE, place, typed.display(), required, fix).into());
+    }
+    BaseModel::find(typed, layer.folder()).map_err(|refusal| refusal.within(place))
+}
