@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::{Constraint, Springs};
 
 /// A model's VRM data.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +17,49 @@ pub struct Avatar {
     pub expressions: Vec<Expression>,
     /// How the eyes follow a target.
     pub look_at: Option<LookAt>,
+    /// The point between the eyes from which gaze is measured, in the head bone's own space.
+    pub gaze_origin: Vec3,
+    /// The nodes for which the file says who sees their mesh.
+    pub first_person: Vec<(usize, SeenBy)>,
+    /// What swings.
+    pub springs: Springs,
+    /// Each comes after that of its source.
+    pub constraints: Vec<Constraint>,
+    /// The author's portrait of the model, as the bytes of a picture file that has not been checked.
+    pub thumbnail: Option<Vec<u8>>,
     /// The author and licence fields, exactly as the file has them.
     pub meta: serde_json::Map<String, serde_json::Value>,
+}
+
+/// Who sees a mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SeenBy {
+    /// Others see all of it, and its wearer all but the head.
+    Auto,
+    /// Everyone.
+    Both,
+    /// Only others.
+    ThirdPersonOnly,
+    /// Only its wearer.
+    FirstPersonOnly,
+}
+
+impl SeenBy {
+    /// The name in VRM 1.0.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Both => "both",
+            Self::ThirdPersonOnly => "thirdPersonOnly",
+            Self::FirstPersonOnly => "firstPersonOnly",
+        }
+    }
+
+    /// 0.x has the same names, with a capital.
+    pub(crate) fn from_name(name: &str) -> Self {
+        let others = [Self::Both, Self::ThirdPersonOnly, Self::FirstPersonOnly];
+        others.into_iter().find(|seen| seen.name().eq_ignore_ascii_case(name)).unwrap_or(Self::Auto)
+    }
 }
 
 /// The two versions of VRM.

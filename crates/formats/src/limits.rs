@@ -32,5 +32,7 @@ pub const MAX_SHAPE_OFFSETS: usize = 32_000_000;
 pub const MAX_JOINTS: usize = 4_000_000;
 /// Binds, summed over every expression of a VRM 0.x file, where one bind reaches many nodes.
 pub const MAX_BINDS: usize = 1_000_000;
+/// Spring joints and colliders, and the links from chains to groups of colliders.
+pub const MAX_SPRING_PARTS: usize = 65_536;
 /// Texels of all the textures that materials use: sixteen of 4096 by 4096.
 pub const MAX_TEXELS: usize = 1 << 28;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-use crate::{Avatar, Material};
+use crate::{Animations, Avatar, Material};
 
 /// A whole model.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// What VRM adds.
     pub avatar: Option<Avatar>,
+    /// The clips in its own file.
+    pub animations: Animations,
     /// Every file that was read besides the model's own, as canonical paths.
     pub files: Vec<PathBuf>,
 }

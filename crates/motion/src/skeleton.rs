@@ -53,6 +53,15 @@ impl Skeleton {
         Self { joints, children, order, spans, humanoid: None }
     }
 
+    /// Adds a joint whose `rest` is in the figure's space, such as one of a cape's, and gives its index.
+    pub fn add_joint(&mut self, joint: Joint) -> usize {
+        let mut joints = std::mem::take(&mut self.joints);
+        joints.push(joint);
+        let links = joints.iter().map(|joint| Joint { name: String::new(), ..*joint }).collect();
+        *self = Self { joints, humanoid: self.humanoid.take(), ..Self::from_local(links) };
+        self.joints.len() - 1
+    }
+
     /// Says which joints are the humanoid bones.
     pub fn set_humanoid(&mut self, humanoid: Option<Humanoid>) {
         self.humanoid = humanoid;

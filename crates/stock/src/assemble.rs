@@ -184,5 +184,6 @@ fn avatar(name: &str, bones: &[Bone], face_node: usize) -> Avatar {
         expressions: expressions.into(),
         look_at: Some(LookAt { by_expression: false, inner, outer, up, down }),
         meta: meta.into_iter().map(|(key, value)| (key.into(), value)).collect(),
+        ..Avatar::default()
     }
 }

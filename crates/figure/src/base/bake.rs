@@ -50,8 +50,9 @@ pub(super) fn bake(model: Model, skeleton: Skeleton) -> Result<(Base, Vec<Vec<St
         let fix = "export the model with its meshes";
         return Err(Problem::new(code::MODEL_EMPTY, "scene", "no triangles", "at least one triangle", fix).into());
     }
-    let Model { materials, avatar, vertices: buffers, .. } = model;
-    let mut base = Base { vertices, surfaces, shapes, materials, avatar, skeleton };
+    let Model { materials, mut avatar, animations, vertices: buffers, .. } = model;
+    let springs = avatar.as_mut().map(|avatar| std::mem::take(&mut avatar.springs)).unwrap_or_default();
+    let mut base = Base { vertices, surfaces, shapes, materials, avatar, skeleton, springs, animations };
     let origins = base.regroup();
     paint(&mut base, |vertex| {
         let (buffer, index) = sources[origins[vertex] as usize];

@@ -1,7 +1,7 @@
 //! A model's skeleton, and the turn and scale that take the model into figure space.
 
 use glam::{Affine3A, Mat3, Vec3};
-use tronie_formats::{Model, VrmVersion};
+use tronie_formats::{Model, Springs, VrmVersion};
 use tronie_motion::{Bone, Humanoid, Joint, MapSource, Side, Skeleton};
 
 /// From ankle to head joint, for anything from a doll to a giant. Outside this the file is not in metres.
@@ -11,9 +11,10 @@ const HUMAN_STATURE_M: std::ops::Range<f32> = 0.85..1.9;
 const USUAL_STATURE_M: f32 = 1.35;
 /// MikuMikuDance's unit, by its users' convention.
 const MMD_UNIT_M: f32 = 0.08;
+const HALF_TURN: Mat3 = Mat3::from_diagonal(Vec3::new(-1.0, 1.0, -1.0));
 
-/// The skeleton in figure space, with its humanoid map if it has one.
-pub(super) fn skeleton(model: &Model) -> Skeleton {
+/// The skeleton in figure space, with its humanoid map if it has one, and the turn and scale that took it there.
+pub(super) fn skeleton(model: &Model) -> (Skeleton, Mat3) {
     let joints = model.nodes.iter().map(|node| Joint {
         name: node.name.clone(),
         parent: node.parent,
@@ -24,17 +25,31 @@ pub(super) fn skeleton(model: &Model) -> Skeleton {
     skeleton.set_humanoid(stated.or_else(|| Humanoid::find(&skeleton, &loads(model, &skeleton))));
 
     let turn = match model.avatar.as_ref().map(|avatar| avatar.version) {
-        Some(VrmVersion::Zero) => Mat3::from_diagonal(Vec3::new(-1.0, 1.0, -1.0)),
+        Some(VrmVersion::Zero) => HALF_TURN,
         Some(VrmVersion::One) => Mat3::IDENTITY,
         None => upright(&skeleton).unwrap_or(Mat3::IDENTITY),
     };
-    skeleton.transform(Affine3A::from_mat3(turn * metres_a_unit(&skeleton).unwrap_or(1.0)));
+    let mut to_figure = turn * metres_a_unit(&skeleton).unwrap_or(1.0);
+    skeleton.transform(Affine3A::from_mat3(to_figure));
     if model.avatar.is_none() && toes_point_back(&skeleton) {
         // The rig is mirrored, so the bones that it calls left are on its right.
         skeleton.set_humanoid(skeleton.humanoid().map(Humanoid::mirrored));
-        skeleton.transform(Affine3A::from_scale(Vec3::new(-1.0, 1.0, -1.0)));
+        skeleton.transform(Affine3A::from_mat3(HALF_TURN));
+        to_figure = HALF_TURN * to_figure;
     }
-    skeleton
+    (skeleton, to_figure)
+}
+
+/// Takes the lengths and directions of springs from the file's space to the figure's.
+pub(super) fn carry_springs(springs: &mut Springs, to_figure: Mat3) {
+    let scale = to_figure.x_axis.length();
+    springs.colliders.iter_mut().for_each(|collider| collider.radius *= scale);
+    for joint in springs.chains.iter_mut().flat_map(|chain| &mut chain.joints) {
+        joint.gravity_dir = to_figure * joint.gravity_dir / scale;
+        for length in [&mut joint.hit_radius, &mut joint.stiffness, &mut joint.gravity_power] {
+            *length *= scale;
+        }
+    }
 }
 
 /// The sum of vertex weights on each node.

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3, Vec4};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tronie_formats::{Avatar, Material, Model, Morph};
+use tronie_formats::{Animations, Avatar, Material, Model, Morph, Springs};
 use tronie_look::Class;
 use tronie_motion::Skeleton;
 use tronie_report::Result;
@@ -31,10 +31,15 @@ pub struct Base {
     pub shapes: Vec<Shape>,
     /// The model's materials, at their own indices.
     pub materials: Vec<Material>,
-    /// The model's VRM data. Its node indices are the skeleton's joint indices.
+    /// The model's VRM data. Its node indices are the skeleton's joint indices, and its springs are in `springs`.
     pub avatar: Option<Avatar>,
     /// One joint for each of the model's nodes.
     pub skeleton: Skeleton,
+    /// What swings, on any kind of model. Nodes are joints, radii and speeds are in metres, gravity is in figure space,
+    /// and a collider's ends are in its joint's own space.
+    pub springs: Springs,
+    /// The clips in the model's own file.
+    pub animations: Animations,
 }
 
 impl Base {
@@ -44,8 +49,9 @@ impl Base {
     /// If an override matches no surface, the model has no triangles, its transforms overflow, or a texture that has
     /// to be read is broken.
     pub fn new(model: Model, overrides: &BTreeMap<String, SurfaceOverride>) -> Result<Self> {
-        let skeleton = frame::skeleton(&model);
+        let (skeleton, to_figure) = frame::skeleton(&model);
         let (mut base, holders) = bake::bake(model, skeleton)?;
+        frame::carry_springs(&mut base.springs, to_figure);
         classify::classify(&mut base, &holders)?;
         overrides::apply(&mut base.surfaces, overrides)?;
         Ok(base)

@@ -5,6 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use tronie_report::{Refusal, Result};
 
 use super::faults::{Budget, at_most, malformed, not_finite, too_large, truncated, unreadable};
@@ -17,7 +18,7 @@ const FILE_HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;
 
 /// A stretch of an open file. It is read a piece at a time, straight into the memory that keeps the piece, so
-/// textures are never copied, and clips and thumbnails are never read.
+/// textures are never copied, and clips are not read with a model.
 pub struct Stretch {
     file: File,
     start: usize,
@@ -55,7 +56,8 @@ impl Stretch {
     }
 }
 
-pub fn open(path: &Path, budget: &Budget) -> Result<(Root, Option<Stretch>)> {
+/// The bytes of the JSON, and the binary chunk.
+pub fn open(path: &Path, budget: &Budget) -> Result<(Vec<u8>, Option<Stretch>)> {
     let file = Stretch::open(path)?;
     let start = file.read(0, file.len.min(64), budget)?;
     if b"glTF".starts_with(&start[..start.len().min(4)]) {
@@ -73,11 +75,11 @@ pub fn open(path: &Path, budget: &Budget) -> Result<(Root, Option<Stretch>)> {
             A_MODEL,
         ))
     } else {
-        Ok((parse(&file.read(0, file.len, budget)?)?, None))
+        Ok((file.read(0, file.len, budget)?, None))
     }
 }
 
-fn open_glb(file: Stretch, budget: &Budget) -> Result<(Root, Option<Stretch>)> {
+fn open_glb(file: Stretch, budget: &Budget) -> Result<(Vec<u8>, Option<Stretch>)> {
     let word = |offset| -> Result<usize> {
         Ok(file.read(offset, 4, budget)?.iter().rev().fold(0, |word, &byte| word << 8 | usize::from(byte)))
     };
@@ -90,19 +92,19 @@ fn open_glb(file: Stretch, budget: &Budget) -> Result<(Root, Option<Stretch>)> {
         return Err(malformed("", "a first chunk that is not JSON", A_MODEL));
     }
     let json_len = word(FILE_HEADER)?;
-    let root = parse(&file.read(FILE_HEADER + CHUNK_HEADER, json_len, budget)?)?;
+    let json = file.read(FILE_HEADER + CHUNK_HEADER, json_len, budget)?;
 
     let next = FILE_HEADER + CHUNK_HEADER + json_len;
     let start = next + CHUNK_HEADER;
     if start > file.len || file.read(next + 4, 4, budget)? != b"BIN\0" {
-        return Ok((root, None));
+        return Ok((json, None));
     }
     let len = word(next)?;
     file.holds(start.saturating_add(len))?;
-    Ok((root, Some(Stretch { file: file.file, start, len })))
+    Ok((json, Some(Stretch { file: file.file, start, len })))
 }
 
-fn parse(bytes: &[u8]) -> Result<Root> {
+pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     // Three bytes of JSON can become hundreds in memory, so its size alone is no bound.
     let count = |mark: u8| bytes.iter().filter(|&&byte| byte == mark).count();
     if bytes.len() > MAX_JSON_OBJECTS {
@@ -113,15 +115,19 @@ fn parse(bytes: &[u8]) -> Result<Root> {
     let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches('\u{feff}');
     let deserialize = |text: &str| serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
-    let root: Root = match deserialize(text) {
+    match deserialize(text) {
         // JavaScript keeps the last of two values for a key, so exporters that repeat one go unnoticed.
         Err(error) if error.inner().to_string().starts_with("duplicate field") => {
             let tidy = serde_json::Value::deserialize(&mut serde_json::Deserializer::from_str(text));
             let tidy = tidy.map_err(|_| explain(&error, text))?.to_string();
-            deserialize(&tidy).map_err(|error| explain(&error, &tidy))?
+            deserialize(&tidy).map_err(|error| explain(&error, &tidy))
         }
-        result => result.map_err(|error| explain(&error, text))?,
-    };
+        result => result.map_err(|error| explain(&error, text)),
+    }
+}
+
+pub fn root(json: &[u8]) -> Result<Root> {
+    let root: Root = parse(json)?;
     match root.asset.version.as_str() {
         "" => Err(malformed("asset.version", "JSON with no glTF version", A_MODEL)),
         version if version.split('.').next() == Some("2") => Ok(root),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::number::{Count, Index, Real, Reals};
-use super::{vrm0, vrm1};
+use super::{constraints, springs, vrm0, vrm1};
 
 /// Declares JSON objects whose properties are camel-cased and may all be absent.
 macro_rules! objects {
@@ -36,12 +36,15 @@ objects! {
         textures: Vec<Texture>,
         samplers: Vec<Sampler>,
         images: Vec<Image>,
+        animations: Vec<Animation>,
         extensions: RootExtensions,
     }
     struct RootExtensions {
         #[serde(rename = "VRM")] vrm0: Option<vrm0::Vrm>,
         #[serde(rename = "VRMC_vrm")] vrm1: Option<vrm1::Vrm>,
+        #[serde(rename = "VRMC_springBone")] springs: springs::SpringBone,
     }
+    struct Animation { name: Option<String>, }
     struct Asset { version: String, }
 
     struct Scene { nodes: Vec<Index>, }
@@ -57,7 +60,10 @@ objects! {
         weights: Vec<Real>,
         extensions: NodeExtensions,
     }
-    struct NodeExtensions { #[serde(rename = "KHR_node_visibility")] visibility: Visibility, }
+    struct NodeExtensions {
+        #[serde(rename = "KHR_node_visibility")] visibility: Visibility,
+        #[serde(rename = "VRMC_node_constraint")] constraint: constraints::NodeConstraint,
+    }
     struct Visibility { visible: Option<bool>, }
     struct Skin { joints: Vec<Index>, inverse_bind_matrices: Index, }
 

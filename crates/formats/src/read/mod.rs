@@ -4,7 +4,9 @@
 //! model is then read on its own, so that a fault in one does not hide the faults in another.
 
 mod accessor;
+mod animations;
 mod buffers;
+mod constraints;
 mod container;
 mod draco;
 mod faults;
@@ -15,6 +17,7 @@ mod meshes;
 mod meshopt;
 mod nodes;
 mod number;
+mod springs;
 mod textures;
 mod vertices;
 mod vrm0;
@@ -28,7 +31,7 @@ use tronie_report::{Problem, Refusal, Result};
 use self::buffers::Buffers;
 use self::faults::{Budget, Faults};
 use self::files::Files;
-use crate::{Model, code};
+use crate::{Animations, ClipFile, Model, code};
 
 /// Extensions that are read, or that change nothing in Tronie's pictures.
 const KNOWN_EXTENSIONS: &[&str] = &[
@@ -57,9 +60,54 @@ pub fn read_model(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
     read(path, allowed_folders).map_err(|refusal| refusal.within(path.display()))
 }
 
+/// Reads the clips of a VRMA, glTF or GLB file, whose format is told from its content.
+///
+/// # Errors
+/// As for [`read_model`], and if the file has no clip.
+pub fn read_clips(path: &Path, allowed_folders: &[PathBuf]) -> Result<ClipFile> {
+    gltf_clips(path, allowed_folders).map_err(|refusal| refusal.within(path.display()))
+}
+
+fn gltf_clips(path: &Path, allowed_folders: &[PathBuf]) -> Result<ClipFile> {
+    let budget = Budget::default();
+    let (json, chunk) = container::open(path, &budget)?;
+    let (root, clips) = (container::root(&json)?, container::parse::<animations::Clips>(&json)?);
+    check_extensions(&root)?;
+    if clips.animations.is_empty() {
+        let fix = "export the file with its animations, or name another";
+        return Err(Problem::new(code::CLIP_EMPTY, "", "a file with no animation", "at least one", fix).into());
+    }
+    let files = Files::new(path, allowed_folders, &budget)?;
+    let buffers = Buffers::new(&root, chunk, &files, &budget);
+
+    let mut faults = Faults::default();
+    let mut rig = rig(&buffers, Vec::new(), &mut faults);
+    let animations = faults.keep(animations::read(&clips, &buffers));
+    let vrma = faults.keep(clips.extensions.vrma.map(|json| animations::vrma(&json, root.nodes.len())).transpose());
+    rig.files = files.into_paths();
+    faults.finish(ClipFile { rig, animations, vrma })
+}
+
+/// The nodes, what they carry, and what VRM says of them.
+fn rig(buffers: &Buffers, materials: Vec<crate::Material>, faults: &mut Faults) -> Model {
+    let root = buffers.root;
+    let nodes = faults.keep(nodes::read(root, buffers.budget));
+    let skins = faults.keep(nodes::skins(buffers));
+    let (meshes, vertices) = faults.keep(meshes::read(buffers));
+    let mut model = Model { nodes, meshes, vertices, skins, materials, ..Model::default() };
+    model.avatar = faults.keep(match (&root.extensions.vrm1, &root.extensions.vrm0) {
+        (Some(vrm), _) => vrm1::read(vrm, root, &mut model).map(Some),
+        (None, Some(vrm)) => vrm0::read(vrm, root, &mut model).map(Some),
+        (None, None) => Ok(None),
+    });
+    model
+}
+
 fn read(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
     let budget = Budget::default();
-    let (root, chunk) = container::open(path, &budget)?;
+    let (json, chunk) = container::open(path, &budget)?;
+    let root = container::root(&json)?;
+    drop(json);
     check_extensions(&root)?;
     let files = Files::new(path, allowed_folders, &budget)?;
     let buffers = Buffers::new(&root, chunk, &files, &budget);
@@ -67,17 +115,15 @@ fn read(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
     let mut faults = Faults::default();
     faults.keep(buffers.check_all());
     faults.keep(accessor::check_all(&buffers));
-    let nodes = faults.keep(nodes::read(&root, &budget));
-    let skins = faults.keep(nodes::skins(&buffers));
-    let (meshes, vertices) = faults.keep(meshes::read(&buffers));
     let materials = faults.keep(materials::read(&buffers, &files));
-    let mut model = Model { nodes, meshes, vertices, skins, materials, avatar: None, files: files.into_paths() };
-    model.avatar = faults.keep(match (&root.extensions.vrm1, &root.extensions.vrm0) {
-        (Some(vrm), _) => vrm1::read(vrm, &root, &mut model).map(Some),
-        (None, Some(vrm)) => vrm0::read(vrm, &root, &mut model).map(Some),
-        (None, None) => Ok(None),
-    });
+    let mut model = rig(&buffers, materials, &mut faults);
     faults.finish(())?;
+    if let Some(avatar) = &mut model.avatar {
+        avatar.thumbnail = textures::thumbnail(&buffers, &files, avatar);
+    }
+    let (names, allowed_folders) = (animations::names(&root), allowed_folders.to_vec());
+    model.animations = Animations { names, file: path.to_owned(), allowed_folders };
+    model.files = files.into_paths();
 
     for node in &mut model.nodes {
         node.shape_weights.truncate(node.mesh.map_or(0, |mesh| model.meshes[mesh].shape_names.len()));

@@ -11,12 +11,36 @@ use super::faults::{At, Faults, at_most, each};
 use super::files::Files;
 use super::json::MapInfo;
 use super::number::{Count, Given, Index};
-use crate::Map;
 use crate::limits::MAX_TEXELS;
+use crate::{Avatar, Map, VrmVersion};
 
 const NEAREST: usize = 9728;
 const CLAMP_TO_EDGE: usize = 33071;
 const MIRRORED_REPEAT: usize = 33648;
+
+/// The bytes of an image's picture file.
+fn image_file(buffers: &Buffers, files: &Files, index: usize) -> Result<Vec<u8>> {
+    let (image, at) = (&buffers.root.images[index], At("images", index));
+    match image.uri.as_deref().filter(|uri| !uri.is_empty()) {
+        Some(uri) => files.read(uri).map_err(|refusal| refusal.within(at)),
+        None => buffers.read_view(image.buffer_view.required(at, "buffer view", buffers.root.buffer_views.len())?),
+    }
+}
+
+/// The picture that a VRM's meta names. Nothing draws it, so a missing one is no fault.
+pub fn thumbnail(buffers: &Buffers, files: &Files, avatar: &Avatar) -> Option<Vec<u8>> {
+    let index = |key: &str| usize::try_from(avatar.meta.get(key)?.as_u64()?).ok();
+    let image = match avatar.version {
+        VrmVersion::One => index("thumbnailImage").filter(|&image| image < buffers.root.images.len())?,
+        VrmVersion::Zero => {
+            Textures::new(buffers, files)
+                .parts(index("texture").filter(|&i| i < buffers.root.textures.len())?)
+                .ok()?
+                .0?
+        }
+    };
+    image_file(buffers, files, image).ok()
+}
 
 /// Gives no map in place of a faulty one, and lists the faults at the end.
 pub struct Textures<'a> {
@@ -77,12 +101,7 @@ impl<'a> Textures<'a> {
         let (root, at) = (self.buffers.root, At("images", index));
         let image = &root.images[index];
         let uri = image.uri.as_deref().filter(|uri| !uri.is_empty());
-        let file = match uri {
-            Some(uri) => self.files.read(uri).map_err(|refusal| refusal.within(at))?,
-            None => {
-                self.buffers.read_view(image.buffer_view.required(at, "buffer view", root.buffer_views.len())?)?
-            }
-        };
+        let file = image_file(self.buffers, self.files, index)?;
         let name = match uri.filter(|uri| !uri.starts_with("data:")).or(image.name.as_deref()) {
             Some(name) if !name.is_empty() => format!("{at} ({name})"),
             _ => at.to_string(),

@@ -9,9 +9,10 @@ use tronie_report::Result;
 use super::faults::{At, Faults, at_most, each, not_finite};
 use super::json::{self, Root, objects};
 use super::number::{Given, Index, Real};
+use super::springs::{self, SecondaryAnimation, UnityVector};
 use super::vrm0_material::{Properties, flip_offset, linear, vector};
 use crate::limits::MAX_BINDS;
-use crate::{Avatar, ColorBind, ColorSlot, Expression, LookAt, Model, MorphBind, RangeMap, UvBind, VrmVersion};
+use crate::{Avatar, ColorBind, ColorSlot, Expression, LookAt, Model, MorphBind, RangeMap, SeenBy, UvBind, VrmVersion};
 
 objects! {
     struct Vrm {
@@ -20,10 +21,12 @@ objects! {
         first_person: FirstPerson,
         blend_shape_master: BlendShapeMaster,
         material_properties: Vec<Properties>,
+        secondary_animation: SecondaryAnimation,
     }
     struct Humanoid { human_bones: Vec<Bone>, }
     struct Bone { bone: String, node: Index, }
     struct FirstPerson {
+        first_person_bone_offset: UnityVector,
         mesh_annotations: Vec<Annotation>,
         look_at_type_name: Option<String>,
         look_at_horizontal_inner: Range,
@@ -75,14 +78,21 @@ pub fn read(vrm: &Vrm, root: &Root, model: &mut Model) -> Result<Avatar> {
         let name = bone.bone.replace("ThumbProximal", "ThumbMetacarpal").replace("ThumbIntermediate", "ThumbProximal");
         Ok(node.map(|node| (name, node)))
     }));
-    let hidden = faults.keep(each(&vrm.first_person.mesh_annotations, |i, note| {
-        let hidden = note.first_person_flag.eq_ignore_ascii_case("FirstPersonOnly");
-        Ok(note.mesh.optional(At("VRM meshAnnotations", i), "mesh", root.meshes.len())?.filter(|_| hidden))
+    let notes = faults.keep(each(&vrm.first_person.mesh_annotations, |i, note| {
+        let mesh = note.mesh.optional(At("VRM meshAnnotations", i), "mesh", root.meshes.len())?;
+        Ok(mesh.map(|mesh| (mesh, SeenBy::from_name(&note.first_person_flag))))
     }));
-    let hidden: HashSet<usize> = hidden.into_iter().flatten().collect();
-    for node in &mut model.nodes {
-        node.mesh = node.mesh.filter(|mesh| !hidden.contains(mesh));
+    let notes: HashMap<usize, SeenBy> = notes.into_iter().flatten().collect();
+    let mut first_person = Vec::new();
+    for (index, node) in model.nodes.iter_mut().enumerate() {
+        let seen = node.mesh.and_then(|mesh| notes.get(&mesh).copied());
+        first_person.extend(seen.map(|seen| (index, seen)));
+        node.mesh = node.mesh.filter(|_| seen != Some(SeenBy::FirstPersonOnly));
     }
+    // Nodes at fault are left out, and have been reported.
+    let whole = model.nodes.len() == root.nodes.len();
+    let springs = whole.then(|| springs::convert(&vrm.secondary_animation, root, &mut model.nodes));
+    let springs = faults.keep(springs.transpose()).unwrap_or_default();
 
     let groups = &vrm.blend_shape_master.blend_shape_groups;
     let (mut binder, mut names) = (Binder::new(vrm, root, model), names(groups));
@@ -94,6 +104,11 @@ pub fn read(vrm: &Vrm, root: &Root, model: &mut Model) -> Result<Avatar> {
         bones: bones.into_iter().flatten().collect(),
         expressions,
         look_at: look_at(&vrm.first_person),
+        gaze_origin: vrm.first_person.first_person_bone_offset.in_file(),
+        first_person,
+        springs,
+        constraints: Vec::new(),
+        thumbnail: None,
         meta: vrm.meta.clone(),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use serde_json::{Map, Value};
 use tronie_report::Result;
 
@@ -10,8 +10,9 @@ use super::faults::{At, Faults, each, malformed};
 use super::json::{self, Root, objects};
 use super::number::{Given, Index, Real, Reals};
 use super::vrm0_material::vector;
+use super::{constraints, springs};
 use crate::{
-    Avatar, ColorBind, ColorSlot, Expression, LookAt, Model, MorphBind, Override, RangeMap, UvBind, VrmVersion,
+    Avatar, ColorBind, ColorSlot, Expression, LookAt, Model, MorphBind, Override, RangeMap, SeenBy, UvBind, VrmVersion,
 };
 
 objects! {
@@ -28,6 +29,7 @@ objects! {
     struct Annotation { node: Index, #[serde(rename = "type")] view: String, }
     struct Gaze {
         #[serde(rename = "type")] means: String,
+        offset_from_head_bone: Option<Reals<3>>,
         range_map_horizontal_inner: Range,
         range_map_horizontal_outer: Range,
         range_map_vertical_up: Range,
@@ -57,9 +59,12 @@ pub fn read(vrm: &Vrm, root: &Root, model: &mut Model) -> Result<Avatar> {
         Some((name.clone(), faults.keep(node)?))
     });
     let bones = bones.collect();
+    let mut first_person = Vec::new();
     for (i, note) in vrm.first_person.mesh_annotations.iter().enumerate() {
         let node = faults.keep(note.node.optional(At("VRMC_vrm meshAnnotations", i), "node", root.nodes.len()));
-        if let Some(node) = node.filter(|_| note.view == "firstPersonOnly").and_then(|i| model.nodes.get_mut(i)) {
+        let seen = SeenBy::from_name(&note.view);
+        first_person.extend(node.map(|node| (node, seen)));
+        if let Some(node) = node.filter(|_| seen == SeenBy::FirstPersonOnly).and_then(|i| model.nodes.get_mut(i)) {
             node.mesh = None;
         }
     }
@@ -69,8 +74,23 @@ pub fn read(vrm: &Vrm, root: &Root, model: &mut Model) -> Result<Avatar> {
     let expressions = (preset.iter().chain(custom.iter().filter(|(name, _)| !preset.contains_key(*name))))
         .map(|(name, binds)| faults.keep(expression(name, binds, root, &shape_counts)))
         .collect();
-    let look_at = vrm.look_at.as_ref().map(look_at);
-    faults.finish(Avatar { version: VrmVersion::One, bones, expressions, look_at, meta: vrm.meta.clone() })
+    // Nodes at fault are left out, and have been reported.
+    let springs =
+        (model.nodes.len() == root.nodes.len()).then(|| springs::read(&root.extensions.springs, &model.nodes));
+    let springs = faults.keep(springs.transpose()).unwrap_or_default();
+    let constraints = faults.keep(constraints::read(root));
+    faults.finish(Avatar {
+        version: VrmVersion::One,
+        bones,
+        expressions,
+        look_at: vrm.look_at.as_ref().map(look_at),
+        gaze_origin: vrm.look_at.as_ref().and_then(|gaze| gaze.offset_from_head_bone).or_default(Vec3::ZERO),
+        first_person,
+        springs,
+        constraints,
+        thumbnail: None,
+        meta: vrm.meta.clone(),
+    })
 }
 
 fn expression(name: &str, json: &Binds, root: &Root, shape_counts: &[usize]) -> Result<Expression> {
