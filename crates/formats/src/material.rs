@@ -38,6 +38,8 @@ pub struct Material {
     pub queue: i32,
     /// Toon shading.
     pub mtoon: Option<MToon>,
+    /// What the file's writer added for its own use, or null.
+    pub extras: serde_json::Value,
 }
 
 impl Default for Material {
@@ -59,6 +61,7 @@ impl Default for Material {
             unlit: false,
             queue: 3000,
             mtoon: None,
+            extras: serde_json::Value::Null,
         }
     }
 }

@@ -25,6 +25,10 @@ pub struct Model {
     pub avatar: Option<Avatar>,
     /// The clips in its own file.
     pub animations: Animations,
+    /// The file's copyright notice, or empty.
+    pub copyright: String,
+    /// What the file's writer added for its own use: an object, or null.
+    pub extras: serde_json::Value,
     /// Every file that was read besides the model's own, as canonical paths.
     pub files: Vec<PathBuf>,
 }
@@ -94,6 +98,8 @@ pub struct Vertices {
     pub positions: Vec<Vec3>,
     /// As the file has them: zero normals occur.
     pub normals: Vec<Vec3>,
+    /// The normals of the shape itself, where `normals` have been bent for shading.
+    pub authored_normals: Vec<Vec3>,
     /// Sets of texture coordinates, with v down.
     pub uvs: Vec<Vec<Vec2>>,
     /// Linear RGBA.

@@ -141,6 +141,7 @@ fn primitive(model: &mut Model, material: usize, part: Part, mut morphs: Vec<Mor
     model.vertices.push(Vertices {
         positions: part.positions.iter().map(|&position| space.place(position)).collect(),
         normals: part.normals,
+        authored_normals: Vec::new(),
         uvs: vec![part.uvs],
         colors: Vec::new(),
         joints: part.holds.iter().map(|hold| hold.bones).collect(),

@@ -127,7 +127,8 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 pub fn root(json: &[u8]) -> Result<Root> {
-    let root: Root = parse(json)?;
+    let mut root: Root = parse(json)?;
+    root.adopt_avatar_from_extras();
     match root.asset.version.as_str() {
         "" => Err(malformed("asset.version", "JSON with no glTF version", A_MODEL)),
         version if version.split('.').next() == Some("2") => Ok(root),

@@ -38,6 +38,7 @@ objects! {
         images: Vec<Image>,
         animations: Vec<Animation>,
         extensions: RootExtensions,
+        extras: Value,
     }
     struct RootExtensions {
         #[serde(rename = "VRM")] vrm0: Option<vrm0::Vrm>,
@@ -45,7 +46,7 @@ objects! {
         #[serde(rename = "VRMC_springBone")] springs: springs::SpringBone,
     }
     struct Animation { name: Option<String>, }
-    struct Asset { version: String, }
+    struct Asset { version: String, copyright: Value, }
 
     struct Scene { nodes: Vec<Index>, }
     struct Node {
@@ -127,6 +128,7 @@ objects! {
         alpha_cutoff: Option<Real>,
         double_sided: bool,
         extensions: MaterialExtensions,
+        extras: Value,
     }
     struct MetallicRoughness {
         base_color_factor: Option<Reals<4>>,
@@ -190,6 +192,19 @@ objects! {
 
 /// A material's use of a texture.
 pub type MapInfo = Option<Box<TextureInfo>>;
+
+impl Root {
+    /// Takes up the avatar that [`write_glb`](crate::write_glb) left in `extras`, if its indices still hold.
+    pub fn adopt_avatar_from_extras(&mut self) {
+        let Some(vrm) = self.extras.as_object_mut().and_then(|extras| extras.remove("VRMC_vrm")) else { return };
+        let names =
+            self.nodes.iter().map(|node| &node.name).chain(self.materials.iter().map(|material| &material.name));
+        let holds = vrm["layout"] == crate::write::layout(names.map(|name| name.as_deref().unwrap_or_default()));
+        if holds && self.extensions.vrm0.is_none() && self.extensions.vrm1.is_none() {
+            self.extensions.vrm1 = serde_json::from_value(vrm).ok();
+        }
+    }
+}
 
 impl Mesh {
     /// Primitives should agree on this; those with fewer targets stay still under the rest.

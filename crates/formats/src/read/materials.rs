@@ -28,7 +28,7 @@ pub fn read(buffers: &Buffers, files: &Files) -> Result<Vec<Material>> {
         let unity = vrm0.and_then(|vrm| vrm.material_properties.get(i)?.convert(at, &mut textures));
         let material = unity.map_or_else(|| convert(at, json, &mut textures), Ok)?;
         check_finite(at, &material)?;
-        Ok(Material { name: json.name.clone().unwrap_or(material.name), ..material })
+        Ok(Material { name: json.name.clone().unwrap_or(material.name), extras: json.extras.clone(), ..material })
     }));
     if root.meshes.iter().flat_map(|mesh| &mesh.primitives).any(|primitive| !primitive.material.is_given()) {
         materials.push(Material { metallic: 1.0, ..Material::default() });

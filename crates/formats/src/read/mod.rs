@@ -123,6 +123,8 @@ fn read(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
     }
     let (names, allowed_folders) = (animations::names(&root), allowed_folders.to_vec());
     model.animations = Animations { names, file: path.to_owned(), allowed_folders };
+    model.copyright = root.asset.copyright.as_str().unwrap_or_default().to_owned();
+    model.extras = root.extras.as_object().cloned().into();
     model.files = files.into_paths();
 
     for node in &mut model.nodes {

@@ -10,6 +10,7 @@ use super::faults::{At, Faults, each, malformed};
 use super::json;
 use super::number::Index;
 use crate::limits::MAX_UV_SETS;
+use crate::write::AUTHORED_NORMAL;
 use crate::{Morph, Vertices};
 
 /// Four joints for each vertex, and their weights.
@@ -29,6 +30,8 @@ impl Source<'_> {
         let count = Some(positions.len());
         let mut faults = Faults::default();
         let normals = faults.keep(self.attribute("NORMAL", &[3], count)).into_iter().map(Vec3::from).collect();
+        let authored_normals = faults.keep(self.attribute(AUTHORED_NORMAL, &[3], count));
+        let authored_normals = authored_normals.into_iter().map(Vec3::from).collect();
         let uv_names = (0..MAX_UV_SETS).map(|set| format!("TEXCOORD_{set}"));
         let uvs = (uv_names.take_while(|name| self.index(name).is_given()))
             .map(|name| faults.keep(self.attribute(&name, &[2], count)).into_iter().map(Vec2::from).collect())
@@ -38,7 +41,7 @@ impl Source<'_> {
         self.buffers.budget.spend(shape_count, size_of::<Morph>())?;
         let mut morphs = faults.keep(each(&self.primitive.targets, |_, target| self.morph(target, positions.len())));
         morphs.resize(shape_count, Morph::default());
-        faults.finish(Vertices { positions, normals, uvs, colors, joints, weights, morphs })
+        faults.finish(Vertices { positions, normals, authored_normals, uvs, colors, joints, weights, morphs })
     }
 
     fn index(&self, name: &str) -> Index {

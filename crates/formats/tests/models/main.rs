@@ -10,3 +10,4 @@ mod real;
 mod refusals;
 mod uris;
 mod vrm;
+mod writing;
