@@ -1,0 +1,34 @@
+// What every oracle needs: the program, the shared files and a folder to write in.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const program = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/tronie');
+
+/**
+ * Runs a command that must succeed, and gives its report.
+ * @param {string[]} args
+ * @returns {any}
+ */
+export function tronie(...args) {
+  return JSON.parse(execFileSync(program, [...args, '--json'], { encoding: 'utf8', stdio: 'pipe' }));
+}
+
+/**
+ * A file under `shared/data` beside the workspace, and the `skip` option of a test that needs it.
+ * @param {string} name
+ */
+export function shared(name) {
+  const path = join(root, '../shared/data', name);
+  return { path, skip: !existsSync(path) && `${path} is absent` };
+}
+
+/** A new folder, which is removed when the tests end. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'tronie-'));
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  return folder;
+}
