@@ -34,8 +34,15 @@ tronie_report::codes! {
 
 /// Every code.
 pub fn all() -> impl Iterator<Item = crate::Code> {
-    let crates =
-        [tronie_report::code::OWN, OWN, tronie_formats::code::OWN, tronie_motion::code::OWN, tronie_figure::code::OWN];
+    let crates = [
+        tronie_report::code::OWN,
+        OWN,
+        tronie_formats::code::OWN,
+        tronie_motion::code::OWN,
+        tronie_figure::code::OWN,
+        tronie_layers::code::OWN,
+        tronie_parts::code::OWN,
+    ];
     crates.into_iter().flatten().copied()
 }
 

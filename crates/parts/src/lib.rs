@@ -1,0 +1,23 @@
+//! Tronie's puppet parts: layers and a painting in, and cleaned, split and ordered art out.
+//!
+//! Everything is in rig pixels, with x right and y down: the painting's own pixels where there is a painting, and
+//! otherwise those of the layers' canvas.
+
+mod assemble;
+mod assembly;
+pub mod code;
+mod edits;
+mod fit;
+mod flatten;
+mod inputs;
+mod islands;
+mod report;
+mod resample;
+
+pub use assemble::assemble;
+pub use assembly::{Assembly, Part};
+pub use edits::{Cut, Edits, Patch};
+pub use fit::Fit;
+pub use inputs::{Inputs, Source};
+pub use report::{Bars, Dropped, Hole, Likeness, Report};
+pub use tronie_layers::{Art, Blend, Document, Rect, Role, Side};
