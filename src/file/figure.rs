@@ -41,7 +41,8 @@ pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> 
     let base = base.and_then(|base| problems.keep(base));
     let base = problems.or(base)?;
 
-    let file: FigureFile = chain.merged()?;
+    let mut file: FigureFile = chain.merged()?;
+    file.figure.look_table = chain.merged::<serde_json::Value>()?["look"].take();
     let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")), &file.figure)?;
     Ok(Makings::Figure(base, Box::new(file.figure)))
 }

@@ -11,7 +11,7 @@ use crate::rig::OPEN_MM;
 use crate::{Expression, Figure, Shot};
 
 /// The gaze controls are at their ends at these angles, across and up.
-const GAZE_LIMITS_DEG: [f32; 2] = [30.0, 25.0];
+pub(crate) const GAZE_LIMITS_DEG: [f32; 2] = [30.0, 25.0];
 /// Brows gain weight as a face tile shrinks between these sizes, in adult millimetres to a pixel.
 const SMALL_FACE_MM: [f32; 2] = [0.7, 2.0];
 
@@ -66,7 +66,7 @@ impl Figure {
     }
 
     /// The part of a blink that a morph does to one eye.
-    fn closure(&self, morph: &Morph, side: Side) -> f32 {
+    pub(crate) fn closure(&self, morph: &Morph, side: Side) -> f32 {
         let on_side = |vertex: usize| self.face.side_of(self.base.vertices.positions[vertex]) == side;
         let part = |shutting: &Option<Shutting>| {
             shutting.as_ref().map_or(0.0, |whole| part_of(morph, &whole.offsets, on_side))
@@ -76,7 +76,7 @@ impl Figure {
         if smile > 0.9 { blink.max(smile) } else { blink }
     }
 
-    fn moves_mouth(&self, morph: &Morph) -> bool {
+    pub(crate) fn moves_mouth(&self, morph: &Morph) -> bool {
         let opened = |vertex: &u32| {
             self.face.mouth.as_ref().map_or(0.0, |mouth| mouth.opened[*vertex as usize].y / mouth.opened_m)
         };
@@ -84,7 +84,7 @@ impl Figure {
     }
 
     /// How far a morph parts the lips.
-    fn opening_m(&self, morph: &Morph) -> f32 {
+    pub(crate) fn opening_m(&self, morph: &Morph) -> f32 {
         self.face.mouth.as_ref().map_or(0.0, |mouth| part_of(morph, &mouth.opened, |_| true) * mouth.opened_m)
     }
 }

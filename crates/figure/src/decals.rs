@@ -18,7 +18,7 @@ use crate::acting::Acting;
 use crate::base::Base;
 use crate::face::Face;
 use crate::head::Head;
-use crate::looks::View;
+use crate::looks::{Palette, View};
 
 /// The line of the lips is never thinner than this.
 const LEAST_LINE_PX: f32 = 1.15;
@@ -32,10 +32,10 @@ pub(crate) struct Decal {
     /// The surface that it lies on.
     pub surface: usize,
     /// Its vertices: their places in that surface, and their texture coordinates.
-    vertices: Vec<(u32, Vec2)>,
-    triangles: Arc<[[u32; 3]]>,
+    pub vertices: Vec<(u32, Vec2)>,
+    pub triangles: Arc<[[u32; 3]]>,
     /// The weight that is its alpha. The line of the lips has none.
-    driver: Option<(Control, Side)>,
+    pub driver: Option<(Control, Side)>,
     /// For a large face, and for a small one.
     textures: [OnceLock<Arc<Texture>>; 2],
 }
@@ -123,6 +123,17 @@ impl Decal {
         })
     }
 
+    /// Multiplies its picture.
+    pub fn color(&self, palette: &Palette) -> Vec3 {
+        let [light, _, core] = palette.skin.0;
+        match self.driver {
+            None => core * core.sqrt() * Vec3::new(0.26, 0.12, 0.13),
+            // Colour that is in the skin is no brighter than the skin.
+            Some((Control::Blush | Control::Gloom, _)) => Vec3::splat(light.x.powf(0.7)),
+            Some(_) => Vec3::ONE,
+        }
+    }
+
     /// The decal on its surface's posed vertices, unless the view has no place for it. One that is at rest stays in
     /// the scene with no alpha, so that every expression has the same triangles.
     pub fn part(&self, view: &View<'_>, under: &[Vertex], acting: &Acting<'_>) -> Option<Part> {
@@ -134,22 +145,16 @@ impl Decal {
         let control = self.driver.map(|(control, _)| control);
         let pixel_mm = view.camera.pixel_m * 1e3 / figure.scale();
         let small = control.is_none() && pixel_mm > SMALL_LIPS_MM;
-        let [light, _, core] = figure.palette.skin.0;
-        let (color, opacity, widening) = match self.driver {
+        let (opacity, widening) = match self.driver {
             None => {
                 let line_m = pictures::LIPS_LINE_MM * 1e-3 * figure.scale();
                 (
-                    core * core.sqrt() * Vec3::new(0.26, 0.12, 0.13),
                     f32::from(acting.lips_shut || figure.base.surfaces[self.surface].class == Class::Face)
                         * crate::head::ease(pixel_mm, LOST_LIPS_MM, LOST_LIPS_MM * 0.7),
                     (LEAST_LINE_PX * view.camera.pixel_m / line_m).clamp(1.0, 3.0),
                 )
             }
-            // Colour that is in the skin is no brighter than the skin.
-            Some(driver @ (Control::Blush | Control::Gloom, _)) => {
-                (Vec3::splat(light.x.powf(0.7)), controls[driver], 1.0)
-            }
-            Some(driver) => (Vec3::ONE, controls[driver], 1.0),
+            Some(driver) => (controls[driver], 1.0),
         };
         let map = (opacity > 0.0).then(|| TextureMap {
             texture: self.textures[usize::from(small)]
@@ -170,7 +175,8 @@ impl Decal {
             _ => (i32::from(control == Some(Control::Tears)), 0.0),
         };
         let copy = |(vertex, uv): &(u32, Vec2)| Vertex { uv: *uv, color: Vec4::ONE, ..under[*vertex as usize] };
-        let albedo = Albedo { own: Tinted { factor: color.extend(opacity), map: map.clone() }, dye: None };
+        let albedo =
+            Albedo { own: Tinted { factor: self.color(&figure.palette).extend(opacity), map: map.clone() }, dye: None };
         Some(Part {
             vertices: self.vertices.iter().map(copy).collect(),
             triangles: self.triangles.clone(),
@@ -187,7 +193,7 @@ impl Decal {
     }
 }
 
-fn picture(control: Option<Control>, small: bool) -> Picture {
+pub(crate) fn picture(control: Option<Control>, small: bool) -> Picture {
     match control {
         None => pictures::lips(small),
         Some(Control::Blush) => pictures::blush(),

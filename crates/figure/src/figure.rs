@@ -12,6 +12,7 @@ use tronie_report::Result;
 use crate::FigureSpec;
 use crate::base::{Base, Surface};
 use crate::decals::{self, Decal};
+use crate::export::{self, Origin};
 use crate::face::Face;
 use crate::head::{Bounds, Head};
 use crate::looks::Palette;
@@ -31,6 +32,7 @@ pub struct Figure {
     pub(crate) palette: Palette,
     /// The character file's own recipes.
     pub(crate) recipes: Vec<(String, Recipe)>,
+    pub(crate) origin: Origin,
     pub(crate) rig: Rig,
     pub(crate) decals: Vec<Decal>,
     /// The skin matrices of its stance.
@@ -50,7 +52,8 @@ impl Figure {
     /// # Errors
     /// If the model has nothing to draw or a broken texture, or `spec` has a bad recipe, names no surface or
     /// reshapes what the model lacks.
-    pub fn new(model: Model, spec: &FigureSpec) -> Result<Self> {
+    pub fn new(mut model: Model, spec: &FigureSpec) -> Result<Self> {
+        let (ref spec, origin) = export::restore(&mut model, spec);
         let recipes = tronie_motion::face::parse_recipes(&spec.expressions)?;
         let mut base = Base::new(model, &spec.surfaces)?;
         crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
@@ -58,7 +61,7 @@ impl Figure {
         head.iter().for_each(|head| decode_ahead(&base, head));
         let (face, palette) = rayon::join(
             || head.as_ref().map_or_else(|| Ok(Face::default()), |head| Face::find(&base, head)),
-            || Palette::new(&base, spec.colors),
+            || Palette::new(&base, spec.colors, origin.baked),
         );
         let stance = base.skeleton.skin_matrices(&base.skeleton.standing());
         let standing =
@@ -86,6 +89,7 @@ impl Figure {
             base,
             head,
             recipes,
+            origin,
             stance,
             bounds,
             radius_m,

@@ -8,6 +8,7 @@ mod check;
 mod classify;
 pub mod code;
 mod decals;
+mod export;
 mod expression;
 mod face;
 mod figure;
@@ -23,6 +24,7 @@ mod rig;
 mod shot;
 mod spec;
 
+pub use export::{ExportOptions, Exported, ModelFormat};
 pub use figure::Figure;
 pub use reshape::{BodyShape, Build, FaceShape, Measurements};
 pub use shot::{Frame, Shot, draw};

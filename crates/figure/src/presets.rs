@@ -98,7 +98,7 @@ fn rgb(material: &mut Material, slot: ColorSlot) -> Option<&mut Vec3> {
 }
 
 /// Every map that texture coordinates reach, which is all but the matcap.
-fn uv_maps(material: &mut Material) -> impl Iterator<Item = &mut Map> {
+pub(crate) fn uv_maps(material: &mut Material) -> impl Iterator<Item = &mut Map> {
     let Material { base_map, emission_map, normal_map, metallic_roughness_map, mtoon, .. } = material;
     let toon = mtoon.iter_mut().flat_map(|m| {
         [&mut m.shade_map, &mut m.shift_map, &mut m.rim_map, &mut m.outline_width_map, &mut m.uv_animation_map]

@@ -21,6 +21,9 @@ pub struct FigureSpec {
     pub colors: Colors,
     /// Light, grade, ramps and ink.
     pub look: Style,
+    /// The keys of `look` that were written, as JSON. An export carries them.
+    #[serde(skip)]
+    pub look_table: serde_json::Value,
     /// Recipes by name, laid over the stock ones.
     pub expressions: BTreeMap<String, String>,
     /// Changes to rows of the surface table, by the surface's name.

@@ -36,6 +36,13 @@ impl Licence {
         self.meta.get(key)?.as_str().filter(|text| !text.is_empty())
     }
 
+    /// The file says anything at all of what is allowed.
+    pub fn is_stated(&self) -> bool {
+        ["avatarPermission", "modification", "allowRedistribution", "otherLicenseUrl"]
+            .iter()
+            .any(|key| self.meta.contains_key(*key))
+    }
+
     /// The model may be changed.
     pub fn allows_modification(&self) -> bool {
         matches!(self.text("modification"), Some("allowModification" | "allowModificationRedistribution"))

@@ -51,6 +51,9 @@ pub enum Verb {
         #[command(flatten)]
         folders: Folders,
     },
+    /// Write a character as a file that a game reads
+    #[command(after_help = AFTER_HELP)]
+    Export(crate::export::ExportArgs),
     /// Write a character file to start from
     New {
         /// What the character is made from

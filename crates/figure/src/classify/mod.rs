@@ -14,6 +14,7 @@ mod part;
 mod pulls;
 mod skin;
 mod source;
+mod stated;
 mod study;
 mod table;
 mod tint;
@@ -29,6 +30,10 @@ use study::Study;
 
 /// Turns one surface a material into the surface table. `holders` has the mesh and node names of each surface.
 pub(crate) fn classify(base: &mut Base, holders: &[Vec<String>]) -> Result<()> {
+    if stated::apply(base) {
+        table::make_names_unique(&mut base.surfaces);
+        return Ok(());
+    }
     let mut study = Study::new(base, holders);
     let emissive = Refusal::gather(study.surfaces().map(|surface| source::is_emission(&study, surface)))?;
     study.sources = emissive.into_iter().map(|is| if is { ColorSource::Emission } else { ColorSource::Base }).collect();
@@ -47,6 +52,7 @@ pub(crate) fn classify(base: &mut Base, holders: &[Vec<String>]) -> Result<()> {
     if split {
         base.regroup();
     }
+    stated::apply(base);
     Ok(())
 }
 

@@ -72,7 +72,7 @@ fn evidence<'a>(parts: impl Iterator<Item = &'a Part>, source: ColorSource) -> V
 }
 
 /// Numbers the second and later rows of one name, passing over numbers that other rows already bear.
-fn make_names_unique(rows: &mut [Surface]) {
+pub(super) fn make_names_unique(rows: &mut [Surface]) {
     let mut taken: FxHashSet<String> = rows.iter().map(|row| row.name.clone()).collect();
     let mut counts = FxHashMap::default();
     for row in rows {

@@ -11,6 +11,7 @@ use tronie_formats::{AlphaMode, Material, Sides};
 use tronie_look::materials::{Clay, Measure, ThroughHair, Tinted};
 use tronie_look::{Alpha, Brows, Camera, Class, Faces, Form, Look, MAX_INK_PX, Pass, Shader};
 
+pub(crate) use painted::{face_marks, iris};
 pub(crate) use palette::Palette;
 
 use crate::base::{ColorSource, Surface};
@@ -19,7 +20,7 @@ use crate::{Figure, Shot, paint};
 /// Ink is capped at its `max_px` in a picture of this height.
 const CAP_HEIGHT_PX: f32 = 480.0;
 /// Brows show through hair that is at most this far before them.
-const BANGS_MM: f32 = 55.0;
+pub(crate) const BANGS_MM: f32 = 55.0;
 
 /// Brows are drawn light on hair that is darker than this, since nothing darker would show.
 const DARK_HAIR: f32 = 0.04;
@@ -38,6 +39,28 @@ pub(crate) struct View<'a> {
 fn direction(yaw_deg: f32, pitch_deg: f32) -> Vec3 {
     let (yaw, pitch) = (yaw_deg.to_radians(), pitch_deg.to_radians());
     Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos())
+}
+
+impl Figure {
+    /// How its brows show through its hair from the front, if they do.
+    pub(crate) fn brows_through_hair(&self) -> Option<ThroughHair> {
+        let brows = &self.style.brows;
+        let strength = if brows.show == Brows::Over { 1.0 } else { brows.strength.0 };
+        let hair = self.palette.hair().filter(|_| brows.show != Brows::Under)?;
+        let color = if paint::luminance(hair) > DARK_HAIR {
+            palette::brow_ink(hair)
+        } else {
+            hair.sqrt() * 1.6 + Vec3::new(0.13, 0.11, 0.13)
+        };
+        Some(ThroughHair { strength, color, reach_m: BANGS_MM * 1e-3 * self.scale() })
+    }
+}
+
+/// A blended surface's place in the order of drawing. Among cards of one queue, which are often in one plane, each kind
+/// has its own.
+pub(crate) fn draw_order(class: Class, material: &Material) -> i32 {
+    let kinds = [Class::Shadow, Class::White, Class::Iris, Class::Highlight, Class::Line, Class::Brow];
+    material.queue.saturating_mul(8).saturating_add(kinds.iter().position(|kind| *kind == class).unwrap_or(0) as i32)
 }
 
 impl View<'_> {
@@ -60,29 +83,16 @@ impl View<'_> {
 
     /// How brows show through the hair, if they do.
     fn through_hair(&self, class: Class) -> Option<ThroughHair> {
-        let brows = &self.figure.style.brows;
-        let strength = if brows.show == Brows::Over { 1.0 } else { brows.strength.0 };
-        let shows = class == Class::Brow && self.shot.look == Look::Painted && brows.show != Brows::Under;
+        let through =
+            self.figure.brows_through_hair().filter(|_| class == Class::Brow && self.shot.look == Look::Painted)?;
         // They fade as the head turns away, and are gone before its back comes round.
         let facing = crate::head::ease(self.to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
-        let hair = self.figure.palette.hair().filter(|_| shows)?;
-        let color = if paint::luminance(hair) > DARK_HAIR {
-            palette::brow_ink(hair)
-        } else {
-            hair.sqrt() * 1.6 + Vec3::new(0.13, 0.11, 0.13)
-        };
-        Some(ThroughHair { strength: strength * facing, color, reach_m: BANGS_MM * 1e-3 * self.figure.scale() })
+        Some(ThroughHair { strength: through.strength * facing, ..through })
     }
 
     pub fn form(&self, surface: &Surface, material: &Material) -> Form {
         let (class, through) = (surface.class, self.through_hair(surface.class));
-        // Among cards of one queue, which are often in one plane, each kind has its place.
-        let rank = [Class::Shadow, Class::White, Class::Iris, Class::Highlight, Class::Line, Class::Brow]
-            .iter()
-            .position(|kind| *kind == class);
-        let queue = rank.map_or(material.queue.saturating_mul(8), |rank| {
-            material.queue.saturating_mul(8).saturating_add(rank as i32)
-        });
+        let queue = draw_order(class, material);
         let alpha = match (material.alpha, through) {
             (_, Some(through)) => Alpha::Layer { queue, slack_m: through.reach_m },
             (AlphaMode::Opaque, _) => Alpha::Opaque,
@@ -141,14 +151,14 @@ impl View<'_> {
 }
 
 /// The light that a surface gives off, unless that is nothing or is already its colour.
-fn emission(surface: &Surface, material: &Material) -> Option<Tinted> {
+pub(crate) fn emission(surface: &Surface, material: &Material) -> Option<Tinted> {
     let adds = material.emission.max_element() > 0.0 && surface.color_source == ColorSource::Base && !material.unlit;
     (adds && !material.emission_map.as_ref().is_some_and(is_black_placeholder))
         .then(|| paint::tinted(material.emission.extend(1.0), material.emission_map.as_ref()))
 }
 
 /// Exporters fill unused slots with a tiny texture, which is not worth reading at every pixel.
-fn is_placeholder(map: &tronie_formats::Map, neutral: [u8; 3]) -> bool {
+pub(crate) fn is_placeholder(map: &tronie_formats::Map, neutral: [u8; 3]) -> bool {
     let is_neutral = |texel: &[u8; 4]| texel.iter().zip(neutral).all(|(level, neutral)| level.abs_diff(neutral) <= 1);
     let (width, height) = map.texture.size();
     width.max(height) <= 8 && map.texture.picture().is_ok_and(|picture| picture.pixels.iter().all(is_neutral))

@@ -9,7 +9,9 @@ use tronie_look::materials::{Albedo, Card};
 use tronie_look::{Class, Look, Shader};
 
 use super::{View, direction, emission};
+use crate::Figure;
 use crate::base::{ColorSource, Surface};
+use crate::face::Eye;
 use crate::head::ease;
 
 /// The face's light is never higher than this, or the cheeks would go dark.
@@ -28,17 +30,16 @@ pub(super) fn shader(view: &View<'_>, surface: &Surface, material: &Material) ->
         ink_px: view.ink_px(class),
         ink_darkness: figure.style.ink.darkness.0,
     };
-    let albedo = figure.palette.albedo(surface, material);
+    let albedo = figure.palette.painted_albedo(surface, material);
     let eye = figure.face.eyes.as_ref().map(|eyes| &eyes[0]);
     let cloth = |albedo, weave| {
         Arc::new(Cloth::new(brush, albedo, emission(surface, material), weave, surface.painted_shading))
     };
     match (class, eye) {
         (Class::Face | Class::Body, _) => {
-            let [light, shade, core] = figure.palette.skin.0.map(|color| color.max(Vec3::splat(1e-4)));
-            let shade = brush.numbers.shade.map_or(shade / light, |tint| tint.0);
-            let core = brush.numbers.core.map_or(core / light, |tint| tint.0);
-            let face = face_marks(view, dark_side).filter(|_| class == Class::Face);
+            let [shade, core] = figure.palette.skin_shades(&brush.numbers);
+            let turn = ease(view.to_view.transform_vector3(Vec3::Z).x * -dark_side, 0.1, 0.55);
+            let face = face_marks(figure, dark_side, turn).filter(|_| class == Class::Face);
             Arc::new(Skin { brush, albedo, shade, core, face })
         }
         (Class::Hair, _) => Arc::new(Hair::new(brush, albedo)),
@@ -48,17 +49,8 @@ pub(super) fn shader(view: &View<'_>, surface: &Surface, material: &Material) ->
         (Class::Steel | Class::Gold, _) => Arc::new(Metal { brush, albedo }),
         (Class::White, _) => Arc::new(Cavity { brush, albedo, shade: Vec3::new(0.66, 0.62, 0.8), depth_m: 0.0042 }),
         (Class::Mouth, _) => Arc::new(Cavity { brush, albedo, shade: Vec3::new(0.8, 0.72, 0.78), depth_m: 0.0016 }),
-        (Class::Iris, Some(eye)) => {
-            let drawn = (surface.color_source == ColorSource::Class).then(|| figure.palette.eyes());
-            let glint =
-                if figure.base.surfaces_of(|class| class == Class::Highlight).next().is_some() { 0.0 } else { 0.22 };
-            let radii = eye.iris.radii;
-            Arc::new(Iris { brush, albedo, drawn, aspect: radii.x / radii.y, radius_m: radii.y, glint })
-        }
-        (Class::Brow, _) => {
-            let albedo = Albedo { dye: figure.palette.brow_contrast().or(albedo.dye), ..albedo };
-            Arc::new(Card { albedo, crispness: 1.8, through: view.through_hair(class) })
-        }
+        (Class::Iris, Some(eye)) => Arc::new(iris(figure, surface, eye, brush, albedo)),
+        (Class::Brow, _) => Arc::new(Card { albedo, crispness: 1.8, through: view.through_hair(class) }),
         _ => {
             let crispness = if class == Class::Highlight { 2.5 } else { 1.0 };
             Arc::new(Card { albedo, crispness, through: None })
@@ -84,12 +76,18 @@ fn face_light(view: &View<'_>) -> (Vec3, f32) {
     )
 }
 
-fn face_marks(view: &View<'_>, dark_side: f32) -> Option<FaceMarks> {
-    let (face, head) = (&view.figure.face, view.figure.head.as_ref()?);
+pub(crate) fn iris(figure: &Figure, surface: &Surface, eye: &Eye, brush: Brush, albedo: Albedo) -> Iris {
+    let drawn = (surface.color_source == ColorSource::Class).then(|| figure.palette.eyes());
+    let glint = if figure.base.surfaces_of(|class| class == Class::Highlight).next().is_some() { 0.0 } else { 0.22 };
+    let radii = eye.iris.radii;
+    Iris { brush, albedo, drawn, aspect: radii.x / radii.y, radius_m: radii.y, glint }
+}
+
+pub(crate) fn face_marks(figure: &Figure, dark_side: f32, turn: f32) -> Option<FaceMarks> {
+    let (face, head) = (&figure.face, figure.head.as_ref()?);
     let eye = &face.eyes.as_ref()?[0];
     // With no mouth, its shade goes where there is no skin.
     let lips_y = face.mouth.as_ref().map_or(head.bounds.least.y - 1.0, |mouth| mouth.line.at(face.middle_x));
-    let turn = ease(view.to_view.transform_vector3(Vec3::Z).x * -dark_side, 0.1, 0.55);
     Some(FaceMarks {
         nose: face.nose?,
         eye: eye.centre,

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 use tronie_formats::Material;
 use tronie_look::materials::{Albedo, Dye};
-use tronie_look::{Class, Color, EyeColor, SkinTone};
+use tronie_look::{Class, ClassNumbers, Color, EyeColor, SkinTone};
 use tronie_report::{Refusal, Result};
 
 use crate::Colors;
@@ -24,6 +24,8 @@ pub(super) fn brow_ink(hair: Vec3) -> Vec3 {
 
 pub(crate) struct Palette {
     asked: Colors,
+    /// If the model is an export, the colours that are in its textures already.
+    baked: Option<Colors>,
     /// The model's own plain skin, hair, brows and irises.
     own: [Option<Vec3>; 4],
     /// The skin as drawn.
@@ -31,7 +33,7 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    pub fn new(base: &Base, asked: Colors) -> Result<Self> {
+    pub fn new(base: &Base, asked: Colors, baked: Option<Colors>) -> Result<Self> {
         let typical = |class, share| Ok(paint::typical(paint::spots(base, class, SPOTS)?, share)) as Result<_>;
         // A face's painted shade and features are darker than its plain skin.
         let skin =
@@ -43,19 +45,36 @@ impl Palette {
         let own @ [skin, ..] = [0, 1, 2, 3].map(|index| found[index]);
         Ok(Self {
             asked,
+            baked,
             own,
-            skin: asked.skin.unwrap_or_else(|| SkinTone::like(skin.unwrap_or(Vec3::ONE).max(Vec3::splat(1e-3)))),
+            skin: asked
+                .skin
+                .or(baked.and_then(|baked| baked.skin))
+                .unwrap_or_else(|| SkinTone::like(skin.unwrap_or(Vec3::ONE).max(Vec3::splat(1e-3)))),
         })
+    }
+
+    /// The colours that have been given to the model, now or before it was exported.
+    pub fn colors(&self) -> Colors {
+        let (asked, baked) = (self.asked, self.baked.unwrap_or_default());
+        Colors { skin: asked.skin.or(baked.skin), hair: asked.hair.or(baked.hair), eyes: asked.eyes.or(baked.eyes) }
+    }
+
+    /// What multiplies the skin's colour in shade, and in the core of a shadow.
+    pub fn skin_shades(&self, numbers: &ClassNumbers) -> [Vec3; 2] {
+        let [light, shade, core] = self.skin.0.map(|color| color.max(Vec3::splat(1e-4)));
+        [numbers.shade.map_or(shade / light, |tint| tint.0), numbers.core.map_or(core / light, |tint| tint.0)]
     }
 
     /// The hair as drawn.
     pub fn hair(&self) -> Option<Vec3> {
-        self.asked.hair.map(|hair| hair.0).or(self.own[1])
+        self.colors().hair.map(|hair| hair.0).or(self.own[1])
     }
 
     /// The dye that makes a brow stand out from the skin, if it is too pale to do so as it is.
-    pub fn brow_contrast(&self) -> Option<Dye> {
-        let own = self.own[2]?;
+    fn brow_contrast(&self) -> Option<Dye> {
+        let own =
+            self.own[2].filter(|_| self.baked.is_none() || self.asked.hair.is_some() || self.asked.skin.is_some())?;
         let drawn = self.asked.hair.map_or(own, |hair| hair.0 * BROW_OF_HAIR);
         let ratio = luminance(drawn) / luminance(self.skin.0[0]).max(1e-3);
         (0.3..2.5)
@@ -65,7 +84,13 @@ impl Palette {
 
     /// The colours of an iris that has none of its own.
     pub fn eyes(&self) -> EyeColor {
-        self.asked.eyes.unwrap_or_else(|| EyeColor::like(Color::hex(0x7a4a2a).0))
+        self.colors().eyes.unwrap_or_else(|| EyeColor::like(Color::hex(0x7a4a2a).0))
+    }
+
+    /// A surface's colour in the painted look, where brows stand out.
+    pub fn painted_albedo(&self, surface: &Surface, material: &Material) -> Albedo {
+        let albedo = self.albedo(surface, material);
+        Albedo { dye: self.brow_contrast().filter(|_| surface.class == Class::Brow).or(albedo.dye), ..albedo }
     }
 
     /// A surface's colour, with `material` as an expression leaves it.

@@ -1,0 +1,166 @@
+//! What an export carries in its `extras`, and the figure that it was made from, found again by that.
+//!
+//! Everything is found by name, so it holds through tools that reorder a file, and a part that cannot be read is taken
+//! to be absent.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tronie_formats::{Material, Model};
+use tronie_look::{Class, EyeColor, HairColor, SkinTone};
+use tronie_report::plain_name;
+
+use crate::base::{Base, ColorSource, Surface};
+use crate::{Colors, FigureSpec};
+
+const KEY: &str = "tronie";
+
+/// The root's part.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Carried {
+    /// The class of each material that is a surface.
+    pub surfaces: BTreeMap<String, Class>,
+    /// The character file's tables of these names.
+    pub look: Value,
+    pub expressions: BTreeMap<String, String>,
+    /// The colours that are baked into the surfaces, linear.
+    pub skin: Option<[[f32; 3]; 3]>,
+    pub hair: Option<[f32; 3]>,
+    pub eyes: Option<[[f32; 3]; 3]>,
+    pub morph_targets: Names,
+    pub vrm_expressions: Names,
+    /// The rotation at which each node that was put in a T-pose is bound.
+    pub bound_at: BTreeMap<String, [f32; 4]>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Names {
+    /// Those that the export added.
+    pub added: BTreeSet<String>,
+    /// The model's own names for those of its own that gave way to them.
+    pub former: BTreeMap<String, String>,
+}
+
+impl Carried {
+    pub fn into_extras(self, colors: Colors) -> Value {
+        let three = |colors: [Vec3; 3]| colors.map(Vec3::into);
+        let (skin, eyes) = (colors.skin.map(|skin| three(skin.0)), colors.eyes.map(|eyes| three(eyes.0)));
+        json!({ KEY: Self { skin, hair: colors.hair.map(|hair| hair.0.into()), eyes, ..self } })
+    }
+}
+
+/// A surface's row of the table, on its material.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Row {
+    pub class: Class,
+    pub painted_shading: bool,
+    pub color_source: ColorSource,
+    /// The number of its first piece, from which each lock of hair takes its pattern.
+    pub first_piece: u16,
+    /// Its place in Tronie's order of drawing, which MToon has too few numbers for.
+    queue: i32,
+}
+
+impl Row {
+    pub fn of(material: &Material) -> Option<Self> {
+        Self::deserialize(material.extras.get(KEY)?).ok()
+    }
+}
+
+/// The extras of a surface's material.
+pub(super) fn row(base: &Base, surface: &Surface) -> Value {
+    let pieces = base.vertices.pieces[surface.vertices.clone()].iter();
+    json!({ KEY: Row {
+        class: surface.class,
+        painted_shading: surface.painted_shading,
+        // A colour that was in the emission is now where engines look for it.
+        color_source: if surface.color_source == ColorSource::Class { ColorSource::Class } else { ColorSource::Base },
+        first_piece: pieces.min().map_or(0, |piece| *piece as u16),
+        queue: base.materials[surface.material].queue,
+    } })
+}
+
+/// The extras of an overlay's material.
+pub(super) fn overlay(name: &str) -> Value {
+    json!({ KEY: { "overlay": name } })
+}
+
+/// What a figure keeps of the files that it came from, to pass on in an export.
+#[derive(Default)]
+pub(crate) struct Origin {
+    pub copyright: String,
+    pub look: Value,
+    pub expressions: BTreeMap<String, String>,
+    /// If the model is an export, the colours that are in its textures already.
+    pub baked: Option<Colors>,
+}
+
+/// Takes from a model all that an export added, and lays `spec` over the settings that it was exported with.
+pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Origin) {
+    let (mut spec, mut baked) = (spec.clone(), None);
+    for material in &mut model.materials {
+        material.queue = Row::of(material).map_or(material.queue, |row| row.queue);
+    }
+    let is_overlay = |material: usize| model.materials[material].extras[KEY].get("overlay").is_some();
+    model.meshes.iter_mut().for_each(|mesh| mesh.primitives.retain(|primitive| !is_overlay(primitive.material)));
+    for vertices in model.vertices.iter_mut().filter(|vertices| !vertices.authored_normals.is_empty()) {
+        vertices.normals = std::mem::take(&mut vertices.authored_normals);
+    }
+    if let Some(carried) = model.extras.get(KEY).and_then(|carried| Carried::deserialize(carried).ok()) {
+        restore_names(model, &carried);
+        for node in &mut model.nodes {
+            let bound = carried.bound_at.get(&node.name).and_then(|turn| glam::Vec4::from(*turn).try_normalize());
+            node.rotation = bound.map_or(node.rotation, Quat::from_vec4);
+        }
+        let color = |color: [f32; 3]| Vec3::from(color).clamp(Vec3::ZERO, Vec3::ONE);
+        baked = Some(Colors {
+            skin: carried.skin.map(|skin| SkinTone(skin.map(color))),
+            hair: carried.hair.map(|hair| HairColor(color(hair))),
+            eyes: carried.eyes.map(|eyes| EyeColor(eyes.map(color))),
+        });
+        let look = laid_over(carried.look, spec.look_table.clone());
+        if let Ok(style) = Deserialize::deserialize(&look) {
+            (spec.look, spec.look_table) = (style, look);
+        }
+        let own: BTreeSet<String> = spec.expressions.keys().map(|name| plain_name(name)).collect();
+        spec.expressions.extend(carried.expressions.into_iter().filter(|(name, _)| !own.contains(&plain_name(name))));
+    }
+    let (look, expressions) = (spec.look_table.clone(), spec.expressions.clone());
+    (spec, Origin { copyright: model.copyright.clone(), look, expressions, baked })
+}
+
+fn restore_names(model: &mut Model, Carried { morph_targets, vrm_expressions, .. }: &Carried) {
+    let restore = |name: &mut String, names: &Names| {
+        names.former.get(name).into_iter().for_each(|former| name.clone_from(former))
+    };
+    // Added targets come last, so the others keep the indices by which binds and clips name them.
+    for mesh in &mut model.meshes {
+        let own = mesh.shape_names.iter().rposition(|name| !morph_targets.added.contains(name));
+        mesh.shape_names.truncate(own.map_or(0, |last| last + 1));
+        mesh.shape_names.iter_mut().for_each(|name| restore(name, morph_targets));
+    }
+    if let Some(avatar) = &mut model.avatar {
+        avatar.expressions.retain(|expression| !vrm_expressions.added.contains(&expression.name));
+        avatar.expressions.iter_mut().for_each(|expression| restore(&mut expression.name, vrm_expressions));
+    }
+}
+
+/// Tables are merged key by key, and any other value replaces the one below.
+fn laid_over(below: Value, above: Value) -> Value {
+    match (below, above) {
+        (Value::Object(mut below), Value::Object(above)) => {
+            for (key, value) in above {
+                let covered = below.remove(&key).unwrap_or_default();
+                below.insert(key, laid_over(covered, value));
+            }
+            below.into()
+        }
+        (below, Value::Null) => below,
+        (_, above) => above,
+    }
+}

@@ -1,0 +1,159 @@
+//! The primitives of an export, and those of them that are the figure's own surfaces.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use tronie_formats::{Map, Material, Morph, Vertices, texture_extension};
+use tronie_look::Class;
+use tronie_look::materials::painted::{Brush, Iris};
+use tronie_raster::{Picture, Sampler, Texture, Wrap, srgb};
+use tronie_report::Result;
+
+use super::dye::Coat;
+use super::shadows::Shadows;
+use super::{Job, ModelFormat, carried, materials, probe};
+use crate::base::Surface;
+use crate::looks;
+
+/// How far a shade texture shifts N·L: enough to shade skin that faces the light.
+const FULL_SHADE: f32 = -1.7;
+
+/// The triangles of one material, with a morph for each of the export's targets.
+pub(super) struct Layer {
+    pub material: Material,
+    pub vertices: Vertices,
+    pub triangles: Vec<[u32; 3]>,
+    /// The surface that it is, or lies on.
+    pub surface: usize,
+    pub role: Role,
+}
+
+/// What a layer is for.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Role {
+    /// One of the figure's surfaces.
+    Surface,
+    /// Something that the painted look always draws.
+    Overlay,
+    /// Something that it draws at the weight of this control.
+    Mark(tronie_motion::face::Control, tronie_motion::Side),
+}
+
+impl Job<'_> {
+    /// Some of the figure's vertices, in rising order, with no texture coordinates or colours.
+    pub fn vertices(&self, picked: &[u32]) -> Vertices {
+        let all = &self.figure.base.vertices;
+        let each = || picked.iter().map(|vertex| *vertex as usize);
+        let morph = |whole: &Morph| {
+            let mut morph = Morph::default();
+            let start = whole.vertices.partition_point(|moved| Some(moved) < picked.first());
+            let end = whole.vertices.partition_point(|moved| Some(moved) <= picked.last());
+            for entry in start..end {
+                if let Ok(at) = picked.binary_search(&whole.vertices[entry]) {
+                    morph.vertices.push(at as u32);
+                    morph.positions.push(whole.positions[entry]);
+                    morph.normals.extend(whole.normals.get(entry));
+                }
+            }
+            morph
+        };
+        Vertices {
+            positions: each().map(|vertex| all.positions[vertex]).collect(),
+            normals: each().map(|vertex| self.normals[vertex]).collect(),
+            joints: each()
+                .map(|vertex| all.joints[vertex].map(|joint| self.rig.node(joint as usize).unwrap_or(0) as u16))
+                .collect(),
+            weights: each().map(|vertex| all.weights[vertex]).collect(),
+            morphs: self.repertoire.targets.iter().map(|target| morph(&target.morph)).collect(),
+            ..Vertices::default()
+        }
+    }
+
+    pub fn surface_layer(&self, index: usize) -> Result<Layer> {
+        let (figure, surface) = (self.figure, &self.figure.base.surfaces[index]);
+        let (all, range) = (&figure.base.vertices, surface.vertices.clone());
+        let mut vertices = self.vertices(&range.clone().map(|vertex| vertex as u32).collect::<Vec<_>>());
+        if vertices.normals != all.normals[range.clone()] {
+            vertices.authored_normals = all.normals[range.clone()].to_vec();
+            vertices.morphs.iter_mut().for_each(|morph| morph.normals.clear());
+        }
+        let (mut coat, mut uvs) = (Coat::new(figure, surface)?, all.uvs[range.clone()].to_vec());
+        if let Some(iris) = self.iris(surface).filter(|iris| iris.drawn.is_some()) {
+            let picture = iris_picture(&iris, |color| color.extend(1.0));
+            (coat.factor, coat.map) = (Vec3::ONE.extend(coat.factor.w), Some(clamped("Tronie iris", picture)));
+            uvs = self.marks[range].iter().map(|mark| mark * Vec2::new(0.5, -0.5) + 0.5).collect();
+        }
+        let mut material = materials::material(figure, surface, &coat, self.format)?;
+        material.extras = carried::row(&figure.base, surface);
+
+        let is_skin = matches!(surface.class, Class::Face | Class::Body);
+        if let (Some(toon), Some(view), true) =
+            (&mut material.mtoon, &self.view, is_skin && self.format == ModelFormat::Vrm)
+        {
+            let shadows = Shadows { figure, view, marks: &self.marks };
+            let is_projected = toon.outline_width_map.is_none() && coat.map.as_ref().is_none_or(is_one_color);
+            if is_projected {
+                uvs = shadows.projected(surface);
+            }
+            (toon.shift_map, toon.shift_map_scale) = (shadows.map(surface, &uvs, is_projected), FULL_SHADE);
+        }
+        let is_textured = maps(&mut material).next().is_some();
+        (vertices.uvs, vertices.colors) = (Vec::from_iter(is_textured.then_some(uvs)), coat.colors);
+        Ok(Layer {
+            material,
+            vertices,
+            triangles: figure.triangles[index].to_vec(),
+            surface: index,
+            role: Role::Surface,
+        })
+    }
+
+    /// The painted material of a surface that is an iris, black unless it draws its own colours.
+    pub fn iris(&self, surface: &Surface) -> Option<Iris> {
+        let brush = probe::brush(self.figure, Class::Iris, 1e-3);
+        let [eye, _] = self.figure.face.eyes.as_ref().filter(|_| surface.class == Class::Iris)?;
+        Some(looks::iris(self.figure, surface, eye, Brush { key: Vec3::NEG_X, ..brush }, probe::flat(Vec3::ZERO)))
+    }
+}
+
+/// An iris from edge to edge. `finish` turns its linear colour into a linear colour and an alpha.
+pub(super) fn iris_picture(iris: &Iris, finish: impl Fn(Vec3) -> glam::Vec4) -> Picture {
+    const SIDE: u32 = 128;
+    Picture::from_fn(SIDE, SIDE, |x, y| {
+        let marks = (Vec2::new(x as f32, y as f32) + 0.5) / SIDE as f32 * Vec2::new(2.0, -2.0) + Vec2::new(-1.0, 1.0);
+        let color = finish(probe::shade(iris, &probe::point(marks, iris.radius_m * 3.0 / SIDE as f32))[0]);
+        color.truncate().map(srgb::from_linear).extend(color.w).to_array().map(|value| (value * 255.0).round() as u8)
+    })
+}
+
+/// A picture whose border goes on past its edges.
+pub(super) fn clamped(name: &str, picture: Picture) -> Map {
+    let texture = Arc::new(Texture::from_picture(name.to_owned(), picture));
+    Map { sampler: Sampler { wrap: [Wrap::Clamp; 2], nearest: false }, ..Map::new(texture) }
+}
+
+fn is_one_color(map: &Map) -> bool {
+    map.texture.picture().is_ok_and(|picture| picture.pixels.iter().all(|texel| *texel == picture.pixels[0]))
+}
+
+/// Every map of a material that texture coordinates reach.
+pub(super) fn maps(material: &mut Material) -> impl Iterator<Item = &mut Map> {
+    crate::presets::uv_maps(material)
+}
+
+/// Replaces each texture whose file needs an extension with its decoded picture, which is then written as a PNG.
+pub(super) fn decode_unusual_textures(layers: &mut [Layer]) -> Result<()> {
+    let mut decoded = rustc_hash::FxHashMap::default();
+    for map in layers
+        .iter_mut()
+        .flat_map(|layer| maps(&mut layer.material))
+        .filter(|map| texture_extension(&map.texture).is_some())
+    {
+        let picture = map.texture.picture()?;
+        let plain = || Arc::new(Texture::from_picture(map.texture.name().to_owned(), picture.clone()));
+        // The old texture stays in the map of them, so that its address is not used again.
+        let (_, plain) = decoded.entry(Arc::as_ptr(&map.texture)).or_insert_with(|| (map.texture.clone(), plain()));
+        map.texture = plain.clone();
+    }
+    Ok(())
+}

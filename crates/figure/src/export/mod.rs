@@ -1,0 +1,171 @@
+//! A figure as a VRM or a GLB, with all that Tronie adds baked into plain meshes, morph targets and materials.
+//!
+//! Each surface and each overlay becomes a layer: one primitive with one material. Nothing of the model is lost, so
+//! [`restore`] can take the additions off again when Tronie reads its own export.
+
+mod assemble;
+mod carried;
+mod clips;
+mod dye;
+mod front;
+mod layers;
+mod materials;
+mod notices;
+mod overlays;
+mod probe;
+mod rig;
+mod shadows;
+mod targets;
+mod veil;
+
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+use tronie_formats::{Model, png_bytes, write_glb, write_vrm};
+use tronie_look::{Class, Renderer};
+use tronie_report::{Problem, Refusal, Result};
+
+pub(crate) use self::carried::{Origin, Row, restore};
+use self::front::FrontView;
+use self::rig::Rig;
+use self::targets::Repertoire;
+use crate::base::Surface;
+use crate::{Expression, Figure, Frame, Shot, marks, proxy};
+
+/// The side of a portrait that is drawn for a VRM.
+const THUMBNAIL_PX: u32 = 256;
+
+/// The files that a figure is exported as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelFormat {
+    /// VRM 1.0: toon materials, expressions and springs, in a T-pose.
+    Vrm,
+    /// Binary glTF 2.0: lit materials, morph targets and clips.
+    Glb,
+}
+
+/// How a figure is exported.
+#[derive(Clone, Debug)]
+pub struct ExportOptions {
+    /// The kind of file.
+    pub format: ModelFormat,
+    /// The name for a model whose file gives it none.
+    pub name: String,
+    /// WebP and KTX2 textures become PNGs, which are larger but need no extension.
+    pub png_textures: bool,
+}
+
+/// An exported figure.
+#[derive(Clone, Debug)]
+pub struct Exported {
+    /// The whole file.
+    pub bytes: Vec<u8>,
+    /// Primitives, each with a material of its own.
+    pub primitives: usize,
+    /// In all of them.
+    pub triangles: usize,
+    /// The names of the morph targets.
+    pub morph_targets: Vec<String>,
+    /// The names of a VRM's expressions.
+    pub expressions: Vec<String>,
+    /// The names of a GLB's clips.
+    pub clips: Vec<String>,
+    /// What the licence does not allow, what an engine may not read, and the terms that the model cannot act.
+    pub warnings: Vec<Problem>,
+}
+
+/// What every part of one export is made from.
+struct Job<'a> {
+    figure: &'a Figure,
+    format: ModelFormat,
+    rig: Rig<'a>,
+    repertoire: Repertoire,
+    /// Those of the painted look, for each of the figure's vertices.
+    normals: Vec<Vec3>,
+    marks: Vec<Vec2>,
+    view: Option<FrontView>,
+}
+
+impl Figure {
+    /// The figure as the bytes of a file.
+    ///
+    /// # Errors
+    /// If a VRM is asked of a model that is not humanoid, a texture or clip cannot be read, or nothing is shown.
+    pub fn export(&self, options: &ExportOptions) -> Result<Exported> {
+        let job = Job::new(self, options.format)?;
+        let shown: Vec<_> = job.shown().map(|(index, _)| index).collect();
+        let layers = shown.par_iter().with_max_len(1).map(|&surface| job.surface_layer(surface));
+        let mut layers = Refusal::gather(layers.collect::<Vec<_>>())?;
+        if layers.is_empty() {
+            let (found, fix) = ("every surface is hidden", "show one under [surfaces]");
+            return Err(Problem::new(crate::code::MODEL_EMPTY, "", found, "a surface to export", fix).into());
+        }
+        layers.extend(job.overlays(&layers));
+        if options.png_textures {
+            layers::decode_unusual_textures(&mut layers)?;
+        }
+        let (mut model, places) = job.assemble(layers, &options.name);
+        let (mut carried, mut clips) = (job.carried(), Vec::new());
+        let avatar = model.avatar.as_mut().expect("an export has an avatar");
+        let (licence, mut expressions) = (avatar.licence(), Vec::new());
+        match options.format {
+            ModelFormat::Vrm => {
+                expressions = avatar.expressions.iter().map(|expression| expression.name.clone()).collect();
+                avatar.thumbnail = Some(self.portrait()?);
+                for (node, rotation) in job.rig.t_pose() {
+                    let node = &mut model.nodes[node];
+                    carried.bound_at.insert(node.name.clone(), std::mem::replace(&mut node.rotation, rotation).into());
+                }
+            }
+            ModelFormat::Glb => {
+                clips = job.own_clips(&places)?;
+                clips::prune(&mut clips, &model.nodes);
+            }
+        }
+        model.extras = carried.into_extras(self.palette.colors());
+        model.copyright = if self.origin.copyright.is_empty() && licence.is_stated() {
+            licence.credit()
+        } else {
+            self.origin.copyright.clone()
+        };
+
+        let warnings = notices::of_licence(&licence).into_iter().chain(notices::of_textures(&mut model));
+        let targets = job.repertoire.targets.iter().zip(&places).filter(|(_, places)| !places.is_empty());
+        Ok(Exported {
+            bytes: if options.format == ModelFormat::Vrm { write_vrm(&model)? } else { write_glb(&model, &clips)? },
+            primitives: model.materials.len(),
+            triangles: triangles(&model),
+            morph_targets: targets.map(|(target, _)| target.name.clone()).collect(),
+            expressions,
+            clips: clips.into_iter().map(|clip| clip.name).collect(),
+            warnings: warnings.chain(job.repertoire.missing).collect(),
+        })
+    }
+
+    /// A PNG of the figure as it now is. The author's own would show its old colours and clothes.
+    fn portrait(&self) -> Result<Vec<u8>> {
+        let shot = Shot { frame: Frame::Bust, width: THUMBNAIL_PX, height: THUMBNAIL_PX, ..Shot::default() };
+        Ok(png_bytes(&crate::draw(&mut Renderer::fresh(), &[(self, &Expression::default())], &shot)?))
+    }
+}
+
+fn triangles(model: &Model) -> usize {
+    model.meshes.iter().flat_map(|mesh| &mesh.primitives).map(|primitive| primitive.triangles.len()).sum()
+}
+
+impl<'a> Job<'a> {
+    fn new(figure: &'a Figure, format: ModelFormat) -> Result<Self> {
+        let (base, head) = (&figure.base, figure.head.as_ref());
+        let shading = || {
+            let normals = head.map_or_else(|| base.vertices.normals.clone(), |head| proxy::normals(base, head));
+            (normals, marks::marks(base, head, &figure.face), head.map(|head| FrontView::new(base, head)).transpose())
+        };
+        let (repertoire, (normals, marks, view)) = rayon::join(|| Repertoire::new(figure), shading);
+        Ok(Self { figure, format, rig: Rig::new(base)?, repertoire: repertoire?, normals, marks, view: view? })
+    }
+
+    /// The surfaces that are drawn, with their indices.
+    fn shown(&self) -> impl Iterator<Item = (usize, &'a Surface)> + use<'a> {
+        let surfaces = self.figure.base.surfaces.iter().enumerate();
+        surfaces.filter(|(_, surface)| !surface.hidden && surface.class != Class::Hull && !surface.triangles.is_empty())
+    }
+}

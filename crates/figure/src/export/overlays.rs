@@ -1,0 +1,250 @@
+//! What the painted look draws over a face, as geometry: the line of the lips, marks, glints and brows over bangs.
+//!
+//! Each is a copy of the triangles under it, raised a little. In a VRM a mark is faded in by a bind to its material. A
+//! GLB has no binds, so there a mark rests just under the skin, and the targets that show it lift it out.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use tronie_formats::{AlphaMode, MToon, Map, Material, Morph, Sides, Vertices};
+use tronie_look::Class;
+use tronie_motion::Side;
+use tronie_motion::face::Control;
+use tronie_raster::Picture;
+
+use super::layers::{Layer, Role, clamped, iris_picture};
+use super::veil::Veil;
+use super::{Job, ModelFormat, carried, materials};
+use crate::decals::{self, Decal};
+use crate::head::Head;
+
+/// How far an overlay is above the skin, and how far under it a hidden one is.
+const LIFT_MM: f32 = 0.25;
+const SUNK_MM: f32 = 0.7;
+/// An iris may write no depth, so a glint hides behind the white.
+const SUNK_IN_EYE_MM: f32 = 9.0;
+/// The dark band over the teeth goes this far back when the lips part, which is behind the throat.
+const SWALLOWED_MM: f32 = 50.0;
+/// With no bind to fade it, a mark shows from this weight, and blush at this opacity.
+const SHOWN_FROM: f32 = 0.3;
+const STEADY_BLUSH: f32 = 0.65;
+/// The picture of the lips gets a clear border of this many times its height, or mip maps would smear it to the edges.
+const LIPS_BORDER: u32 = 4;
+
+impl Job<'_> {
+    /// Every overlay. `surfaces` are the layers of the surfaces that they lie on.
+    pub fn overlays(&self, surfaces: &[Layer]) -> Vec<Layer> {
+        let (figure, mut layers) = (self.figure, Vec::<Layer>::new());
+        let (Some(head), Some(view)) = (&figure.head, &self.view) else { return layers };
+        let veil = Veil::new(figure, head, view);
+        let mut maps = BTreeMap::new();
+        for decal in &figure.decals {
+            let Some(under) = surfaces.iter().find(|layer| layer.surface == decal.surface) else { continue };
+            layers.extend(self.glints(head, decal));
+            let control = decal.driver.map(|(control, _)| control);
+            let map = maps.entry(control.map(Control::name)).or_insert_with(|| map_of(control));
+            layers.push(self.decal(head, decal, under, map.clone(), &veil));
+        }
+        layers.extend(surfaces.iter().filter_map(|layer| self.brows_over_hair(layer, &veil)));
+
+        // Left and right are one layer, unless some face shows them differently.
+        let weights = |role: &Role| match *role {
+            Role::Mark(control, side) => {
+                self.repertoire.played.iter().map(|played| played.marks[(control, side)]).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut merged = Vec::<Layer>::new();
+        for mut layer in layers {
+            let alike = |other: &&mut Layer| other.material.name == layer.material.name;
+            match merged.iter_mut().filter(alike).find(|other| weights(&other.role) == weights(&layer.role)) {
+                Some(other) => append(other, layer),
+                None => {
+                    if merged.iter().any(|other| other.material.name == layer.material.name) {
+                        layer.material.name +=
+                            if matches!(layer.role, Role::Mark(_, Side::Left)) { " left" } else { " right" };
+                    }
+                    merged.push(layer);
+                }
+            }
+        }
+        merged
+    }
+
+    /// A decal's own copy of the skin, raised off it, and the direction in which each vertex was raised.
+    fn raised(&self, head: &Head, decal: &Decal) -> (Vertices, Vec<[u32; 3]>, Vec<Vec3>) {
+        let base = &self.figure.base;
+        let first = base.surfaces[decal.surface].vertices.start as u32;
+        let mut sorted = decal.vertices.clone();
+        sorted.sort_by_key(|(vertex, _)| *vertex);
+        let picked: Vec<u32> = sorted.iter().map(|(vertex, _)| vertex + first).collect();
+        let renumbered =
+            |corner: u32| picked.partition_point(|vertex| *vertex < decal.vertices[corner as usize].0 + first) as u32;
+        // Lips curl inward, so their own normals would lift one lip's line through the other lip.
+        let up = |vertex: &u32| (base.vertices.normals[*vertex as usize] + Vec3::Z * 1.5).normalize_or(Vec3::Z);
+        let (ups, mut vertices) = (picked.iter().map(up).collect::<Vec<_>>(), self.vertices(&picked));
+        vertices.positions.iter_mut().zip(&ups).for_each(|(position, up)| *position += up * head.mm(LIFT_MM));
+        vertices.uvs = vec![sorted.iter().map(|(_, uv)| *uv).collect()];
+        vertices.morphs.iter_mut().for_each(|morph| morph.normals.clear());
+        (vertices, decal.triangles.iter().map(|triangle| triangle.map(renumbered)).collect(), ups)
+    }
+
+    fn decal(&self, head: &Head, decal: &Decal, under: &Layer, map: Map, veil: &Veil) -> Layer {
+        let (figure, targets) = (self.figure, &self.repertoire.targets);
+        let (mut vertices, triangles, ups) = self.raised(head, decal);
+        let class = figure.base.surfaces[decal.surface].class;
+        let control = decal.driver.map(|(control, _)| control);
+        let name = match (control, class) {
+            (Some(control), _) => control.name(),
+            (None, Class::Mouth) => "shut teeth",
+            (None, _) => "lip line",
+        };
+        let mut material = self.overlay_material(name, decal.color(&figure.palette), map);
+        // Glints lie over everything in the eye, comic marks over the hair, and the rest under lashes and brows.
+        material.queue = match control {
+            Some(Control::Wet | Control::Sweat | Control::Vein) => i32::MAX,
+            _ => i32::MIN + i32::from(control == Some(Control::Tears)),
+        };
+        // Colour that is in the skin is shaded with it.
+        if let (Some(Control::Blush | Control::Gloom), Some(toon), Some(skin)) =
+            (control, &mut material.mtoon, &under.material.mtoon)
+        {
+            let ratio = skin.shade_color / under.material.base_color.truncate().max(Vec3::splat(1e-3));
+            *toon =
+                MToon { shade_color: toon.shade_color * ratio, shift: skin.shift, toony: skin.toony, ..toon.clone() };
+        }
+        let mut depths: Vec<Vec3> = ups.iter().map(|up| up * head.mm(LIFT_MM + SUNK_MM)).collect();
+        match control {
+            None => vertices.uvs[0].iter_mut().for_each(|uv| uv.y = (uv.y - 0.5) / LIPS_BORDER as f32 + 0.5),
+            Some(Control::Wet) => depths.fill(Vec3::Z * head.mm(SUNK_IN_EYE_MM)),
+            Some(Control::Sweat | Control::Vein) => {
+                let raised =
+                    vertices.positions.iter().map(|position| veil.over(position.xy()) - position.z).fold(0.0, f32::max);
+                vertices.positions.iter_mut().for_each(|position| position.z += raised);
+                depths.iter_mut().for_each(|depth| depth.z += raised);
+            }
+            _ => {}
+        }
+        match (decal.driver, self.format) {
+            (None, _) if class == Class::Mouth => {
+                depths.fill(Vec3::NEG_Z * head.mm(SWALLOWED_MM));
+                let parting = vertices.morphs.iter_mut().zip(targets).filter(|(_, target)| target.parts_lips);
+                parting.for_each(|(morph, _)| shift(morph, &depths));
+            }
+            (None, _) => {}
+            (Some(_), ModelFormat::Vrm) => material.base_color.w = 0.0,
+            (Some(driver), ModelFormat::Glb) => {
+                material.base_color.w = if control == Some(Control::Blush) { STEADY_BLUSH } else { 1.0 };
+                vertices.positions.iter_mut().zip(&depths).for_each(|(position, depth)| *position -= depth);
+                let showing =
+                    vertices.morphs.iter_mut().zip(targets).filter(|(_, target)| target.marks[driver] >= SHOWN_FROM);
+                showing.for_each(|(morph, _)| shift(morph, &depths));
+            }
+        }
+        let role = decal.driver.map_or(Role::Overlay, |(control, side)| Role::Mark(control, side));
+        Layer { material, vertices, triangles, surface: decal.surface, role }
+    }
+
+    /// The glints that the painted look gives to a pictured iris that has none, on the triangles of its wet decal.
+    fn glints(&self, head: &Head, decal: &Decal) -> Option<Layer> {
+        let iris = self
+            .iris(&self.figure.base.surfaces[decal.surface])
+            .filter(|iris| iris.glint > 0.0 && iris.drawn.is_none())?;
+        let map = clamped("Tronie glints", iris_picture(&iris, |color| Vec3::ONE.extend(color.y)));
+        let (vertices, triangles, _) = self.raised(head, decal);
+        let material = Material { queue: i32::MAX - 1, ..self.overlay_material("glints", Vec3::ONE, map) };
+        Some(Layer { material, vertices, triangles, surface: decal.surface, role: Role::Overlay })
+    }
+
+    /// A copy of the brows that floats on the bangs, since no engine draws one surface through another unasked.
+    fn brows_over_hair(&self, brows: &Layer, veil: &Veil) -> Option<Layer> {
+        let figure = self.figure;
+        let through =
+            figure.brows_through_hair().filter(|_| figure.base.surfaces[brows.surface].class == Class::Brow)?;
+        let mut vertices = brows.vertices.clone();
+        if !veil.hides(&vertices.positions) || through.strength == 0.0 {
+            return None;
+        }
+        let float = |position: Vec3| {
+            position.with_z(veil.over(position.xy()).max(position.z + figure.scale() * LIFT_MM * 1e-3))
+        };
+        for morph in &mut vertices.morphs {
+            for (vertex, offset) in morph.vertices.iter().zip(&mut morph.positions) {
+                let rest = vertices.positions[*vertex as usize];
+                *offset = float(rest + *offset) - float(rest);
+            }
+        }
+        vertices.positions.iter_mut().for_each(|position| *position = float(*position));
+        (vertices.authored_normals, vertices.colors) = (Vec::new(), Vec::new());
+        vertices.uvs.resize(1, vec![Vec2::ZERO; vertices.positions.len()]);
+
+        let own = &brows.material;
+        let mut picture = Picture::filled(1, 1, [u8::MAX; 4]);
+        if let Some(cutout) = own.base_map.as_ref().filter(|_| own.alpha != AlphaMode::Opaque) {
+            picture = cutout.texture.picture().ok()?.clone();
+            // A soft brow would be lost on the hair, so its edge is made crisp.
+            picture
+                .pixels
+                .iter_mut()
+                .for_each(|texel| *texel = [255, 255, 255, texel[3].saturating_sub(24).saturating_mul(2)]);
+        }
+        let plain = clamped("Tronie brows", picture);
+        let map = Map { texture: plain.texture.clone(), ..own.base_map.clone().unwrap_or(plain) };
+        let mut material = self.overlay_material("brows over hair", through.color, map);
+        (material.base_color.w, material.queue) = (through.strength, i32::MAX - 1);
+        // From behind they would show beside the head.
+        material.sides = Sides::Front;
+        let facing = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|vertex| vertices.positions[vertex as usize]);
+            if (b - a).cross(c - a).z < 0.0 { [triangle[0], triangle[2], triangle[1]] } else { *triangle }
+        };
+        let triangles = brows.triangles.iter().map(facing).collect();
+        Some(Layer { material, vertices, triangles, surface: brows.surface, role: Role::Overlay })
+    }
+
+    fn overlay_material(&self, name: &str, color: Vec3, map: Map) -> Material {
+        let color = color.min(Vec3::ONE);
+        Material {
+            name: format!("Tronie {name}"),
+            base_color: color.extend(1.0),
+            alpha: AlphaMode::Blend,
+            mtoon: (self.format == ModelFormat::Vrm).then(|| materials::unshaded(color, Some(map.clone()))),
+            base_map: Some(map),
+            extras: carried::overlay(name),
+            ..Material::default()
+        }
+    }
+}
+
+fn map_of(control: Option<Control>) -> Map {
+    let mut picture = decals::picture(control, false);
+    if control.is_none() {
+        let border = vec![[255, 255, 255, 0]; picture.pixels.len() * (LIPS_BORDER as usize - 1) / 2];
+        picture.pixels = [&border[..], &picture.pixels, &border].concat();
+        picture.height *= LIPS_BORDER;
+    }
+    clamped(&format!("Tronie {}", control.map_or("lip line", Control::name)), picture)
+}
+
+/// Adds an offset for every vertex to a morph.
+fn shift(morph: &mut Morph, offsets: &[Vec3]) {
+    let mut positions = offsets.to_vec();
+    morph.vertices.iter().zip(&morph.positions).for_each(|(vertex, offset)| positions[*vertex as usize] += offset);
+    *morph = Morph { vertices: (0..offsets.len() as u32).collect(), positions, normals: Vec::new() };
+}
+
+fn append(layer: &mut Layer, other: Layer) {
+    let (ours, theirs) = (&mut layer.vertices, other.vertices);
+    let first = ours.positions.len() as u32;
+    layer.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
+    ours.positions.extend(theirs.positions);
+    ours.normals.extend(theirs.normals);
+    ours.uvs[0].extend(&theirs.uvs[0]);
+    ours.joints.extend(theirs.joints);
+    ours.weights.extend(theirs.weights);
+    for (morph, more) in ours.morphs.iter_mut().zip(theirs.morphs) {
+        morph.vertices.extend(more.vertices.iter().map(|vertex| vertex + first));
+        morph.positions.extend(more.positions);
+        morph.normals.clear();
+    }
+}

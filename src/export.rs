@@ -1,0 +1,126 @@
+//! The job of `tronie export`: a character, as a file that a game reads.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use tronie_figure::{ExportOptions, ModelFormat};
+use tronie_report::{Problem, Result};
+
+use crate::character::Built;
+use crate::input::has_extension;
+use crate::output::{Draft, Target};
+use crate::problems::Problems;
+use crate::{Character, code};
+
+/// One character, and how to export it.
+///
+/// ```no_run
+/// let report = tronie::Export { character: "woman".into(), ..Default::default() }.write("woman.vrm")?;
+/// assert!(report.expressions.iter().any(|name| name == "happy"));
+/// # Ok::<(), tronie::Refusal>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Export {
+    /// A character file, a model or a stock name.
+    pub character: PathBuf,
+    /// WebP and KTX2 textures become PNGs, which are larger but which every engine reads.
+    pub png_textures: bool,
+    /// Folders outside its own from which a model may read.
+    pub allowed_folders: Vec<PathBuf>,
+}
+
+/// The kinds of file that are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// VRM 1.0.
+    Vrm,
+    /// Binary glTF 2.0.
+    Glb,
+}
+
+/// What [`Export::write`] wrote.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ExportReport {
+    /// The file.
+    pub output: String,
+    /// Its kind.
+    pub format: ExportFormat,
+    /// The character's name.
+    pub character: String,
+    /// The file's size.
+    pub bytes: usize,
+    /// Each has one material, and is one call to draw.
+    pub primitives: usize,
+    /// In all of them.
+    pub triangles: usize,
+    /// The names of the morph targets.
+    pub morph_targets: Vec<String>,
+    /// The names of a VRM's expressions.
+    pub expressions: Vec<String>,
+    /// The names of the clips.
+    pub clips: Vec<String>,
+    /// What the licence does not allow, and anything else that the user should know.
+    pub warnings: Vec<Problem>,
+}
+
+impl ExportFormat {
+    /// Each with the ending of its files' names.
+    const ENDINGS: &[(Self, &str)] = &[(Self::Vrm, "vrm"), (Self::Glb, "glb")];
+
+    fn of(path: &Path) -> Result<Self> {
+        let found = Self::ENDINGS.iter().find(|(_, ending)| has_extension(path, &[ending]));
+        found.map(|(format, _)| *format).ok_or_else(|| {
+            let endings: Vec<_> = Self::ENDINGS.iter().map(|(_, ending)| format!(".{ending}")).collect();
+            let required = format!("a name that ends in {}", endings.join(" or "));
+            let fix = format!("write to {}", path.with_extension("glb").display());
+            Problem::new(code::USAGE, path.display(), "a name that tells no format", required, fix).into()
+        })
+    }
+}
+
+impl Export {
+    /// Writes the character to `path`, in the format that the name's ending tells.
+    ///
+    /// # Errors
+    /// Every problem with the character and the output. Nothing is written then.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<ExportReport> {
+        let (path, mut problems) = (path.as_ref(), Problems::default());
+        let character = problems.keep(Character::open_allowing(&self.character, &self.allowed_folders));
+        let (format, target) = (problems.keep(ExportFormat::of(path)), problems.keep(Target::new(path)));
+        let ((character, format), target) = problems.or(character.zip(format).zip(target))?;
+        match &character.built {
+            Built::Figure(_) => self.write_figure(&character, format, &target),
+        }
+    }
+
+    fn write_figure(&self, character: &Character, format: ExportFormat, target: &Target) -> Result<ExportReport> {
+        let model_format = match format {
+            ExportFormat::Vrm => ModelFormat::Vrm,
+            ExportFormat::Glb => ModelFormat::Glb,
+        };
+        let options =
+            ExportOptions { format: model_format, name: character.name().to_owned(), png_textures: self.png_textures };
+        let place = self.character.display();
+        let exported = character.figure()?.export(&options).map_err(|refusal| refusal.within(&place))?;
+        let (mut file, draft) = target.begin()?;
+        file.write_all(&exported.bytes).map_err(|cause| target.unwritable(cause))?;
+        drop(file);
+        Draft::publish_all(vec![draft], character.files())?;
+        Ok(ExportReport {
+            output: target.named.display().to_string(),
+            format,
+            character: options.name,
+            bytes: exported.bytes.len(),
+            primitives: exported.primitives,
+            triangles: exported.triangles,
+            morph_targets: exported.morph_targets,
+            expressions: exported.expressions,
+            clips: exported.clips,
+            warnings: exported.warnings.into_iter().map(|warning| warning.within(&place)).collect(),
+        })
+    }
+}
