@@ -1,6 +1,5 @@
 //! The `[hair]` table, which only a stock base can take.
 
-use tronie_figure::FigureSpec;
 use tronie_report::{Problem, Result};
 use tronie_stock::{Bangs, Hair, HairStyle};
 
@@ -8,9 +7,9 @@ use crate::code;
 use crate::source::BaseModel;
 
 /// The base with the hair that is asked for, if any is. The text is the table's place, for messages.
-pub(super) fn put_on(base: BaseModel, asked: Option<(Hair, String)>, spec: &FigureSpec) -> Result<BaseModel> {
+pub(super) fn put_on(base: BaseModel, asked: Option<(Hair, String)>) -> Result<BaseModel> {
     let Some((hair, place)) = asked else { return Ok(base) };
-    let hair = Hair { beard_color: spec.colors.hair.map(|color| color.0), ..hair };
+
     let (found, required, fix) = match base {
         BaseModel::File(path) => (
             format!("`[hair]` on the imported model {}", path.display()),

@@ -69,11 +69,9 @@ fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> Model {
         part.smooth();
         part.holds = vec![Hold::rigid(head_bone); part.positions.len()];
     }
-    if design.hair.has_chains {
-        for (i, chain) in hair.chains.iter().enumerate() {
-            let (name, parts) = (format!("hair{i}"), [&mut hair.part, &mut hair.ties]);
-            chain.bind(&name, (&mut skeleton, head_bone), |joint| head_space.place(joint), parts);
-        }
+    for (i, chain) in hair.chains.iter().enumerate() {
+        let (name, parts) = (format!("hair{i}"), [&mut hair.part, &mut hair.ties]);
+        chain.bind(&name, (&mut skeleton, head_bone), |joint| head_space.place(joint), parts);
     }
     features.extend(hair::beard::beard(&skull, design, &features[0]));
     for Feature { surface, part, .. } in &mut features {

@@ -1,11 +1,10 @@
 //! What a character file may choose for a stock figure's hair.
 
-use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// The hair of a stock figure.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Hair {
     /// The haircut. If it is left out, the base keeps its own.
@@ -14,9 +13,6 @@ pub struct Hair {
     pub bangs: Option<Bangs>,
     /// Facial hair.
     pub beard: Beard,
-    /// The beard's colour in linear RGB, if the hair is to be dyed. A character file gives it as `colors.hair`.
-    #[serde(skip)]
-    pub beard_color: Option<Vec3>,
 }
 
 /// A haircut.

@@ -87,15 +87,11 @@ pub struct Haircut {
     pub style: HairStyle,
     pub bangs: Bangs,
     pub beard: Beard,
-    /// None is the hair's.
-    pub beard_color: Option<Color>,
-    /// Hair that hangs free is held by joints of its own, and not by the head alone.
-    pub has_chains: bool,
 }
 
 impl Haircut {
     fn plain(style: HairStyle) -> Self {
-        Self { style, bangs: style.bangs(), beard: Beard::None, beard_color: None, has_chains: false }
+        Self { style, bangs: style.bangs(), beard: Beard::None }
     }
 }
 

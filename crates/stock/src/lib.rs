@@ -17,7 +17,6 @@ mod part;
 mod skeleton;
 
 use tronie_formats::Model;
-use tronie_raster::srgb;
 
 pub use choices::{Bangs, Beard, Hair, HairStyle};
 use design::Haircut;
@@ -30,12 +29,11 @@ pub fn model(name: &str) -> Option<Model> {
     Some(assemble::model(name, &design::named(name)?))
 }
 
-/// Like [`model`], with other hair. Hair that hangs free has chains of joints under the head bone.
+/// Like [`model`], with other hair.
 pub fn model_with_hair(name: &str, hair: Hair) -> Option<Model> {
     let mut design = design::named(name)?;
     let style = hair.style.unwrap_or(design.hair.style);
-    let beard_color = hair.beard_color.map(|color| color.map(srgb::from_linear) * 255.0);
-    design.hair =
-        Haircut { style, bangs: hair.bangs.unwrap_or(style.bangs()), beard: hair.beard, beard_color, has_chains: true };
+
+    design.hair = Haircut { style, bangs: hair.bangs.unwrap_or(style.bangs()), beard: hair.beard };
     Some(assemble::model(name, &design))
 }

@@ -9,7 +9,7 @@ use tronie_raster::{Sampler, Texture, Wrap, srgb};
 use crate::design::{Design, Haircut};
 use crate::head::{complexion, eye, lines, mouth};
 use crate::paint::{self, rgb};
-use crate::{Beard, HairStyle, body, hair};
+use crate::{HairStyle, body, hair};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
@@ -24,8 +24,7 @@ pub enum Surface {
     Cloth,
     Hair,
     HairTie,
-    /// Named so that it is classed with the lashes, which move with the skin under the face controls as hair does not.
-    BeardLash,
+    Beard,
 }
 
 impl Surface {
@@ -37,7 +36,7 @@ impl Surface {
         surfaces.extend((style != HairStyle::Bald).then_some(Hair));
         surfaces
             .extend(matches!(style, HairStyle::Ponytail | HairStyle::TwinTails | HairStyle::Braid).then_some(HairTie));
-        surfaces.extend((!matches!(beard, Beard::None | Beard::Stubble)).then_some(BeardLash));
+        surfaces.extend((!matches!(beard, crate::Beard::None | crate::Beard::Stubble)).then_some(Beard));
         surfaces
     }
 
@@ -56,11 +55,8 @@ impl Surface {
             Surface::Mouth => (mouth::picture(), UNSHADED),
             Surface::Body => (flat(palette.skin), SKIN_SHADE),
             Surface::Cloth => (body::clothes::picture(palette), 0xc4bcd8),
-            Surface::Hair => (hair::texture::picture(&palette.hair), 0xbca4c4),
-            Surface::BeardLash => {
-                let tones = hair::beard::tones(design.hair.beard_color.unwrap_or(palette.hair[1]));
-                (hair::texture::picture(&tones), UNSHADED)
-            }
+            Surface::Hair | Surface::Beard => (hair::texture::picture(&palette.hair), 0xbca4c4),
+
             Surface::HairTie => (flat(palette.trim), 0xc4bcd8),
         };
         let name = format!("{self:?}");

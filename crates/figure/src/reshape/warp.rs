@@ -34,19 +34,26 @@ fn joint_hold(skeleton: &Skeleton, joint: usize) -> Hold {
 impl Holds {
     pub fn find(base: &Base, head: &Head) -> Self {
         let joints: Vec<_> = (0..base.skeleton.joints().len()).map(|joint| joint_hold(&base.skeleton, joint)).collect();
-        let own = |vertex: usize, class: Class| {
+        let mut is_shaped = vec![false; base.vertices.positions.len()];
+        base.shapes
+            .iter()
+            .flat_map(|shape| &shape.morph.vertices)
+            .for_each(|vertex| is_shaped[*vertex as usize] = true);
+        let own = |vertex: usize, hangs_free: bool| {
             let pulls = base.vertices.joints[vertex].into_iter().zip(base.vertices.weights[vertex]);
             let pulls = pulls.filter(|(_, weight)| *weight > 0.0);
             let arm =
                 |side: usize| pulls.clone().map(|(joint, weight)| joints[joint as usize].arms[side] * weight).sum();
-            Hold { head: head.hold[vertex], arms: [arm(0), arm(1)], hair: f32::from(class == Class::Hair) }
+            Hold { head: head.hold[vertex], arms: [arm(0), arm(1)], hair: f32::from(hangs_free) }
         };
         // Vertices at one place share one hold, whichever surfaces they are in, so that no seam opens.
         let place = |vertex: usize| (base.vertices.positions[vertex] / head.mm(0.05)).round().as_ivec3();
         let mut at_place = FxHashMap::default();
         for surface in &base.surfaces {
+            // Hair that the face's shapes move is a beard, and goes with the skin.
+            let hangs_free = surface.class == Class::Hair && !is_shaped[surface.vertices.clone()].contains(&true);
             for vertex in surface.vertices.clone() {
-                let hold = own(vertex, surface.class);
+                let hold = own(vertex, hangs_free);
                 let shared = at_place.entry(place(vertex)).or_insert(hold);
                 shared.hair = shared.hair.min(hold.hair);
             }

@@ -12,6 +12,9 @@ use super::Site;
 use crate::face::{Curve, Eye, Relief, Shutting};
 use crate::head::ease;
 
+/// The slope between its corners that a shut eye can lose.
+const MOST_LEVELLED: f32 = 0.12;
+
 fn is_lid(class: Class) -> bool {
     matches!(class, Class::Face | Class::Line | Class::White | Class::Shadow)
 }
@@ -112,7 +115,11 @@ impl Lids<'_> {
         };
         let travel = &own.travel[self.site.side as usize];
         let line = self.curve(|x, _| eye.upper.at(x) - travel.at(x)).smoothed(12);
-        let bend = self.curve(|x, t| arc(t * 0.9) - line.at(x));
+        // A steeply tilted eye keeps some tilt, since levelling it would drag a corner off the iris.
+        let rise = (line.at(line.x_at(1.0)) - line.at(line.x_at(-1.0))) * 0.5;
+        let level = eye.radii.x * MOST_LEVELLED;
+        let tilt = rise - rise.clamp(-level, level);
+        let bend = self.curve(|x, t| arc(t * 0.9) + tilt * t - line.at(x));
         self.site.displace_side(
             |class| class != Class::Brow && class != Class::Mouth,
             |vertex, class, position| {

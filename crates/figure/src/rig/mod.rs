@@ -17,7 +17,7 @@ use tronie_motion::face::{Control, Feature};
 
 pub(crate) use mouth::OPEN_MM;
 
-use crate::base::Base;
+use crate::base::{Base, Surface};
 use crate::face::Face;
 use crate::head::Head;
 
@@ -65,10 +65,10 @@ impl Rig {
 }
 
 impl Site<'_> {
-    /// Offsets for the head's vertices of some classes, from each one's index, class and position.
-    fn displace(&self, wanted: impl Fn(Class) -> bool, offset: impl Fn(usize, Class, Vec3) -> Vec3) -> Morph {
+    /// Offsets for the head's vertices in some surfaces, from each one's index, class and position.
+    fn displace(&self, wanted: impl Fn(&Surface) -> bool, offset: impl Fn(usize, Class, Vec3) -> Vec3) -> Morph {
         let mut morph = Morph::default();
-        for surface in self.base.surfaces_of(wanted) {
+        for surface in self.base.surfaces_of(|_| true).filter(|surface| wanted(surface)) {
             for vertex in surface.vertices.clone().filter(|vertex| self.head.hold[*vertex] > 0.0) {
                 let offset = offset(vertex, surface.class, self.base.vertices.positions[vertex]);
                 if offset.is_finite() && offset.length() > self.head.mm(0.01) {
@@ -80,10 +80,13 @@ impl Site<'_> {
         morph
     }
 
-    /// The same, for this side of the face alone.
+    /// The same for some classes, on this side of the face alone.
     fn displace_side(&self, wanted: impl Fn(Class) -> bool, offset: impl Fn(usize, Class, Vec3) -> Vec3) -> Morph {
-        self.displace(wanted, |vertex, class, position| {
-            if self.face.side_of(position) == self.side { offset(vertex, class, position) } else { Vec3::ZERO }
-        })
+        self.displace(
+            |surface| wanted(surface.class),
+            |vertex, class, position| {
+                if self.face.side_of(position) == self.side { offset(vertex, class, position) } else { Vec3::ZERO }
+            },
+        )
     }
 }

@@ -47,9 +47,12 @@ pub(super) fn morph(site: &Site<'_>, control: Control) -> Option<Morph> {
     let chin_m = (mouth.line.at(site.face.middle_x) - site.head.bounds.least.y).max(site.head.mm(8.0));
     let lips = Lips { site, mouth, relief, half_width: mouth.line.half_width(), chin_m };
     Some(site.displace(
-        |class| {
-            class == Class::Mouth
-                || (!mouth.is_card && matches!(class, Class::Face | Class::Body | Class::Shadow | Class::Line))
+        |surface| match surface.class {
+            Class::Mouth => true,
+            Class::Face | Class::Body | Class::Shadow | Class::Line => !mouth.is_card,
+            // Hair that the model's own open mouth moves is a beard.
+            Class::Hair => !mouth.is_card && mouth.opened[surface.vertices.clone()].iter().any(|by| *by != Vec3::ZERO),
+            _ => false,
         },
         |vertex, _, position| {
             let place = lips.place(vertex, position);

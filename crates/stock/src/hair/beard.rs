@@ -13,7 +13,7 @@ use crate::design::{Design, Face};
 use crate::head::Feature;
 use crate::head::skull::Skull;
 use crate::materials::Surface;
-use crate::paint::Color;
+
 use crate::part::Part;
 
 /// The beard, with the shapes of the `skin` under it. Stubble is only paint, and has no mesh.
@@ -29,12 +29,7 @@ pub fn beard(skull: &Skull, design: &Design, skin: &Feature) -> Option<Feature> 
     let stations = [0.0, 0.08, 0.2, 0.34, 0.48, 0.62, 0.75, 0.88, 1.0];
     left.iter().enumerate().for_each(|(i, clump)| clump.model_at(&mut part, i, stations.into()));
     let part = part.paired();
-    Some(Feature { surface: Surface::BeardLash, morphs: carried(&part, skin), part })
-}
-
-/// Dark, middle and light for a beard, from the middle tone of the hair.
-pub fn tones(hair: Color) -> [Color; 3] {
-    [0.42, 0.8, 1.05].map(|share| (hair * share).min(Color::splat(255.0)))
+    Some(Feature { surface: Surface::Beard, morphs: carried(&part, skin), part })
 }
 
 /// The skin at a point of the front view, and the direction away from it.

@@ -152,13 +152,13 @@ fn a_beard_follows_every_mouth_shape_and_leaves_the_mouth_in_view() {
         let (low, high) = (low.xy() - 0.02, high.xy() + 0.01);
         let show = |materials: &[&'static str], shape: &str| seen(&figure.facets(materials, shape, 1.0), low, high);
         for shape in figure.shape_names().iter().filter(|shape| shape.contains("MTH")) {
-            let (bearded, shaven) = (show(&["Face", "Mouth", "BeardLash"], shape), show(&["Face", "Mouth"], shape));
-            assert!(bearded["BeardLash"] > 60.0, "{name} {beard:?} sinks under {shape}");
+            let (bearded, shaven) = (show(&["Face", "Mouth", "Beard"], shape), show(&["Face", "Mouth"], shape));
+            assert!(bearded["Beard"] > 60.0, "{name} {beard:?} sinks under {shape}");
             assert!(bearded["Mouth"] >= 0.9 * shaven["Mouth"] - 1.0, "{name} {beard:?} hides {shape}");
         }
         let lowest =
             |material, weight| bounds(figure.facets(&[material], "Fcl_MTH_A", weight).iter().flat_map(|f| f.1)).0.y;
         let drop = |material| lowest(material, 0.0) - lowest(material, 1.0);
-        assert!(beard == Beard::Moustache || (drop("BeardLash") - drop("Face")).abs() < 0.001, "{name} {beard:?}");
+        assert!(beard == Beard::Moustache || (drop("Beard") - drop("Face")).abs() < 0.001, "{name} {beard:?}");
     }
 }
