@@ -43,7 +43,7 @@ pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> 
 
     let mut file: FigureFile = chain.merged()?;
     file.figure.look_table = chain.merged::<serde_json::Value>()?["look"].take();
-    let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")), &file.figure)?;
+    let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")))?;
     Ok(Makings::Figure(base, Box::new(file.figure)))
 }
 

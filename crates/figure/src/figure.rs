@@ -28,6 +28,7 @@ pub struct Figure {
     pub(crate) base: Base,
     pub(crate) head: Option<Head>,
     pub(crate) face: Face,
+    pub(crate) shaping: crate::reshape::Shaping,
     pub(crate) style: Style,
     pub(crate) palette: Palette,
     /// The character file's own recipes.
@@ -56,7 +57,7 @@ impl Figure {
         let (ref spec, origin) = export::restore(&mut model, spec);
         let recipes = tronie_motion::face::parse_recipes(&spec.expressions)?;
         let mut base = Base::new(model, &spec.surfaces)?;
-        crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
+        let shaping = crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
         let head = Head::find(&base);
         head.iter().for_each(|head| decode_ahead(&base, head));
         let (face, palette) = rayon::join(
@@ -81,6 +82,7 @@ impl Figure {
         Ok(Self {
             decals: head.as_ref().map_or_else(Vec::new, |head| decals::lay_out(&base, head, &face)),
             rig: Rig::default(),
+            shaping,
             triangles: base.surfaces.iter().map(local).collect(),
             face,
             palette: palette?,

@@ -1,8 +1,9 @@
-//! Checks of a face, for callers who cannot see it.
+//! Checks of a face and a body, for callers who cannot see it.
 //!
 //! Each measures the scenes that `draw` is given, with the character's own recipes. Lengths and areas are those of an
 //! adult's head, so that one limit serves a figure of any size.
 
+mod body;
 mod brows;
 mod eyes;
 mod folds;
@@ -43,6 +44,10 @@ impl Figure {
             folds::check,
             vowels::check,
             pairs::check,
+            body::check_proportions,
+            body::check_feet,
+            body::check_seams,
+            body::check_hair,
         ];
         Ok(measure_each(&checks, |check| check(self))?.concat())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use tronie_formats::Model;
-use tronie_look::Brows;
+use tronie_look::{Brows, Within};
 
 use super::*;
 use crate::FigureSpec;
@@ -53,7 +53,7 @@ fn the_stock_figures_pass_every_check() {
         let checks = Figure::new(tronie_stock::model(name).unwrap(), &FigureSpec::default()).unwrap().check().unwrap();
         let others: Vec<_> = checks.iter().filter(|check| check.status != Status::Pass).collect();
         assert!(others.is_empty(), "{name}: {others:#?}");
-        assert_eq!(checks.iter().map(|check| check.code.name()).collect::<BTreeSet<_>>().len(), 10);
+        assert_eq!(checks.iter().map(|check| check.code.name()).collect::<BTreeSet<_>>().len(), 13);
     }
 }
 
@@ -151,4 +151,35 @@ fn a_face_without_brows_is_told_so_and_their_check_is_skipped() {
     assert_eq!(objects(&failed), ["brows", "expressions"]);
     assert!(failed[0].found.contains("brow_slant") && failed[1].found.contains("angry"));
     assert_eq!(brows::check(&figure).unwrap()[0].status, Status::Skip);
+}
+
+#[test]
+fn a_body_that_is_not_the_size_asked_fails() {
+    let mut spec = FigureSpec::default();
+    (spec.body.height, spec.body.heads) = (Some(Within(1.9)), Some(Within(8.0)));
+    let mut figure = Figure::new(woman(), &spec).unwrap();
+    assert!(body::check_proportions(&figure).unwrap().iter().map(|check| check.status).eq([Status::Pass; 2]));
+    let soles = figure.base.vertices.positions.iter_mut().filter(|position| position.y < 0.001);
+    soles.for_each(|position| position.y -= 0.03);
+    assert_eq!(objects(&failures(body::check_proportions(&figure))), ["body.height", "body.heads"]);
+}
+
+#[test]
+fn a_sole_under_the_ground_fails() {
+    let figure = with_moved("Cloth", |position| Vec3::NEG_Y * if position.x > 0.0 { 0.03 } else { 0.0 });
+    assert_eq!(objects(&failures(body::check_feet(&figure))), ["leftFoot"]);
+}
+
+#[test]
+fn a_neck_that_does_not_turn_with_the_head_opens_its_seam() {
+    let mut figure = with_recipes(&[]);
+    let skin: Vec<_> = figure.base.vertices_of(|class| class == tronie_look::Class::Body).collect();
+    skin.into_iter().for_each(|vertex| figure.base.vertices.joints[vertex] = [0; 4]);
+    assert_eq!(objects(&failures(body::check_seams(&figure))), ["a turn of the head"]);
+}
+
+#[test]
+fn hair_made_for_a_smaller_head_fails() {
+    let figure = with_moved("Hair", |position| (Vec3::Y * 1.56 - position) * 0.22);
+    assert_eq!(objects(&failures(body::check_hair(&figure))), ["hair"]);
 }

@@ -9,6 +9,7 @@ mod face;
 mod keys;
 mod measure;
 mod profile;
+mod seams;
 #[cfg(test)]
 mod tests;
 mod warp;
@@ -17,6 +18,7 @@ use tronie_report::{Problem, Result};
 
 pub use keys::{BodyShape, Build, FaceShape};
 pub use measure::Measurements;
+pub(crate) use seams::seams;
 
 use self::anatomy::Anatomy;
 use self::body::BodyWarp;
@@ -27,11 +29,19 @@ use crate::code;
 use crate::face::Face;
 use crate::head::Head;
 
+/// What checks need to know of a reshaping.
+#[derive(Debug, Default)]
+pub(crate) struct Shaping {
+    pub asked: BodyShape,
+    /// The widest gap that it opened in the skin.
+    pub gap_m: f32,
+}
+
 /// Reshapes a model. With no key set, it does nothing.
-pub(crate) fn apply(base: &mut Base, body: &BodyShape, face: &FaceShape) -> Result<()> {
+pub(crate) fn apply(base: &mut Base, body: &BodyShape, face: &FaceShape) -> Result<Shaping> {
     let (has_body, has_face) = (*body != BodyShape::default(), *face != FaceShape::default());
     if !has_body && !has_face {
-        return Ok(());
+        return Ok(Shaping::default());
     }
     let table = if has_body { "body" } else { "face" };
     let unfit = |found: String| {
@@ -40,7 +50,7 @@ pub(crate) fn apply(base: &mut Base, body: &BodyShape, face: &FaceShape) -> Resu
     };
     let find_head = |base: &Base| Head::find(base).ok_or_else(|| unfit("a model with no head".to_owned()));
     let mut head = find_head(base)?;
-    let holds = Holds::find(base, &head);
+    let (holds, seams) = (Holds::find(base, &head), seams(base));
     let physique = Physique::of(body);
 
     let features = physique.features(face);
@@ -60,5 +70,6 @@ pub(crate) fn apply(base: &mut Base, body: &BodyShape, face: &FaceShape) -> Resu
         let warp = BodyWarp::new(&Anatomy::find(base, &head).map_err(unfit)?, body, &physique);
         warp::apply(base, &holds, |point, hold| warp.moved(point, hold));
     }
-    Ok(())
+    let gaps_m = seams.iter().map(|[a, b]| base.vertices.positions[*a].distance(base.vertices.positions[*b]));
+    Ok(Shaping { asked: *body, gap_m: gaps_m.fold(0.0, f32::max) })
 }
