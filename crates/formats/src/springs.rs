@@ -65,6 +65,15 @@ pub struct SpringJoint {
     pub drag: f32,
 }
 
+impl SpringJoint {
+    /// Suits it to a model that is so many times as large.
+    pub fn scale(&mut self, by: f32) {
+        for length in [&mut self.hit_radius, &mut self.stiffness, &mut self.gravity_power] {
+            *length *= by;
+        }
+    }
+}
+
 impl Default for SpringJoint {
     /// The defaults of the specification.
     fn default() -> Self {

@@ -69,10 +69,12 @@ fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> Model {
         part.smooth();
         part.holds = vec![Hold::rigid(head_bone); part.positions.len()];
     }
-    for (i, chain) in hair.chains.iter().enumerate() {
+    let chains = hair.chains.iter().enumerate().map(|(i, chain)| {
         let (name, parts) = (format!("hair{i}"), [&mut hair.part, &mut hair.ties]);
-        chain.bind(&name, (&mut skeleton, head_bone), |joint| head_space.place(joint), parts);
-    }
+        chain.bind(&name, (&mut skeleton, head_bone), |joint| head_space.place(joint), parts)
+    });
+    let units_m = [body_space, head_space].map(|space| space.metres_per_unit);
+    let springs = hair::springs::springs(chains.collect(), &skeleton, &design.build, units_m);
     features.extend(hair::beard::beard(&skull, design, &features[0]));
     for Feature { surface, part, .. } in &mut features {
         let turns = matches!(surface, Surface::EyeIris | Surface::EyeHighlight);
@@ -94,6 +96,7 @@ fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> Model {
         (features[0].part.normals[above], skin.normals[below]) = (normal, normal);
     }
 
+    let gaze_origin = head_space.place(pivot.with_x(0.0)) - skeleton.bones[usize::from(head_bone)].position;
     let mut model = rigged(&skeleton);
     let primitive = |model: &mut Model, surface, part, morphs, space| {
         let material = surfaces.iter().position(|&other| other == surface).expect("every surface has a material");
@@ -117,7 +120,7 @@ fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> Model {
     if !hair.is_empty() {
         add_mesh(&mut model, "Hair", hair, Vec::new());
     }
-    model.avatar = Some(avatar(name, &skeleton.bones[..humanoid_bones], face_node));
+    model.avatar = Some(Avatar { springs, gaze_origin, ..avatar(name, &skeleton.bones[..humanoid_bones], face_node) });
     model
 }
 

@@ -46,9 +46,7 @@ pub(super) fn carry_springs(springs: &mut Springs, to_figure: Mat3) {
     springs.colliders.iter_mut().for_each(|collider| collider.radius *= scale);
     for joint in springs.chains.iter_mut().flat_map(|chain| &mut chain.joints) {
         joint.gravity_dir = to_figure * joint.gravity_dir / scale;
-        for length in [&mut joint.hit_radius, &mut joint.stiffness, &mut joint.gravity_power] {
-            *length *= scale;
-        }
+        joint.scale(scale);
     }
 }
 

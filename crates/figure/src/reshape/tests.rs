@@ -270,3 +270,25 @@ fn what_a_model_lacks_is_refused() {
     let wide_eyed = FaceShape { eye_size: Some(Within(1.0)), ..Default::default() };
     assert!(refusal(eyeless, Default::default(), wide_eyed).contains("no eyes"));
 }
+
+#[test]
+fn colliders_lie_as_near_the_skin_in_every_build() {
+    // How far each collider's surface is from the nearest skin, in its own radii.
+    let clearances = |base: &Base| -> Vec<f32> {
+        let clearance = |collider: &tronie_formats::Collider| {
+            let centre = base.skeleton.joints()[collider.node].rest.transform_point3(collider.offset);
+            let skin = base.vertices_of(|class| matches!(class, Class::Face | Class::Body));
+            skin.map(|vertex| base.vertices.positions[vertex].distance(centre)).fold(f32::MAX, f32::min)
+                / collider.radius
+        };
+        base.springs.colliders.iter().map(clearance).collect()
+    };
+    let before = base(stock("woman"));
+    assert!(before.springs.colliders.len() > 5);
+    for build in BUILDS {
+        let after = reshaped(&before, &BodyShape { build: Some(build), ..Default::default() }, &Default::default());
+        for (was, is) in clearances(&before).into_iter().zip(clearances(&after)) {
+            assert!((is - was).abs() < 0.25, "{build:?}: {was} to {is}");
+        }
+    }
+}

@@ -1,8 +1,9 @@
 //! Carrying a whole model through a map of space.
 
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use tronie_formats::{Collider, SpringJoint};
 use tronie_look::Class;
 use tronie_motion::{Bone, Side, Skeleton};
 
@@ -63,9 +64,9 @@ impl Holds {
     }
 }
 
-/// Moves the vertices, their normals, the joints and the targets of the model's own shapes.
+/// Moves the vertices, their normals, the joints, the springs and the targets of the model's own shapes.
 pub(super) fn apply(base: &mut Base, holds: &Holds, map: impl Fn(Vec3, Hold) -> Vec3 + Sync) {
-    let Base { vertices, shapes, skeleton, .. } = base;
+    let Base { vertices, shapes, skeleton, springs, .. } = base;
     let (moved, turns): (Vec<Vec3>, Vec<Mat3>) = (vertices.positions.par_iter().zip(&holds.vertices))
         .map(|(&point, &hold)| {
             let moved = map(point, hold);
@@ -91,5 +92,33 @@ pub(super) fn apply(base: &mut Base, holds: &Holds, map: impl Fn(Vec3, Hold) -> 
         }
     });
     (vertices.positions, vertices.normals) = (moved, normals);
+    for collider in &mut springs.colliders {
+        *collider =
+            carried(collider, skeleton.joints()[collider.node].rest, |point| map(point, holds.joints[collider.node]));
+    }
+    // A spring's speeds and thickness go with the length of its links, so that it swings as it did.
+    for chain in &mut springs.chains {
+        let places = |joint: &SpringJoint| {
+            let place = skeleton.position(joint.node);
+            [place, map(place, holds.joints[joint.node])]
+        };
+        let (root, tip) = (places(&chain.joints[0]), places(&chain.joints[chain.joints.len() - 1]));
+        let growth = Some(root[1].distance(tip[1]) / root[0].distance(tip[0])).filter(|by| by.is_normal());
+        chain.joints.iter_mut().for_each(|joint| joint.scale(growth.unwrap_or(1.0)));
+    }
     skeleton.move_joints(|joint, point| map(point, holds.joints[joint]));
+}
+
+/// A collider on a joint that rests at `rest`, once both have gone through a map.
+fn carried(collider: &Collider, rest: Affine3A, map: impl Fn(Vec3) -> Vec3) -> Collider {
+    let moved_rest = Affine3A { translation: map(rest.translation.into()).into(), ..rest };
+    // Each end goes to the middle of its own outline, since a belly grows forward more than back.
+    let outline = |end: Vec3| {
+        let centre = rest.transform_point3(end);
+        Vec3::AXES.map(|axis| [-1.0, 1.0].map(|sign| map(centre + axis * sign * collider.radius)))
+    };
+    let end = |end: Vec3| moved_rest.inverse().transform_point3(outline(end).as_flattened().iter().sum::<Vec3>() / 6.0);
+    let middle = collider.offset.midpoint(collider.tail.unwrap_or(collider.offset));
+    let radius = outline(middle).iter().map(|[near, far]| near.distance(*far)).sum::<f32>() / 6.0;
+    Collider { offset: end(collider.offset), tail: collider.tail.map(end), radius, ..*collider }
 }

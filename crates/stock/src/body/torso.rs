@@ -45,7 +45,7 @@ impl Torso {
             ([1376.0, 1389.0, 1396.0], 46.0, [15.0, -57.0], neck, 1.0, 0.0, hold(upper, nape, 0.4)),
             ([1393.0, 1407.0, 1414.0], 32.5, [13.0, -50.0], neck, 1.0, 0.0, hold(upper, nape, 0.8)),
             ([1417.0, 1434.0, 1442.0], 28.5, [16.0, -45.0], neck, 1.0, 0.0, hold(nape, head, 0.25)),
-            ([1442.0, 1464.0, 1472.0], 30.0, [22.0, -45.0], neck, 1.0, 0.0, hold(nape, head, 1.0)),
+            ([1445.0, 1464.0, 1472.0], 30.0, [22.0, -45.0], neck, 1.0, 0.0, hold(nape, head, 1.0)),
         ];
         let mut rings: Vec<Vec<usize>> = Vec::new();
         for (level, (heights, half_width, [front, back], girth, squareness, swell, hold)) in

@@ -22,7 +22,7 @@ pub fn beard(skull: &Skull, design: &Design, skin: &Feature) -> Option<Feature> 
     let left = match design.hair.beard {
         Beard::None | Beard::Stubble => return None,
         Beard::Moustache => moustache(skull, face, 1.15),
-        Beard::Goatee => moustache(skull, face, 0.7).into_iter().chain(goatee(skull, face)).collect(),
+        Beard::Goatee => moustache(skull, face, 0.95).into_iter().chain(goatee(skull, face)).collect(),
         Beard::Full => moustache(skull, face, 1.3).into_iter().chain(jaw(skull, face)).collect(),
     };
     let mut part = Part::default();
@@ -64,9 +64,9 @@ fn goatee(skull: &Skull, face: &Face) -> Vec<Clump<Strand>> {
     let tuft = |(x, top, hang): (f32, f32, f32)| {
         let course = [(vec2(x, top), 0.5), (vec2(x, mix(top, 2.0, 0.55)), 2.6), (vec2(0.75 * x, 1.5 + 0.15 * x), 3.5)];
         let strand = strand(skull, &course, Some(vec3(-0.3 * x, -hang, -1.0)));
-        Clump::along(9.0, 0.5, strand).rooted(0.15, 11.0).thick(0.72)
+        Clump::along(13.0, 0.5, strand).rooted(0.25, 11.0).thick(0.45)
     };
-    [(0.6, face.mouth_y - 10.0, 13.0), (5.0, 15.0, 10.0), (9.5, 13.0, 6.0), (14.0, 12.0, 2.0)].map(tuft).into()
+    [(0.6, face.mouth_y - 11.0, 15.0), (7.0, 19.0, 12.0), (14.0, 19.0, 6.0)].map(tuft).into()
 }
 
 /// Clumps from the line of the cheek down over the jaw, from the chin to the ear.

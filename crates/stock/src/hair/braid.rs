@@ -7,9 +7,10 @@ use crate::part::Part;
 
 pub fn braid(part: &mut Part, strand: &Strand, width: f32) {
     /// Along the plait, across it and off it, in widths: each lobe rises at the edge and dives under the next.
-    const LOBE: [(f32, f32, f32); 4] = [(-0.7, 0.3, -0.14), (-0.28, 0.27, 0.03), (0.2, 0.08, 0.1), (0.7, -0.2, -0.06)];
-    const STATIONS: [f32; 9] = [0.0, 0.07, 0.18, 0.32, 0.47, 0.62, 0.77, 0.9, 1.0];
-    let (span, count) = (width / strand.length, (strand.length / (0.45 * width)) as usize);
+    const LOBE: [(f32, f32, f32); 4] =
+        [(-0.8, 0.3, -0.14), (-0.32, 0.28, 0.03), (0.24, 0.07, 0.1), (0.85, -0.26, -0.08)];
+    const STATIONS: [f32; 7] = [0.0, 0.1, 0.28, 0.48, 0.68, 0.86, 1.0];
+    let (span, count) = (width / strand.length, (strand.length / (0.52 * width)) as usize);
     for i in 0..count {
         let middle = span * 0.75 + (1.0 - 1.5 * span) * i as f32 / (count - 1) as f32;
         let side = if i % 2 == 0 { 1.0 } else { -1.0 };

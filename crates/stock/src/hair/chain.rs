@@ -10,13 +10,15 @@ use crate::part::Part;
 use crate::skeleton::{Hold, Skeleton};
 
 /// About how far apart joints are.
-const LINK: f32 = 70.0;
+const LINK: f32 = 80.0;
+/// Clumps this near share a chain, which keeps one layer from swinging through another.
+const SHARED_WITHIN: f32 = 52.0;
 
 pub struct Chain {
     /// From the root to the tip, in head space.
     joints: Vec<Vec3>,
     /// The hair's vertices that it holds.
-    vertices: Range<usize>,
+    pub vertices: Vec<Range<usize>>,
     /// Those of the ties.
     pub tie_vertices: Range<usize>,
 }
@@ -27,30 +29,36 @@ impl Chain {
         let count = ((1.0 - from) * strand.length / LINK).ceil() as usize + 1;
         Self {
             joints: (0..count).map(|i| strand.path.at(mix(from, 1.0, fraction(i, count)))).collect(),
-            vertices,
+            vertices: vec![vertices],
             tie_vertices: 0..0,
         }
     }
 
+    pub fn runs_beside(&self, other: &Self) -> bool {
+        let ends = |chain: &Self| [chain.joints[0], chain.joints[chain.joints.len() - 1]];
+        ends(self).into_iter().zip(ends(other)).all(|(own, other)| own.distance(other) < SHARED_WITHIN)
+    }
+
     /// Adds its joints under `head`, and hands them its vertices of the hair and the ties.
-    /// The last joint holds nothing: it marks the tip.
+    /// It gives the joints, of which the last only marks the tip.
     pub fn bind(
         &self,
         name: &str,
         (skeleton, head): (&mut Skeleton, u16),
         place: impl Fn(Vec3) -> Vec3,
         parts: [&mut Part; 2],
-    ) {
+    ) -> Vec<u16> {
         let mut bones = vec![head];
         for (i, &joint) in self.joints.iter().enumerate() {
             bones.push(skeleton.add(format!("{name}_{i}"), Some(bones[i]), place(joint)));
         }
-        for (part, vertices) in parts.into_iter().zip([&self.vertices, &self.tie_vertices]) {
-            for vertex in vertices.clone() {
+        for (part, vertices) in parts.into_iter().zip([&self.vertices[..], std::slice::from_ref(&self.tie_vertices)]) {
+            for vertex in vertices.iter().cloned().flatten() {
                 let (link, along) = self.nearest(part.positions[vertex]);
                 part.holds[vertex] = Hold::rigid(bones[link]).toward(Hold::rigid(bones[link + 1]), along);
             }
         }
+        bones.split_off(1)
     }
 
     /// The link nearest to a point, and how far along it that is.

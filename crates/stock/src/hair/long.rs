@@ -4,18 +4,20 @@ use super::clump::{Clump, paired};
 use super::strand::Knot;
 use crate::curve::{fraction, jitter, mix};
 
-/// From behind one ear, over the crown, to behind the other.
+/// A wreath: from the back of the head, over the crown, and round again.
 #[rustfmt::skip]
-pub const PLAIT: [Knot; 9] = [
-    (-104.0, 62.0, 10.0), (-93.0, 125.0, 20.0), (-78.0, 180.0, 19.0), (-48.0, 212.0, 18.0), (0.0, 221.0, 19.0),
-    (48.0, 212.0, 18.0), (78.0, 180.0, 19.0), (93.0, 125.0, 20.0), (104.0, 62.0, 10.0),
+pub const PLAIT: [Knot; 11] = [
+    (-180.0, 110.0, 32.0), (-140.0, 116.0, 35.0), (-103.0, 142.0, 28.0), (-78.0, 182.0, 21.0),
+    (-48.0, 212.0, 19.0), (0.0, 221.0, 18.0), (48.0, 212.0, 19.0),
+    (78.0, 182.0, 21.0), (103.0, 142.0, 28.0), (140.0, 116.0, 35.0), (192.0, 110.0, 32.0),
 ];
 pub const PLAIT_WIDTH: f32 = 31.0;
 
 pub fn waved() -> Vec<Clump> {
     let mut clumps = paired(side_locks());
     clumps.extend(curtain(9, 58.0, 2.0, -245.0, 5).map(Clump::under));
-    clumps.extend(curtain(14, 50.0, 12.0, -275.0, 6));
+    clumps.extend(curtain(12, 56.0, 11.0, -275.0, 6));
+    clumps.extend(loose_locks());
     clumps
 }
 
@@ -25,8 +27,9 @@ fn side_locks() -> Vec<Clump> {
         Clump::new(27.0, 0.58, &[(52.0, 238.0, 3.0), (58.0, 205.0, 13.0), (66.0, 145.0, 12.0), (69.0, 85.0, 5.0), (66.0, 40.0, -4.0), (56.0, 6.0, -22.0)])
             .rolled(35.0)
             .forked(8.0, (2.0, -8.0, 17.0)),
-        Clump::new(36.0, 0.62, &[(70.0, 240.0, 3.0), (74.0, 205.0, 13.0), (79.0, 140.0, 15.0), (81.0, 70.0, 14.0), (72.0, -5.0, -3.0), (57.0, -70.0, -2.0), (51.0, -125.0, 20.0), (36.0, -185.0, 18.0)])
-            .rolled(48.0)
+        Clump::new(42.0, 0.62, &[(70.0, 240.0, 3.0), (74.0, 205.0, 13.0), (79.0, 140.0, 15.0), (81.0, 70.0, 14.0), (72.0, -5.0, -3.0), (57.0, -70.0, -2.0), (51.0, -125.0, 20.0), (36.0, -185.0, 18.0)])
+            .rolled(38.0)
+            .thick(0.32)
             .forked(13.0, (20.0, 22.0, 9.0)),
         Clump::new(40.0, 0.6, &[(88.0, 240.0, 3.0), (90.0, 205.0, 12.0), (93.0, 140.0, 16.0), (94.0, 75.0, 25.0), (93.0, 15.0, 23.0), (86.0, -42.0, 4.0)])
             .rolled(15.0)
@@ -34,6 +37,31 @@ fn side_locks() -> Vec<Clump> {
             .forked(22.0, (12.0, 4.0, 4.0)),
     ]
     .concat()
+}
+
+/// Locks that wander over the rest in long S curves, and end at different heights.
+fn loose_locks() -> impl Iterator<Item = Clump> {
+    // Azimuth, width, the height of the tip, and the swing of the curve in degrees.
+    const LOCKS: [(f32, f32, f32, f32); 5] = [
+        (126.0, 44.0, -95.0, 8.0),
+        (152.0, 52.0, -190.0, -9.0),
+        (183.0, 56.0, -130.0, 10.0),
+        (210.0, 48.0, -215.0, 9.0),
+        (235.0, 44.0, -80.0, -8.0),
+    ];
+    LOCKS.into_iter().map(|(azimuth, width, tip_y, swing)| {
+        let aside = (azimuth - 180.0) / 74.0;
+        let edge = aside * aside;
+        let knots = [
+            (azimuth, 240.0, 5.0),
+            (azimuth + 0.3 * swing, 205.0, 20.0),
+            (azimuth + 0.6 * swing, 135.0, 18.0),
+            (azimuth - 4.0 * aside - 0.4 * swing, mix(135.0, tip_y, 0.42), 18.0 + 24.0 * edge),
+            (azimuth - 16.0 * aside - 0.5 * swing, mix(135.0, tip_y, 0.76), 21.0 + 44.0 * edge),
+            (azimuth - 16.0 * aside + 1.2 * swing, tip_y, 40.0 + 50.0 * edge),
+        ];
+        Clump::new(width, 0.55, &knots).thick(0.3)
+    })
 }
 
 /// A layer of clumps from ear to ear, which dip in at the nape, swell behind the shoulders and curl at the ends.

@@ -8,6 +8,7 @@ mod clump;
 mod long;
 mod scalp;
 mod short;
+pub mod springs;
 mod strand;
 pub mod texture;
 mod tied;
@@ -87,7 +88,11 @@ impl Hairdo {
             let path = &clump.course.path;
             let free = (0..STEPS).map(|i| fraction(i, STEPS)).find(|&t| path.at(t).y < FREE_BELOW_Y);
             if let Some(free) = free.filter(|_| path.at(1.0).y < LONG_BELOW_Y) {
-                self.chains.push(Chain::new(&clump.course, free, first..self.part.positions.len()));
+                let chain = Chain::new(&clump.course, free, first..self.part.positions.len());
+                match self.chains.iter_mut().find(|other| other.runs_beside(&chain)) {
+                    Some(other) => other.vertices.extend(chain.vertices),
+                    None => self.chains.push(chain),
+                }
             }
         }
     }

@@ -17,42 +17,36 @@ pub fn spiky(skull: &Skull, has_bangs: bool) -> Clumps {
         let ends = [Vec3::Y, bearing(30.0 * i as f32, 182.0)];
         Clump::along(46.0, 0.7, Strand::combed(skull, ends, Vec3::ZERO, &[3.0, 6.0, 3.0])).rooted(0.4, 45.0)
     }));
-    let spike = |ends: [Vec3; 2], width: f32, stand: f32| {
-        let strand = Strand::combed(skull, ends, Vec3::ZERO, &[1.0, 0.26 * stand, 0.52 * stand, stand]);
-        Clump::along(width, 0.3, strand).rooted(0.3, 45.0).thick(0.6)
+    // Azimuth and height of the root, length and width. Neighbours differ, or the spikes would read as scales.
+    #[rustfmt::skip]
+    const SPIKES: [(f32, f32, f32, f32); 23] = [
+        (-30.0, 205.0, 118.0, 58.0), (20.0, 210.0, 132.0, 62.0), (62.0, 196.0, 104.0, 54.0), (-68.0, 190.0, 112.0, 56.0),
+        (-10.0, 226.0, 100.0, 58.0), (85.0, 226.0, 118.0, 58.0), (-100.0, 218.0, 100.0, 54.0), (160.0, 238.0, 104.0, 60.0), (-140.0, 236.0, 92.0, 54.0),
+        (84.0, 158.0, 92.0, 50.0), (-86.0, 152.0, 84.0, 48.0), (112.0, 186.0, 108.0, 56.0), (-116.0, 176.0, 114.0, 58.0),
+        (148.0, 208.0, 86.0, 50.0), (-152.0, 204.0, 110.0, 60.0), (176.0, 186.0, 96.0, 58.0), (140.0, 160.0, 90.0, 52.0),
+        (-146.0, 150.0, 78.0, 48.0), (112.0, 130.0, 68.0, 44.0), (-114.0, 126.0, 72.0, 44.0), (166.0, 138.0, 80.0, 52.0),
+        (-168.0, 112.0, 62.0, 46.0), (142.0, 108.0, 58.0, 42.0),
+    ];
+    #[rustfmt::skip]
+    const FRONT: [(f32, f32, f32, f32); 6] = [
+        (-54.0, 152.0, 86.0, 40.0), (-33.0, 168.0, 88.0, 44.0), (-12.0, 170.0, 112.0, 50.0), (10.0, 171.0, 78.0, 38.0),
+        (30.0, 168.0, 106.0, 48.0), (53.0, 153.0, 78.0, 40.0),
+    ];
+    // They flow from the brow in front and from the crown behind, and curl off the skull toward their tips.
+    let spike = |(i, (azimuth, y, length, width)): (usize, (f32, f32, f32, f32))| {
+        let root = bearing(azimuth, y);
+        let source = bearing(-14.0, mix(150.0, 240.0, ease(60.0, 115.0, f32::abs(azimuth))));
+        let flow = (root - source + vec3(0.0, 0.25 * root.z, -0.2)).reject_from(root).normalize();
+        // Each has a finer spike that parts from it to one side.
+        [(0.0, 1.0, 0.8), (if i % 2 == 0 { 0.3 } else { -0.3 }, 0.9, 0.45)].map(|(aside, reach, share)| {
+            let tip = (root + (flow + root.cross(flow) * aside) * 0.0105 * length * reach).normalize();
+            let stand = length * reach * (0.3 + 0.2 * tip.y.max(0.0) + 0.2 * aside);
+            let lifts = [1.0, 0.26 * stand, 0.42 * stand, 0.64 * stand, stand];
+            let strand = Strand::combed(skull, [root, tip], Vec3::ZERO, &lifts);
+            Clump::along(1.15 * width * share, 0.2, strand).rooted(0.2, 34.0).thick(0.42)
+        })
     };
-    // Rings that flare from the crown: count, first azimuth, heights of root and tip, and how far the tips stand out.
-    let rings = [
-        (6, 128.0, 160.0, 84.0, 22.0),
-        (9, 96.0, 200.0, 126.0, 32.0),
-        (8, 78.0, 232.0, 168.0, 41.0),
-        (5, 92.0, 240.0, 208.0, 47.0),
-    ];
-    for (seed, (count, first_deg, root_y, tip_y, stand)) in (20..).zip(rings) {
-        clumps.extend((0..count).map(|i| {
-            let azimuth = mix(first_deg, 360.0 - first_deg, fraction(i, count));
-            let tip = bearing(mix(azimuth, 180.0, 0.14) + 7.0 * jitter(i, seed), tip_y + 12.0 * jitter(i, seed + 5));
-            spike([bearing(azimuth, root_y), tip], 52.0, stand * (1.0 + 0.18 * jitter(i, seed + 9)))
-        }));
-    }
-    // The top leans to one side, as (azimuth, height) of root and tip.
-    let top = [
-        ((-22.0, 208.0), (-80.0, 233.0), 50.0),
-        ((8.0, 212.0), (100.0, 238.0), 54.0),
-        ((36.0, 204.0), (78.0, 220.0), 47.0),
-        ((-48.0, 192.0), (-84.0, 208.0), 42.0),
-    ];
-    let front = [
-        ((-54.0, 150.0), (-98.0, 172.0), 27.0),
-        ((-36.0, 168.0), (-64.0, 206.0), 35.0),
-        ((-19.0, 172.0), (-32.0, 224.0), 41.0),
-        ((-2.0, 170.0), (14.0, 226.0), 49.0),
-        ((16.0, 172.0), (48.0, 216.0), 44.0),
-        ((34.0, 168.0), (72.0, 197.0), 37.0),
-        ((53.0, 151.0), (99.0, 166.0), 27.0),
-    ];
-    let spikes = top.into_iter().chain(front.into_iter().filter(|_| !has_bangs));
-    clumps.extend(spikes.map(|(root, tip, stand)| spike([root, tip].map(|at| bearing(at.0, at.1)), 48.0, stand)));
+    clumps.extend(SPIKES.into_iter().chain(FRONT.into_iter().filter(|_| !has_bangs)).enumerate().flat_map(spike));
     if !has_bangs {
         clumps.extend(strays(skull));
     }

@@ -27,7 +27,7 @@ pub fn picture(design: &Design) -> Picture {
     let Design { palette, face, eye, .. } = design;
     let mut canvas = Canvas::new(SIZE, 3.0, palette.skin);
     let fold = palette.skin * rgb(0xe0a098) / 255.0;
-    canvas.lay(vec2(0.0, SIZE.y), vec2(SIZE.x, 8.0), fold, |offset| offset.x / SIZE.x);
+    canvas.lay(vec2(0.0, SIZE.y), vec2(SIZE.x, 8.0), fold * rgb(0xf0dcdc) / 255.0, |offset| offset.x / SIZE.x);
 
     canvas.airbrush(
         vec2(eye.centre.x + 5.0, eye.centre.y - 25.0),
@@ -43,7 +43,7 @@ pub fn picture(design: &Design) -> Picture {
     );
     canvas.airbrush(eye.centre + vec2(12.0, -5.0), vec2(19.0, 14.0), palette.blush, 0.4 * palette.bloom);
     canvas.airbrush(vec2(0.0, face.nose_y + 1.0), vec2(7.0, 8.0), palette.blush, 0.22);
-    canvas.airbrush(vec2(0.0, face.nose_y - 2.5), vec2(1.9, 2.6), fold * 0.92, 0.55);
+    canvas.airbrush(vec2(0.0, face.nose_y - 2.5), vec2(2.1, 2.9), fold * rgb(0xc8a8a0) / 255.0, 0.75);
 
     if design.hair.beard == Beard::Stubble {
         stubble(&mut canvas, design);

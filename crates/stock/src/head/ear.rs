@@ -16,9 +16,9 @@ const LOOPS: [(f32, f32, f32); 9] = [
     (1.0, 0.0, 0.15),
     (0.92, 1.8, 0.1),
     (0.8, 1.0, 0.25),
-    (0.73, -1.2, 0.95),
-    (0.56, -0.2, 0.3),
-    (0.32, -2.5, 0.8),
+    (0.74, -2.2, 1.0),
+    (0.56, 0.4, 0.15),
+    (0.36, -3.5, 1.0),
 ];
 
 pub fn ear(skull: &Skull, design: &Design) -> Part {
@@ -44,7 +44,7 @@ pub fn ear(skull: &Skull, design: &Design) -> Part {
         let y = design.eye.centre.y - 10.0 + at.y;
         let turned = flare.rotate(vec2(at.x, height));
         let tint = tint * (0.3 + 0.7 * ease(-0.1, 0.25, edge.x));
-        (vec3(skull.half_width(y) - 1.0 + turned.y, y, 1.0 - turned.x), complexion::ear_uv(tint))
+        (vec3(skull.half_width(y) - 1.0 + turned.y, y, 5.0 - turned.x), complexion::ear_uv(tint))
     });
     part
 }

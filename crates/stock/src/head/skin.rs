@@ -240,13 +240,19 @@ impl Grid {
                 let place = turn(column) * neck.len() as f32;
                 let foot = mix(neck[place as usize], neck[(place as usize + 1) % neck.len()], place.fract());
                 let jaw = part.positions[self.0[0][column] as usize];
-                let throat = foot + Vec3::Y * mix(2.0, 8.0, ease(0.0, 30.0, jaw.y - foot.y));
+
                 // The jawline is a crisp edge, but behind the ear the skull runs on smoothly.
                 let (left, side) = folded(column);
                 let [high, low] = [4.0, 0.0].map(|up| skull.around(COLUMNS_DEG[left].max(90.0), JAW_CORNER_Y + up));
                 let onward = (low - high).normalize() * side * 0.25 * jaw.distance(foot);
-                let behind = ease(50.0, 110.0, COLUMNS_DEG[left]);
-                let lead = mix(mix(jaw, throat, 0.45), jaw + onward, behind);
+                let behind = ease(80.0, 135.0, COLUMNS_DEG[left]);
+                // The jaw overhangs the throat, so that in profile it has an outline and a shadow.
+                let throat = foot.with_y(mix(
+                    (jaw.y + 14.0).max(foot.y + 2.0),
+                    foot.y + 8.0,
+                    ease(56.0, 92.0, COLUMNS_DEG[left]),
+                ));
+                let lead = mix(mix(jaw, throat, 0.7), jaw + onward, behind);
                 part.vertex(bezier([jaw, lead, throat, foot], t), part.uvs[self.0[0][column] as usize])
             });
             let ring: Vec<_> = ring.collect();

@@ -21,6 +21,7 @@ pub struct Skull {
     nose_height: Curve,
     nose_half_width: Curve,
     eye: Vec2,
+    mouth_y: f32,
     cheek_fullness: f32,
 }
 
@@ -39,11 +40,11 @@ impl Skull {
                 (110.0, cheek_width + 6.5), (150.0, 88.0), (185.0, 80.0), (215.0, 58.0), (CROWN, 0.0),
             ]),
             front: profile(&[
-                (0.0, 73.0), (2.0, 79.5), (10.0, 85.5), (22.0, 86.3), (36.0, 90.0), (55.0, 91.5), (76.0, 89.0),
-                (98.0, 87.5), (125.0, 91.0), (150.0, 92.0), (185.0, 81.0), (215.0, 55.0), (CROWN, -8.0),
+                (0.0, 69.0), (2.0, 76.0), (10.0, 81.8), (22.0, 82.2), (36.0, 86.0), (55.0, 90.8), (76.0, 89.5),
+                (98.0, 87.0), (125.0, 91.0), (150.0, 92.0), (185.0, 81.0), (215.0, 55.0), (CROWN, -8.0),
             ]),
             side: profile(&[
-                (0.0, 73.0), (8.0, 57.0), (21.0, 36.0), (36.0, 17.0), (52.0, 4.0), (76.0, -3.0), (150.0, -6.0), (CROWN, -8.0),
+                (0.0, 69.0), (8.0, 56.0), (21.0, 37.0), (36.0, 19.0), (52.0, 7.0), (76.0, 0.0), (150.0, -6.0), (CROWN, -8.0),
             ]),
             back: profile(&[
                 (52.0, -56.0), (76.0, -80.0), (110.0, -101.0), (150.0, -107.0), (185.0, -97.0), (215.0, -73.0), (CROWN, -8.0),
@@ -56,6 +57,7 @@ impl Skull {
             ]),
             nose_half_width: Curve::new([(nose_y - 15.0, 13.0), (nose_y, 15.0), (nose_y + 34.0, 15.0)]),
             eye: design.eye.centre,
+            mouth_y: design.face.mouth_y,
             cheek_fullness,
         }
     }
@@ -93,8 +95,10 @@ impl Skull {
         // The ridge is narrow, so that it draws one clean line in a three-quarter view.
         let ridge = (1.0 - (flank * flank + 0.02).sqrt() / 1.02_f32.sqrt()) / 0.86;
         let nose = self.nose_height.at(at.y) * ridge * (0.35 + 0.65 * ease(1.0, 0.0, flank));
-        let socket = -6.0 * bell(((at - self.eye - vec2(0.0, 1.0)) / vec2(46.0, 42.0)).length());
-        let cheek = self.cheek_fullness * bell(((at - vec2(48.0, 56.0)) / vec2(46.0, 48.0)).length());
-        nose + socket + cheek
+        let socket = -7.5 * bell(((at - self.eye - vec2(0.0, 1.0)) / vec2(46.0, 42.0)).length());
+        let cheek = self.cheek_fullness * bell(((at - vec2(46.0, 60.0)) / vec2(44.0, 44.0)).length());
+        // The lips wrap round the teeth, so that the line between them shows in profile.
+        let muzzle = 4.6 * bell(((at - vec2(0.0, self.mouth_y - 3.0)) / vec2(27.0, 36.0)).length());
+        nose + socket + cheek + muzzle
     }
 }

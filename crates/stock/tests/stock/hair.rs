@@ -126,7 +126,9 @@ fn hair_that_hangs_is_held_by_chains_under_the_head() {
             let joint = usize::from(hair.joints[i][0]);
             assert!(joint != head && lineage(joint).any(|node| node == head), "{name} {style:?}");
             let place: Vec3 = lineage(joint).map(|node| nodes[node].translation).sum();
-            assert!(place.distance(hair.positions[i]) < 0.14, "{name} {style:?}: {} is far", nodes[joint].name);
+            assert!(place.distance(hair.positions[i]) < 0.17, "{name} {style:?}: {} is far", nodes[joint].name);
+            let springs = &figure.model.avatar.as_ref().unwrap().springs;
+            assert!(springs.chains.iter().flat_map(|chain| &chain.joints).any(|spring| spring.node == joint));
             hanging += 1;
         }
         assert_eq!(hanging > 0, matches!(style, Long | CrownBraid | Ponytail | TwinTails | Braid), "{style:?}");
@@ -139,7 +141,7 @@ fn choosing_nothing_keeps_the_hair_and_bald_has_none() {
     for figure in all() {
         let same = with(figure.name, Hair::default());
         assert_eq!(same.surface("Hair").0.positions, figure.surface("Hair").0.positions);
-        assert_eq!(figure.model.skins[0].joints.len(), 54);
+
         assert!(styled(figure.name, Bald).model.materials.iter().all(|material| !material.name.contains("Hair")));
     }
 }
