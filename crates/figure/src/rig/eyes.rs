@@ -12,9 +12,6 @@ use super::Site;
 use crate::face::{Curve, Eye, Relief, Shutting};
 use crate::head::ease;
 
-/// The slope between its corners that a shut eye can lose.
-const MOST_LEVELLED: f32 = 0.12;
-
 fn is_lid(class: Class) -> bool {
     matches!(class, Class::Face | Class::Line | Class::White | Class::Shadow)
 }
@@ -115,15 +112,15 @@ impl Lids<'_> {
         };
         let travel = &own.travel[self.site.side as usize];
         let line = self.curve(|x, _| eye.upper.at(x) - travel.at(x)).smoothed(12);
-        // A steeply tilted eye keeps some tilt, since levelling it would drag a corner off the iris.
-        let rise = (line.at(line.x_at(1.0)) - line.at(line.x_at(-1.0))) * 0.5;
-        let level = eye.radii.x * MOST_LEVELLED;
-        let tilt = rise - rise.clamp(-level, level);
-        let bend = self.curve(|x, t| arc(t * 0.9) + tilt * t - line.at(x));
+        let bend = self.curve(|x, t| arc(t * 0.9) - line.at(x));
         self.site.displace_side(
             |class| class != Class::Brow && class != Class::Mouth,
             |vertex, class, position| {
                 let shut = position + own.offsets[vertex];
+                // The bent lids leave the path that their author made to clear the iris, so it gives way.
+                if own.is_skin && matches!(class, Class::Iris | Class::Highlight) {
+                    return own.offsets[vertex] + Vec3::NEG_Z * head.mm(2.5);
+                }
                 if !is_lid(class) || !own.is_skin {
                     return own.offsets[vertex];
                 }
