@@ -12,7 +12,7 @@ pub fn braid(part: &mut Part, strand: &Strand, width: f32) {
     const STATIONS: [f32; 7] = [0.0, 0.1, 0.28, 0.48, 0.68, 0.86, 1.0];
     let (span, count) = (width / strand.length, (strand.length / (0.52 * width)) as usize);
     for i in 0..count {
-        let middle = span * 0.75 + (1.0 - 1.5 * span) * i as f32 / (count - 1) as f32;
+        let middle = span * 0.85 + (1.0 - 1.75 * span) * i as f32 / (count - 1) as f32;
         let side = if i % 2 == 0 { 1.0 } else { -1.0 };
         let points = LOBE.map(|(along, aside, off)| {
             let t = middle + along * span;
