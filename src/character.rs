@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use tronie_figure::{Figure, FigureSpec, Shot};
 use tronie_look::Renderer;
 use tronie_motion::face::Expression;
+use tronie_puppet::{Overlay, Puppet};
 use tronie_raster::Picture;
-use tronie_report::{Check, Result};
+use tronie_report::{Check, Problem, Refusal, Result};
 
 use crate::source::{BaseModel, Makings, Source};
+use crate::{Choice, code};
 
 /// What a character is made from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -20,6 +22,8 @@ pub enum Kind {
     /// A VRM, GLB or glTF model, or a stock base.
     #[default]
     Figure,
+    /// A layered painting, rigged in 2D.
+    Puppet,
 }
 
 /// A character, built once and then drawn any number of times, from any thread.
@@ -28,11 +32,13 @@ pub struct Character {
     place: String,
     files: Vec<PathBuf>,
     pub(crate) built: Built,
+    pub(crate) overlays: Vec<Overlay>,
 }
 
 /// A character as its kind's own crate has it.
 pub(crate) enum Built {
     Figure(Box<Figure>),
+    Puppet(Box<Puppet>),
 }
 
 fn build_figure(
@@ -53,7 +59,8 @@ fn build_figure(
 }
 
 impl Character {
-    /// Builds the character of a character file (`.toml`), a model (`.vrm`, `.glb`, `.gltf`) or a stock name.
+    /// Builds the character of a character file (`.toml`), a model (`.vrm`, `.glb`, `.gltf`), layers (`.psd`, `.psb`,
+    /// a folder), a folder that `tronie rig` wrote, or a stock name.
     ///
     /// # Errors
     /// Every problem with the files.
@@ -75,15 +82,45 @@ impl Character {
             Makings::Figure(base, spec) => {
                 Built::Figure(Box::new(build_figure(base, spec, &place, allowed_folders, &mut files)?))
             }
+            Makings::Puppet(makings) => Built::Puppet(Box::new(makings.build(&place, &mut files)?)),
         };
-        Ok(Self { name: source.name.clone(), place, files, built })
+        Ok(Self { name: source.name.clone(), place, files, built, overlays: Vec::new() })
     }
 
     /// The figure, for a job that only figures can do. Any other kind is refused.
     pub(crate) fn figure(&self) -> Result<&Figure> {
         match &self.built {
             Built::Figure(figure) => Ok(figure),
+            _ => Err(self.is_not(Kind::Figure)),
         }
+    }
+
+    /// The puppet, with its rig and its parts.
+    ///
+    /// # Errors
+    /// If it is of another kind.
+    pub fn puppet(&self) -> Result<&Puppet> {
+        match &self.built {
+            Built::Puppet(puppet) => Ok(puppet),
+            _ => Err(self.is_not(Kind::Puppet)),
+        }
+    }
+
+    fn is_not(&self, kind: Kind) -> Refusal {
+        let (found, required) = (format!("a {}", self.kind().name()), format!("a {}, for this", kind.name()));
+        Problem::new(code::USAGE, &self.place, found, required, "--help tells what each kind can do").into()
+    }
+
+    /// The same puppet, with these drawn over every picture of it.
+    ///
+    /// # Errors
+    /// If there are any, and it is not a puppet.
+    pub fn with_overlays(mut self, overlays: &[Overlay]) -> Result<Self> {
+        if !overlays.is_empty() {
+            self.puppet()?;
+        }
+        self.overlays = overlays.to_vec();
+        Ok(self)
     }
 
     /// The stock name, or the file's stem.
@@ -95,6 +132,7 @@ impl Character {
     pub fn kind(&self) -> Kind {
         match self.built {
             Built::Figure(_) => Kind::Figure,
+            Built::Puppet(_) => Kind::Puppet,
         }
     }
 
@@ -111,6 +149,7 @@ impl Character {
     pub fn expression(&self, name_or_recipe: &str) -> Result<Expression> {
         let expression = match &self.built {
             Built::Figure(figure) => figure.expression(name_or_recipe),
+            Built::Puppet(puppet) => puppet.expression(name_or_recipe),
         };
         let mut expression = expression.map_err(|refusal| refusal.within(&self.place))?;
         expression.missing = expression.missing.into_iter().map(|problem| problem.within(&self.place)).collect();
@@ -132,6 +171,7 @@ impl Character {
     pub fn check(&self) -> Result<Vec<Check>> {
         let checks = match &self.built {
             Built::Figure(figure) => figure.check(),
+            Built::Puppet(puppet) => Ok(puppet.check()),
         };
         let checks = checks.map_err(|refusal| refusal.within(&self.place))?;
         Ok(checks.into_iter().map(|check| check.within(&self.place)).collect())
@@ -141,6 +181,7 @@ impl Character {
     pub(crate) fn prepare(&self, shot: &Shot) -> Result<()> {
         match &self.built {
             Built::Figure(figure) => figure.prepare(shot).map_err(|refusal| refusal.within(&self.place)),
+            Built::Puppet(_) => Ok(()),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use tronie_figure::Frame;
 use tronie_look::{Look, Pass};
+use tronie_puppet::{Overlay, SpineVersion};
 
 use crate::Kind;
 
@@ -27,7 +28,9 @@ macro_rules! choices {
 }
 
 choices! {
-    Kind { Figure "figure" }
+    Kind { Figure "figure" Puppet "puppet" }
+    Overlay { Bones "bones" Meshes "meshes" Weights "weights" Error "error" }
+    SpineVersion { V42 "4.2" V43 "4.3" }
     Frame { Face "face" Bust "bust" Body "body" Canvas "canvas" }
     Look { Painted "painted" Toon "toon" Clay "clay" }
     Pass { Color "color" Class "class" Normal "normal" Depth "depth" }

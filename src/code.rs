@@ -1,6 +1,7 @@
 //! The code of every problem and check.
 
 pub use tronie_figure::code::*;
+pub use tronie_puppet::code::*;
 
 tronie_report::codes! {
     FILE_UNWRITABLE "file-unwritable"
@@ -42,6 +43,7 @@ pub fn all() -> impl Iterator<Item = crate::Code> {
         tronie_figure::code::OWN,
         tronie_layers::code::OWN,
         tronie_parts::code::OWN,
+        tronie_puppet::code::OWN,
     ];
     crates.into_iter().flatten().copied()
 }

@@ -9,11 +9,12 @@ use tronie_look::Renderer;
 use tronie_raster::Picture;
 use tronie_report::{Problem, Refusal, Result};
 
-use crate::Character;
+use crate::character::Built;
 use crate::limits::{self, miscounted, outside, oversized};
 use crate::output::{Draft, Target};
 use crate::png_file::draft_picture;
 use crate::problems::Problems;
+use crate::{Character, Overlay};
 
 fn check(shot: &Shot, characters: usize) -> Result<()> {
     let (width, height) = (shot.width, shot.height);
@@ -44,8 +45,37 @@ fn check(shot: &Shot, characters: usize) -> Result<()> {
 /// If the shot is outside the [`limits`], or a texture in view cannot be decoded.
 pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &Shot) -> Result<Picture> {
     check(shot, cast.len())?;
-    let cast = Refusal::gather(cast.iter().map(|&(character, expression)| Ok((character.figure()?, expression))))?;
-    tronie_figure::draw(renderer, &cast, shot)
+    let figures = cast.iter().map(|&(character, expression)| Some((character.figure().ok()?, expression)));
+    if let Some(figures) = figures.collect::<Option<Vec<_>>>() {
+        return tronie_figure::draw(renderer, &figures, shot);
+    }
+    let alone = |index: usize, shot: &Shot| {
+        let (character, expression) = cast[index];
+        match &character.built {
+            Built::Figure(figure) => tronie_figure::draw(renderer, &[(figure, expression)], shot),
+            Built::Puppet(puppet) => {
+                Ok(crate::puppet::draw(puppet, None, expression.controls, shot, &character.overlays))
+            }
+        }
+    };
+    in_columns(cast.len(), shot, alone)
+}
+
+/// Kinds share no scale, so in a lineup that is not all figures each character has a column to itself.
+fn in_columns(count: usize, shot: &Shot, mut draw: impl FnMut(usize, &Shot) -> Result<Picture>) -> Result<Picture> {
+    if count == 1 {
+        return draw(0, shot);
+    }
+    let mut lineup = Picture::filled(shot.width, shot.height, [0; 4]);
+    let edge = |index: usize| shot.width as usize * index / count;
+    for index in (0..count).filter(|index| edge(index + 1) > edge(*index)) {
+        let columns = edge(index)..edge(index + 1);
+        let column = draw(index, &Shot { width: columns.len() as u32, ..*shot })?;
+        for (row, pixels) in lineup.pixels.chunks_mut(shot.width as usize).zip(column.pixels.chunks(columns.len())) {
+            row[columns.clone()].copy_from_slice(pixels);
+        }
+    }
+    Ok(lineup)
 }
 
 /// The job of `tronie draw`: from characters' names to a PNG file.
@@ -57,6 +87,8 @@ pub struct Drawing {
     pub expression: String,
     /// The camera, light, look and size.
     pub shot: Shot,
+    /// What is drawn over a puppet.
+    pub overlays: Vec<Overlay>,
     /// Folders outside its own from which a model may read.
     pub allowed_folders: Vec<PathBuf>,
 }
@@ -83,11 +115,11 @@ impl Drawing {
     /// # Errors
     /// Every problem with the settings, the characters and the output. Nothing is written then.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<DrawingReport> {
-        let Self { characters, expression, shot, allowed_folders } = self;
+        let Self { characters, expression, shot, overlays, allowed_folders } = self;
         let mut problems = Problems::default();
         problems.keep(check(shot, characters.len()));
         let act = |name: &PathBuf| {
-            let character = Character::open_allowing(name, allowed_folders)?;
+            let character = Character::open_allowing(name, allowed_folders)?.with_overlays(overlays)?;
             let expression = character.expression(expression)?;
             Ok((character, expression))
         };

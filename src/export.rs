@@ -1,6 +1,5 @@
 //! The job of `tronie export`: a character, as a file that a game reads.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -11,7 +10,7 @@ use crate::character::Built;
 use crate::input::has_extension;
 use crate::output::{Draft, Target};
 use crate::problems::Problems;
-use crate::{Character, code};
+use crate::{Character, Spine, code};
 
 /// One character, and how to export it.
 ///
@@ -24,6 +23,8 @@ use crate::{Character, code};
 pub struct Export {
     /// A character file, a model or a stock name.
     pub character: PathBuf,
+    /// A puppet is written as a folder for Spine, and not as one file.
+    pub spine: Option<Spine>,
     /// WebP and KTX2 textures become PNGs, which are larger but which every engine reads.
     pub png_textures: bool,
     /// Folders outside its own from which a model may read.
@@ -39,13 +40,15 @@ pub enum ExportFormat {
     Vrm,
     /// Binary glTF 2.0.
     Glb,
+    /// A folder with Spine's JSON and atlas.
+    Spine,
 }
 
 /// What [`Export::write`] wrote.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ExportReport {
-    /// The file.
+    /// The file or the folder.
     pub output: String,
     /// Its kind.
     pub format: ExportFormat,
@@ -53,13 +56,13 @@ pub struct ExportReport {
     pub character: String,
     /// The file's size.
     pub bytes: usize,
-    /// Each has one material, and is one call to draw.
+    /// Of a figure. Each has one material, and is one call to draw.
     pub primitives: usize,
     /// In all of them.
     pub triangles: usize,
     /// The names of the morph targets.
     pub morph_targets: Vec<String>,
-    /// The names of a VRM's expressions.
+    /// The names of a VRM's expressions, or of the animations that hold a puppet's.
     pub expressions: Vec<String>,
     /// The names of the clips.
     pub clips: Vec<String>,
@@ -90,26 +93,62 @@ impl Export {
     pub fn write(&self, path: impl AsRef<Path>) -> Result<ExportReport> {
         let (path, mut problems) = (path.as_ref(), Problems::default());
         let character = problems.keep(Character::open_allowing(&self.character, &self.allowed_folders));
+        if let Some(spine) = self.spine {
+            return self.write_puppet(&problems.or(character)?, Some(spine), path);
+        }
         let (format, target) = (problems.keep(ExportFormat::of(path)), problems.keep(Target::new(path)));
         let ((character, format), target) = problems.or(character.zip(format).zip(target))?;
         match &character.built {
             Built::Figure(_) => self.write_figure(&character, format, &target),
+            Built::Puppet(_) if format == ExportFormat::Glb => self.write_puppet(&character, None, path),
+            Built::Puppet(_) => {
+                let fix = format!("write to {}, or use --to spine", path.with_extension("glb").display());
+                Err(Problem::new(code::USAGE, path.display(), "a puppet", "a figure, for this format", fix).into())
+            }
         }
+    }
+
+    fn write_puppet(&self, character: &Character, spine: Option<Spine>, path: &Path) -> Result<ExportReport> {
+        let (puppet, place) = (character.puppet()?, self.character.display());
+        let rig = puppet.rig_for_export().map_err(|refusal| refusal.within(&place))?;
+        let (format, bytes, warnings) = match spine {
+            Some(spine) => {
+                let written = spine.write(&rig, path, character.files())?;
+                let sizes = written.iter().filter_map(|file| file.metadata().ok()).map(|found| found.len() as usize);
+                (ExportFormat::Spine, sizes.sum(), Vec::new())
+            }
+            None => {
+                let (bytes, warnings) = rig.to_glb(character.name(), puppet.pixel_m())?;
+                Draft::publish_all(vec![Target::new(path)?.draft(&bytes)?], character.files())?;
+                (ExportFormat::Glb, bytes.len(), warnings)
+            }
+        };
+        let (clips, expressions) = rig.animations.split_at(puppet.rig().animations.len());
+        let [clips, expressions] = [clips, expressions].map(|all| all.iter().map(|each| each.name.clone()).collect());
+        Ok(ExportReport {
+            output: path.display().to_string(),
+            format,
+            character: character.name().to_owned(),
+            bytes,
+            primitives: 0,
+            triangles: rig.attachments().map(|attachment| attachment.triangles.len()).sum(),
+            morph_targets: Vec::new(),
+            expressions,
+            clips,
+            warnings: warnings.into_iter().map(|warning| warning.within(&place)).collect(),
+        })
     }
 
     fn write_figure(&self, character: &Character, format: ExportFormat, target: &Target) -> Result<ExportReport> {
         let model_format = match format {
             ExportFormat::Vrm => ModelFormat::Vrm,
-            ExportFormat::Glb => ModelFormat::Glb,
+            _ => ModelFormat::Glb,
         };
         let options =
             ExportOptions { format: model_format, name: character.name().to_owned(), png_textures: self.png_textures };
         let place = self.character.display();
         let exported = character.figure()?.export(&options).map_err(|refusal| refusal.within(&place))?;
-        let (mut file, draft) = target.begin()?;
-        file.write_all(&exported.bytes).map_err(|cause| target.unwritable(cause))?;
-        drop(file);
-        Draft::publish_all(vec![draft], character.files())?;
+        Draft::publish_all(vec![target.draft(&exported.bytes)?], character.files())?;
         Ok(ExportReport {
             output: target.named.display().to_string(),
             format,

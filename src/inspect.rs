@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
-use tronie_figure::STOCK_EXPRESSIONS;
 use tronie_figure::base::{ColorSource, Surface};
+use tronie_figure::{Figure, STOCK_EXPRESSIONS};
 use tronie_formats::VrmVersion;
 use tronie_look::Class;
 use tronie_motion::face::Control;
 use tronie_report::{Problem, Refusal, Result};
 
-use crate::{Character, Kind, Measurements};
+use crate::character::Built;
+use crate::{Character, Kind, Measurements, PuppetDetails};
 
 /// What `tronie inspect` prints with no character.
 #[derive(Clone, Debug, Serialize)]
@@ -62,6 +63,35 @@ pub struct Inspection {
     pub kind: Kind,
     /// Every file that it was built from.
     pub files: Vec<String>,
+    /// What only its kind has.
+    #[serde(flatten)]
+    pub details: Details,
+    /// The `#rrggbb` of each class in the class pass.
+    pub classes: BTreeMap<&'static str, String>,
+    /// Each feature of a face that controls move, and whether it was found.
+    pub features: BTreeMap<&'static str, bool>,
+    /// The face controls.
+    pub controls: Vec<ControlRow>,
+    /// The names that it can act.
+    pub expressions: Vec<String>,
+    /// The terms of those expressions that it cannot act, and what was guessed in building it.
+    pub warnings: Vec<Problem>,
+}
+
+/// What only one kind of character has.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Details {
+    /// A figure's.
+    Figure(Box<FigureDetails>),
+    /// A puppet's.
+    Puppet(Box<PuppetDetails>),
+}
+
+/// What `tronie inspect` prints of a figure alone.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FigureDetails {
     /// `0.x` or `1.0`, if the model has VRM data.
     pub vrm: Option<&'static str>,
     /// The author and licence fields, exactly as a VRM file has them.
@@ -80,18 +110,8 @@ pub struct Inspection {
     pub bones: BTreeMap<&'static str, String>,
     /// The surface table.
     pub surfaces: Vec<SurfaceRow>,
-    /// The `#rrggbb` of each class in the class pass.
-    pub classes: BTreeMap<&'static str, String>,
-    /// Each feature of a face that controls move, and whether it was found.
-    pub features: BTreeMap<&'static str, bool>,
-    /// The face controls.
-    pub controls: Vec<ControlRow>,
-    /// The names that it can act.
-    pub expressions: Vec<String>,
     /// The model's own shapes, whose tails can be the terms of a recipe.
     pub shapes: Vec<String>,
-    /// The terms of those expressions that it cannot act.
-    pub warnings: Vec<Problem>,
 }
 
 /// One face control, which can be a term of a recipe.
@@ -142,32 +162,16 @@ impl SurfaceRow {
     }
 }
 
-impl Character {
-    /// Its surface table, bones, face controls, shapes and expressions.
-    ///
-    /// # Errors
-    /// If one of its own expressions cannot be made.
-    pub fn inspect(&self) -> Result<Inspection> {
-        let figure = self.figure()?;
+impl FigureDetails {
+    fn of(figure: &Figure) -> Self {
         let base = figure.base();
-        let expressions: Vec<_> = figure.expression_names().iter().map(ToString::to_string).collect();
-        let acted = Refusal::gather(expressions.iter().map(|name| self.expression(name)))?;
         let drawn = base.surfaces.iter().filter(|surface| !surface.hidden);
         let heights = drawn.flat_map(|surface| &base.vertices.positions[surface.vertices.clone()]).map(|at| at.y);
         let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)));
         let joints = base.skeleton.joints();
         let bones = base.skeleton.humanoid().into_iter().flat_map(|humanoid| humanoid.bones());
         let mut seen = HashSet::new();
-        let control = |control: &Control| ControlRow {
-            name: control.name(),
-            range: [control.least(), 1.0],
-            about: control.about(),
-            available: figure.has_control(*control),
-        };
-        Ok(Inspection {
-            name: self.name().to_owned(),
-            kind: self.kind(),
-            files: self.files().iter().map(|path| path.display().to_string()).collect(),
+        Self {
             vrm: base.avatar.as_ref().map(|avatar| match avatar.version {
                 VrmVersion::Zero => "0.x",
                 VrmVersion::One => "1.0",
@@ -180,12 +184,58 @@ impl Character {
             joints: joints.len(),
             bones: bones.map(|(bone, joint)| (bone.name(), joints[joint].name.clone())).collect(),
             surfaces: base.surfaces.iter().map(SurfaceRow::of).collect(),
-            classes: class_legend(),
-            features: figure.features().collect(),
-            controls: Control::ALL.iter().map(control).collect(),
-            expressions,
             shapes: base.shapes.iter().map(|shape| &shape.name).filter(|name| seen.insert(*name)).cloned().collect(),
-            warnings: acted.into_iter().flat_map(|expression| expression.missing).collect(),
+        }
+    }
+}
+
+fn control_rows(available: impl Fn(Control) -> bool) -> Vec<ControlRow> {
+    let row = |control: &Control| ControlRow {
+        name: control.name(),
+        range: [control.least(), 1.0],
+        about: control.about(),
+        available: available(*control),
+    };
+    Control::ALL.iter().map(row).collect()
+}
+
+impl Character {
+    /// Its surfaces or parts, bones, face controls and expressions.
+    ///
+    /// # Errors
+    /// If one of its own expressions cannot be made.
+    pub fn inspect(&self) -> Result<Inspection> {
+        let (details, features, controls, expressions, guessed) = match &self.built {
+            Built::Figure(figure) => (
+                Details::Figure(Box::new(FigureDetails::of(figure))),
+                figure.features().collect(),
+                control_rows(|control| figure.has_control(control)),
+                figure.expression_names(),
+                &[][..],
+            ),
+            Built::Puppet(puppet) => (
+                Details::Puppet(Box::new(puppet.details())),
+                puppet.features().into(),
+                control_rows(|control| puppet.has_control(control)),
+                puppet.expression_names(),
+                puppet.warnings(),
+            ),
+        };
+        let acted = Refusal::gather(expressions.iter().map(|name| self.expression(name)))?;
+        Ok(Inspection {
+            name: self.name().to_owned(),
+            kind: self.kind(),
+            files: self.files().iter().map(|path| path.display().to_string()).collect(),
+            details,
+            classes: class_legend(),
+            features,
+            controls,
+            expressions: expressions.into_iter().map(str::to_owned).collect(),
+            warnings: guessed
+                .iter()
+                .cloned()
+                .chain(acted.into_iter().flat_map(|expression| expression.missing))
+                .collect(),
         })
     }
 }

@@ -39,6 +39,8 @@ pub const YAW_DEG: RangeInclusive<f32> = -360.0..=360.0;
 pub const PITCH_DEG: RangeInclusive<f32> = -90.0..=90.0;
 /// A perspective camera's field of view, in degrees.
 pub const FOV_DEG: RangeInclusive<f32> = 1.0..=120.0;
+/// Frames a second in the reference of a Spine export.
+pub const REFERENCE_FPS: RangeInclusive<f32> = 1.0..=60.0;
 /// A moment, in seconds.
 pub const TIME_S: RangeInclusive<f32> = 0.0..=86_400.0;
 

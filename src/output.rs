@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempPath;
@@ -71,6 +71,13 @@ impl Target {
 
     pub fn unwritable(&self, cause: impl Display) -> Refusal {
         unwritable(&self.named, cause).into()
+    }
+
+    /// A draft that holds these bytes.
+    pub fn draft(&self, bytes: &[u8]) -> Result<Draft> {
+        let (mut file, draft) = self.begin()?;
+        file.write_all(bytes).map_err(|cause| self.unwritable(cause))?;
+        Ok(draft)
     }
 
     /// Opens an empty draft. Missing folders are made only when it is published.

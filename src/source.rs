@@ -9,6 +9,7 @@ use tronie_report::{Problem, Result, nearest};
 use tronie_stock::Hair;
 
 use crate::input::{has_extension, names_in, unreadable};
+use crate::puppet::{CHARACTER_FILE, LAYER_EXTENSIONS, PuppetMakings, is_layers};
 use crate::{code, file};
 
 const MODEL_EXTENSIONS: [&str; 3] = ["vrm", "glb", "gltf"];
@@ -25,6 +26,7 @@ pub(crate) enum BaseModel {
 #[derive(Debug)]
 pub(crate) enum Makings {
     Figure(BaseModel, Box<FigureSpec>),
+    Puppet(Box<PuppetMakings>),
 }
 
 /// A character that is found and whose files are read, but whose model is not.
@@ -43,6 +45,11 @@ pub(crate) fn is_character_file(path: &Path) -> bool {
     has_extension(path, &["toml"])
 }
 
+/// A folder that `tronie rig` wrote stands for the character file in it.
+pub(crate) fn is_rigged_folder(path: &Path) -> bool {
+    path.join(CHARACTER_FILE).is_file()
+}
+
 pub(crate) fn stock_name(typed: &Path) -> Option<&'static str> {
     let typed = typed.to_str()?.trim();
     tronie_stock::NAMES.iter().copied().find(|name| name.eq_ignore_ascii_case(typed))
@@ -56,7 +63,10 @@ fn starts_as_glb(path: &Path) -> bool {
 /// Advice for a name that is not there: the stock name or the neighbouring file that it may be a slip for.
 fn advice(path: &Path) -> String {
     let mut files = names_in(path.parent().unwrap_or(path));
-    files.retain(|name| has_extension(name.as_ref(), &MODEL_EXTENSIONS) || is_character_file(name.as_ref()));
+    files.retain(|name| {
+        has_extension(name.as_ref(), &[&MODEL_EXTENSIONS[..], &LAYER_EXTENSIONS].concat())
+            || is_character_file(name.as_ref())
+    });
     let typed = path.file_name().unwrap_or_default().to_string_lossy();
     match nearest(&typed, files.iter().map(String::as_str).chain(tronie_stock::NAMES.iter().copied())) {
         Some(name) if tronie_stock::NAMES.contains(&name) => format!("did you mean the stock `{name}`?"),
@@ -83,15 +93,22 @@ impl BaseModel {
             Err(_) => ("no such file or stock name", advice(&path)),
         };
         let stock = tronie_stock::NAMES.join(", ");
-        let required = format!("a .toml character file, a .vrm, .glb or .gltf model, or a stock name ({stock})");
+        let required = format!(
+            "a .toml character file, a .vrm, .glb or .gltf model, a .psd or folder of layers, or a stock name ({stock})"
+        );
         Err(Problem::new(code::CHARACTER_UNKNOWN, path.display(), found, required, fix).into())
     }
 }
 
 impl Source {
     pub fn find(typed: &Path) -> Result<Self> {
+        let is_stock = stock_name(typed).is_some();
         let (makings, layers) = if is_character_file(typed) {
             file::read(typed)?
+        } else if !is_stock && is_rigged_folder(typed) {
+            file::read(&typed.join(CHARACTER_FILE))?
+        } else if !is_stock && is_layers(typed) {
+            (Makings::Puppet(Box::new(PuppetMakings { layers: typed.to_owned(), ..Default::default() })), Vec::new())
         } else {
             (Makings::Figure(BaseModel::find(typed, Path::new(""))?, Box::default()), Vec::new())
         };
@@ -108,6 +125,7 @@ impl Source {
         match &self.makings {
             Makings::Figure(BaseModel::File(path), _) => files.push(path.clone()),
             Makings::Figure(..) => {}
+            Makings::Puppet(puppet) => files.extend(puppet.files()),
         }
         files
     }

@@ -14,7 +14,6 @@ use tronie_report::{Problem, Refusal, Result, plain_name};
 
 use super::advice::{key_advice, syntax_advice, value_advice};
 use super::schema::{Form, Shape, spelling};
-use crate::input::read_text;
 use crate::problems::Problems;
 use crate::{code, limits};
 
@@ -33,11 +32,10 @@ pub(super) struct Layer {
 
 impl Layer {
     /// Faults in keys and values go to `problems`, and the rest of the file is still read.
-    pub fn read(path: &Path, form: &Form, problems: &mut Problems) -> Result<Self> {
-        let text = read_text(path, code::CHARACTER_SYNTAX)?;
+    pub fn read(path: &Path, text: &str, form: &Form, problems: &mut Problems) -> Result<Self> {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let mut reader = Reader { path, form, text: &text, line_starts, lines: BTreeMap::new(), problems };
-        let (document, errors) = DeTable::parse_recoverable(&text);
+        let mut reader = Reader { path, form, text, line_starts, lines: BTreeMap::new(), problems };
+        let (document, errors) = DeTable::parse_recoverable(text);
         Refusal::unless_empty(reader.syntax_problems(&errors))?;
         let keys = count_keys(document.get_ref());
         if keys > limits::FILE_KEYS {

@@ -4,6 +4,7 @@ mod advice;
 mod figure;
 mod hair;
 mod layer;
+mod puppet;
 mod schema;
 mod starter;
 
@@ -19,6 +20,7 @@ pub use starter::new_character;
 
 use self::figure::FigureFile;
 use self::layer::{Layer, identity};
+use self::puppet::PuppetFile;
 use self::schema::{Form, spelling};
 use crate::input::read_text;
 use crate::problems::Problems;
@@ -29,22 +31,32 @@ use crate::{Choice, Kind, code, limits};
 fn reading(kind: Kind) -> (Form, fn(&Chain, Problems) -> Result<Makings>) {
     match kind {
         Kind::Figure => (Form::of::<FigureFile>(), figure::makings),
+        Kind::Puppet => (Form::of::<PuppetFile>(), puppet::makings),
     }
 }
 
 /// Reads a character file and those that it extends: what they describe, and their paths.
 pub(crate) fn read(path: &Path) -> Result<(Makings, Vec<PathBuf>)> {
-    let (form, makings) = reading(kind_of(path).unwrap_or_default());
+    read_as(path, None)
+}
+
+/// Like [`read`], with this text in place of the file's own.
+pub(crate) fn read_as(path: &Path, text: Option<&str>) -> Result<(Makings, Vec<PathBuf>)> {
+    let (form, makings) = reading(kind_of(path, text).unwrap_or_default());
     let mut problems = Problems::default();
-    let chain = Chain::read(path, &form, &mut problems);
+    let chain = Chain::read(path, text, &form, &mut problems);
     Ok((makings(&chain, problems)?, chain.layers.into_iter().map(|layer| layer.path).collect()))
 }
 
+fn text_of(path: &Path, given: Option<&str>) -> Result<String> {
+    given.map_or_else(|| read_text(path, code::CHARACTER_SYNTAX), |text| Ok(text.to_owned()))
+}
+
 /// The first `kind` down a chain, which decides the keys of every file in it. Faults are left for the full reading.
-fn kind_of(top: &Path) -> Option<Kind> {
+fn kind_of(top: &Path, mut text: Option<&str>) -> Option<Kind> {
     let mut path = top.to_owned();
     for _ in 0..limits::EXTENDS_DEPTH {
-        let table: Table = read_text(&path, code::CHARACTER_SYNTAX).ok()?.parse().ok()?;
+        let table: Table = text_of(&path, text.take()).ok()?.parse().ok()?;
         let text_at = |key| table.iter().find(|(typed, _)| spelling(typed, &[key]).is_some())?.1.as_str();
         if let Some(typed) = text_at("kind") {
             return Kind::ALL.iter().copied().find(|kind| spelling(typed, &[kind.name()]).is_some());
@@ -61,11 +73,12 @@ struct Chain {
 }
 
 impl Chain {
-    fn read(top: &Path, form: &Form, problems: &mut Problems) -> Self {
+    fn read(top: &Path, mut text: Option<&str>, form: &Form, problems: &mut Problems) -> Self {
         let mut layers: Vec<Layer> = Vec::new();
         let mut next = Some(top.to_owned());
         while let Some(path) = next {
-            let layer = Layer::read(&path, form, problems).map_err(|refusal| match layers.last() {
+            let layer = text_of(&path, text.take()).and_then(|text| Layer::read(&path, &text, form, problems));
+            let layer = layer.map_err(|refusal| match layers.last() {
                 Some(above) => refusal.within(above.place_of("extends")),
                 None => refusal,
             });

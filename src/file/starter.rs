@@ -1,6 +1,5 @@
 //! The file that `tronie new` writes.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tronie_report::{Problem, Result};
@@ -22,11 +21,8 @@ pub fn new_character(kind: Kind, name: impl AsRef<Path>) -> Result<PathBuf> {
     let path = if is_character_file(name) { name.to_owned() } else { name.with_added_extension("toml") };
     let text = match kind {
         Kind::Figure => include_str!("figure.toml"),
+        Kind::Puppet => include_str!("puppet.toml"),
     };
-    let target = Target::new(&path)?;
-    let (mut file, draft) = target.begin()?;
-    file.write_all(text.as_bytes()).map_err(|cause| target.unwritable(cause))?;
-    drop(file);
-    draft.publish_new()?;
+    Target::new(&path)?.draft(text.as_bytes())?.publish_new()?;
     Ok(path)
 }

@@ -10,7 +10,7 @@ use tronie_report::{Problem, Result};
 use super::tile_files::character_folder;
 use crate::code;
 use crate::input::{has_extension, names_in, read_picture};
-use crate::source::{Source, stock_name};
+use crate::source::{Source, is_rigged_folder, stock_name};
 
 pub(super) enum Against {
     Character(Box<Source>),
@@ -20,7 +20,7 @@ pub(super) enum Against {
 
 impl Against {
     pub fn find(path: &Path) -> Result<Self> {
-        if stock_name(path).is_none() && path.is_dir() {
+        if stock_name(path).is_none() && path.is_dir() && !is_rigged_folder(path) {
             Ok(Self::Tiles(path.to_owned()))
         } else if has_extension(path, &["png", "jpg", "jpeg", "webp", "ktx2"]) {
             read_picture(path).map(Self::Reference)

@@ -10,8 +10,6 @@ use crate::face::Shutting;
 use crate::rig::OPEN_MM;
 use crate::{Expression, Figure, Shot};
 
-/// The gaze controls are at their ends at these angles, across and up.
-pub(crate) const GAZE_LIMITS_DEG: [f32; 2] = [30.0, 25.0];
 /// Brows gain weight as a face tile shrinks between these sizes, in adult millimetres to a pixel.
 const SMALL_FACE_MM: [f32; 2] = [0.7, 2.0];
 
@@ -33,10 +31,7 @@ impl Figure {
         let Some(head) = &self.head else { return Acting { controls: Controls::default(), lips_shut: true, morphs } };
 
         let mut controls = expression.controls;
-        if let Some([yaw_deg, pitch_deg]) = shot.gaze_deg {
-            controls.add(Control::GazeLeft, None, yaw_deg / GAZE_LIMITS_DEG[0]);
-            controls.add(Control::GazeUp, None, pitch_deg / GAZE_LIMITS_DEG[1]);
-        }
+        controls.look(shot.gaze_deg.unwrap_or_default());
         if shot.look == Look::Painted {
             controls.add(
                 Control::BrowWeight,

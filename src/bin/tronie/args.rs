@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use tronie::{Drawing, Expressions, Frame, Kind, Look, Pass, Sheet, Shot};
+use tronie::{Drawing, Expressions, Frame, Kind, Look, Overlay, Pass, Sheet, Shot};
 
 use crate::values::{self, Angles, Camera, choice};
 
 const AFTER_HELP: &str = "\
-A CHARACTER is a character file (.toml), a model (.vrm, .glb, .gltf) or a stock name (woman, youth).
+A CHARACTER is a character file (.toml), a model (.vrm, .glb, .gltf), layers (.psd, .psb, a folder),
+a folder that `rig` wrote, or a stock name (woman, youth, puppet).
 Exit status: 0 done, 1 a check failed, 2 the input or the call is wrong.";
 
 /// Builds characters from a text file, makes their faces act and draws them, with no GPU.
@@ -54,6 +55,11 @@ pub enum Verb {
     /// Write a character as a file that a game reads
     #[command(after_help = AFTER_HELP)]
     Export(crate::export::ExportArgs),
+    /// Compare two rigs, bone by bone
+    #[command(after_help = AFTER_HELP)]
+    Compare(crate::compare::CompareArgs),
+    /// Turn a layered painting into a puppet, and check it
+    Rig(crate::rig::RigArgs),
     /// Write a character file to start from
     New {
         /// What the character is made from
@@ -180,6 +186,9 @@ pub struct DrawArgs {
     #[arg(long, value_name = "ortho|FOV", default_value = "ortho", value_parser = values::camera)]
     #[arg(allow_negative_numbers = true)]
     camera: Camera,
+    /// Draw these over a puppet
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = choice::<Overlay>(), ignore_case = true)]
+    overlay: Vec<Overlay>,
     #[command(flatten)]
     pub studio: Studio,
 }
@@ -202,6 +211,12 @@ impl DrawArgs {
             height,
         };
         let (characters, allowed_folders) = (self.characters.clone(), self.studio.folders.allowed.clone());
-        Drawing { characters, expression: self.expression.clone(), shot, allowed_folders }
+        Drawing {
+            characters,
+            expression: self.expression.clone(),
+            shot,
+            overlays: self.overlay.clone(),
+            allowed_folders,
+        }
     }
 }

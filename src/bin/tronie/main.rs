@@ -1,10 +1,12 @@
 //! The `tronie` command: each verb is one call to the library, and its result is printed as text or as JSON.
 
 mod args;
+mod compare;
 mod export;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
 mod print;
+mod rig;
 mod text;
 mod values;
 
@@ -98,6 +100,8 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
         }
         Verb::Check { characters, folders } => printer.checked(&tronie::check(&characters, &folders.allowed)?),
         Verb::Export(args) => args.run(printer)?,
+        Verb::Compare(args) => args.run(printer)?,
+        Verb::Rig(args) => args.run(printer)?,
         Verb::New { kind, name } => {
             let path = tronie::new_character(kind, name)?.display().to_string();
             printer.done(&serde_json::json!({ "output": path }), &[], || format!("{path}: draw it with `tronie sheet`"))

@@ -33,24 +33,30 @@ fn say_json(ok: bool, body: &impl Serialize) {
 impl Printer {
     /// Prints a report, or its text. Warnings go to standard error either way.
     pub fn done(self, report: &impl Serialize, warnings: &[Problem], text: impl FnOnce() -> String) -> ExitCode {
+        self.judged(true, report, warnings, text)
+    }
+
+    /// The same for a report with checks, which are `ok` or not.
+    pub fn judged(
+        self,
+        ok: bool,
+        report: &impl Serialize,
+        warnings: &[Problem],
+        text: impl FnOnce() -> String,
+    ) -> ExitCode {
         if self.json {
-            say_json(true, report);
+            say_json(ok, report);
         } else {
             say(stdout(), &text());
         }
         for Problem { code, object, found, fix, .. } in warnings {
             say(stderr(), &format!("warning[{code}] {object}: {found}; {fix}"));
         }
-        ExitCode::SUCCESS
+        ExitCode::from(u8::from(!ok))
     }
 
     pub fn checked(self, report: &CheckReport) -> ExitCode {
-        if self.json {
-            say_json(report.ok(), report);
-        } else {
-            say(stdout(), &crate::text::checks(report));
-        }
-        ExitCode::from(u8::from(!report.ok()))
+        self.judged(report.ok(), report, &[], || crate::text::checks(&report.checks))
     }
 
     pub fn refused(self, refusal: &Refusal) -> ExitCode {

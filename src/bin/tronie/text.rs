@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tronie::{Catalogue, Check, CheckReport, Choice, Inspection, SheetReport, Status};
+use tronie::{Catalogue, Check, Choice, Details, FigureDetails, Inspection, SheetReport, Status};
 
 const LINE_CHARS: usize = 100;
 
@@ -19,7 +19,7 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
 }
 
 /// A heading with its count, over a paragraph of names.
-fn list(heading: &str, names: &[impl AsRef<str>]) -> String {
+pub fn list(heading: &str, names: &[impl AsRef<str>]) -> String {
     let mut text = format!("{heading} ({})", names.len());
     let mut room = 0;
     for name in names {
@@ -45,13 +45,14 @@ pub fn sheet(report: &SheetReport, tiles_folder: Option<PathBuf>) -> String {
     text
 }
 
-pub fn checks(report: &CheckReport) -> String {
+pub fn checks(checks: &[Check]) -> String {
     let lines = |Check { code, status, object, found, required, fix }: &Check| match status {
         Status::Pass => format!("{status}[{code}] {object}: {found}\n"),
         _ => format!("{status}[{code}] {object}\n  found:    {found}\n  required: {required}\n  fix:      {fix}\n"),
     };
-    let [passed, failed, skipped] = [Status::Pass, Status::Fail, Status::Skip].map(|status| report.count(status));
-    let all: String = report.checks.iter().map(lines).collect();
+    let [passed, failed, skipped] = [Status::Pass, Status::Fail, Status::Skip]
+        .map(|status| checks.iter().filter(|check| check.status == status).count());
+    let all: String = checks.iter().map(lines).collect();
     format!("{all}\n{passed} passed, {failed} failed, {skipped} skipped")
 }
 
@@ -77,21 +78,37 @@ fn measurements(of: tronie::Measurements) -> String {
     format!("measurements\n{}", table(rows))
 }
 
-pub fn inspection(inspection: &Inspection) -> String {
-    let Inspection { name, kind, height_m, triangles, joints, bones, surfaces, meta, .. } = inspection;
-    let vrm = inspection.vrm.map(|version| format!(", VRM {version}")).unwrap_or_default();
+/// What comes before a figure's face, and what comes after it.
+fn figure(name: &str, figure: &FigureDetails) -> [Vec<String>; 2] {
+    let FigureDetails { height_m, triangles, joints, bones, surfaces, meta, .. } = figure;
+    let vrm = figure.vrm.map(|version| format!(", VRM {version}")).unwrap_or_default();
     let mut parts = vec![format!(
-        "{name}: {}{vrm}, {height_m:.2} m, {triangles} triangles, {joints} joints, {} humanoid bones",
-        kind.name(),
+        "{name}: figure{vrm}, {height_m:.2} m, {triangles} triangles, {joints} joints, {} humanoid bones",
         bones.len()
     )];
-    parts.extend(inspection.measurements.map(measurements));
+    parts.extend(figure.measurements.map(measurements));
     let rows = surfaces.iter().map(|row| {
         let class = format!("{}{}", row.class.name(), if row.hidden { " (hidden)" } else { "" });
         [row.name.clone(), class, format!("{:>9}", row.triangles), row.evidence.join("; ")]
     });
     let headings = ["name", "class", "triangles", "evidence"].map(str::to_owned);
     parts.push(format!("surfaces ({})\n{}", surfaces.len(), table(std::iter::once(headings).chain(rows))));
+    let mut after = vec![list("shapes", &figure.shapes)];
+    let fields = meta.iter().map(|(key, value)| [key.clone(), value.as_str().map_or(value.to_string(), str::to_owned)]);
+    let fields = table(fields.filter(|[_, value]| !value.is_empty()));
+    after.extend((!fields.is_empty()).then(|| format!("author and licence\n{fields}")));
+    [parts, after]
+}
+
+pub fn inspection(inspection: &Inspection) -> String {
+    let name = &inspection.name;
+    let [mut parts, after] = match &inspection.details {
+        Details::Figure(details) => figure(name, details),
+        Details::Puppet(details) => {
+            let heading = format!("{name}: puppet, {}", crate::rig::summary(details));
+            [[heading].into_iter().chain(crate::rig::tables(details)).collect(), Vec::new()]
+        }
+    };
     let features = |wanted: bool| -> Vec<_> {
         inspection.features.iter().filter(|(_, found)| **found == wanted).map(|(name, _)| name).collect()
     };
@@ -103,9 +120,5 @@ pub fn inspection(inspection: &Inspection) -> String {
     let controls = table(controls);
     parts.extend((!controls.is_empty()).then(|| format!("face controls (add _L or _R for one side)\n{controls}")));
     parts.push(list("expressions", &inspection.expressions));
-    parts.push(list("shapes", &inspection.shapes));
-    let fields = meta.iter().map(|(key, value)| [key.clone(), value.as_str().map_or(value.to_string(), str::to_owned)]);
-    let fields = table(fields.filter(|[_, value]| !value.is_empty()));
-    parts.extend((!fields.is_empty()).then(|| format!("author and licence\n{fields}")));
-    parts.join("\n\n")
+    [parts, after].concat().join("\n\n")
 }

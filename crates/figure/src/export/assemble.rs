@@ -8,12 +8,12 @@ use tronie_formats::{
     RangeMap, SeenBy, UvBind,
 };
 use tronie_motion::Bone;
+use tronie_motion::face::GAZE_LIMITS_DEG;
 
 use super::Job;
 use super::carried::{Carried, Names};
 use super::layers::{Layer, Role};
 use super::targets::Played;
-use crate::acting::GAZE_LIMITS_DEG;
 use crate::looks::draw_order;
 use crate::paint::paint_of;
 

@@ -10,7 +10,7 @@ use tronie_report::plain_name;
 
 pub use control::{Control, Feature};
 pub use expression::{Actor, Expression, expression_names, parse_recipes};
-pub use weights::{Controls, Taken};
+pub use weights::{Controls, GAZE_LIMITS_DEG, Taken};
 
 use crate::{Recipe, Side, Term};
 

@@ -5,6 +5,9 @@ use std::ops::{Index, IndexMut};
 use super::Control;
 use crate::Side;
 
+/// The gaze controls are at their ends at these angles, across and up.
+pub const GAZE_LIMITS_DEG: [f32; 2] = [30.0, 25.0];
+
 /// A weight for each control on each side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Controls([[f32; 2]; Control::ALL.len()]);
@@ -44,6 +47,12 @@ impl Controls {
             .into_iter()
             .filter(|each| side.is_none_or(|side| side == *each))
             .for_each(|side| self[(control, side)] += weight);
+    }
+
+    /// Turns both eyes by these degrees: toward the character's left, and up.
+    pub fn look(&mut self, [yaw_deg, pitch_deg]: [f32; 2]) {
+        self.add(Control::GazeLeft, None, yaw_deg / GAZE_LIMITS_DEG[0]);
+        self.add(Control::GazeUp, None, pitch_deg / GAZE_LIMITS_DEG[1]);
     }
 
     /// The controls that are not at rest.

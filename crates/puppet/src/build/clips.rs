@@ -1,0 +1,205 @@
+//! The clips of a character file.
+
+use glam::{Affine2, Vec2};
+use tronie_motion::face::{Controls, Expression};
+
+use super::faults::FARTHEST;
+use super::idle::Idle;
+use super::{Faults, Skeleton, Take};
+use crate::PuppetSpec;
+use crate::face::Face;
+use crate::rig::{Channel, Curve, Key, Rig, Timeline};
+use crate::spec::{BoneKeys, ClipSpec, ConstraintSpec, Ease};
+
+const LONGEST_S: f32 = 120.0;
+/// Of all clips together, since each is checked frame by frame.
+const LONGEST_IN_ALL_S: f32 = 1200.0;
+/// Of all clips together, since each becomes several keys for every vertex of the face.
+const MOST_FACE_KEYS: usize = 1000;
+
+pub(super) fn takes(
+    spec: &PuppetSpec,
+    rig: &Rig,
+    skeleton: &Skeleton,
+    face: &Face,
+    idle: &Idle,
+    faults: &mut Faults,
+) -> Vec<Take> {
+    let (mut takes, mut total_s, mut face_keys) = (Vec::new(), 0.0, 0);
+    for (name, clip) in &spec.clips {
+        let key = format!("clips.{name}");
+        let mut reader = Reader { key: &key, clip, rig, faults, timelines: Vec::new(), duration_s: 0.0 };
+        clip.bones.iter().for_each(|(bone, keys)| reader.bone(bone, keys, skeleton.scale));
+        reader.slots();
+        reader.constraints(&spec.constraints);
+        let mut take = Take { name: name.clone(), face: reader.face(face), timelines: reader.timelines };
+        let duration_s = reader.duration_s;
+        if take.timelines.is_empty() && take.face.is_empty() {
+            faults.value(
+                &key,
+                "no keys",
+                "keys for a bone, the face, a part or a constraint",
+                "add some, or remove the clip",
+            );
+        }
+        if clip.over_idle {
+            let under = idle.take((duration_s / idle.seconds).ceil().max(1.0) as usize);
+            let free: Vec<_> = under
+                .timelines
+                .into_iter()
+                .filter(|of| !take.timelines.iter().any(|own| same_number(own, of)))
+                .collect();
+            take.timelines.extend(free);
+            if take.face.is_empty() {
+                take.face = under.face;
+            }
+        }
+        (total_s, face_keys) = (total_s + duration_s, face_keys + take.face.len());
+        if total_s > LONGEST_IN_ALL_S || face_keys > MOST_FACE_KEYS {
+            let required = format!("at most {LONGEST_IN_ALL_S} s and {MOST_FACE_KEYS} keys of the face in all clips");
+            faults.value(&key, format!("{total_s} s and {face_keys} keys so far"), required, "shorten or remove some");
+            break;
+        }
+        takes.push(take);
+    }
+    takes
+}
+
+fn same_number(one: &Timeline, other: &Timeline) -> bool {
+    matches!((one, other), (Timeline::Bone(a, of_a, _), Timeline::Bone(b, of_b, _)) if a == b && of_a == of_b)
+}
+
+struct Reader<'a> {
+    key: &'a str,
+    clip: &'a ClipSpec,
+    rig: &'a Rig,
+    faults: &'a mut Faults,
+    timelines: Vec<Timeline>,
+    duration_s: f32,
+}
+
+impl Reader<'_> {
+    /// Keys whose times rise, from `rest` at time 0 unless they start there. There are none if they are at fault.
+    fn timed<T>(&mut self, what: &str, mut keys: Vec<(f32, T)>, rest: T) -> Vec<(f32, T)> {
+        let rising = keys.windows(2).all(|pair| pair[0].0 < pair[1].0);
+        if !rising || !keys.iter().all(|(time_s, _)| (0.0..=LONGEST_S).contains(time_s)) {
+            let found = format!("the times {:?}", keys.iter().take(12).map(|key| key.0).collect::<Vec<_>>());
+            let required = format!("times that rise, from 0 to {LONGEST_S} s");
+            self.faults.value(
+                &format!("{}.{what}", self.key),
+                found,
+                required,
+                "start each key with its time in seconds",
+            );
+            keys.clear();
+        }
+        if keys.first().is_some_and(|first| first.0 > 0.0) {
+            keys.insert(0, (0.0, rest));
+        }
+        self.duration_s = keys.last().map_or(self.duration_s, |last| last.0.max(self.duration_s));
+        keys
+    }
+
+    fn number(
+        &mut self,
+        what: &str,
+        keys: impl Iterator<Item = [f32; 2]>,
+        rest: f32,
+        make: impl FnOnce(Vec<Key<f32>>) -> Timeline,
+    ) {
+        let key = format!("{}.{what}", self.key);
+        let keys = keys.map(|[time_s, value]| (time_s, self.faults.number(&key, value, FARTHEST))).collect();
+        let points: Vec<_> = self.timed(what, keys, rest).into_iter().map(Vec2::from).collect();
+        self.timelines.extend((!points.is_empty()).then(|| make(eased(&points, self.clip.ease))));
+    }
+
+    fn bone(&mut self, name: &str, keys: &BoneKeys, scale: f32) {
+        let (rig, what) = (self.rig, format!("bones.{name}"));
+        let Some(bone) = self.faults.find(self.key, name, "a bone", rig.bones.iter().map(|bone| bone.name.as_str()))
+        else {
+            return;
+        };
+        let to_parent = rig.bones[bone].parent.map_or(Affine2::IDENTITY, |parent| rig.setup()[parent].inverse());
+        let moved = |&[time_s, x, y]: &[f32; 3]| (time_s, to_parent.transform_vector2(Vec2::new(x, -y) * scale));
+        let moves: Vec<_> = keys.translate.iter().map(moved).collect();
+        let channels: [(_, Vec<_>); 5] = [
+            (Channel::Rotate, keys.rotate.clone()),
+            (Channel::X, moves.iter().map(|(time_s, by)| [*time_s, by.x]).collect()),
+            (Channel::Y, moves.iter().map(|(time_s, by)| [*time_s, by.y]).collect()),
+            (Channel::ScaleX, keys.scale.iter().map(|key| [key[0], key[1]]).collect()),
+            (Channel::ScaleY, keys.scale.iter().map(|key| [key[0], key[2]]).collect()),
+        ];
+        for (channel, keys) in channels {
+            let rest = f32::from(u8::from(channel.is_factor()));
+            self.number(&what, keys.into_iter(), rest, |keys| Timeline::Bone(bone, channel, keys));
+        }
+    }
+
+    fn slots(&mut self) {
+        let (clip, slots) = (self.clip, &self.rig.slots);
+        let names = slots.iter().map(|slot| slot.name.as_str());
+        for (name, keys) in &clip.show {
+            let Some(slot) = self.faults.find(self.key, name, "a part", names.clone()) else { continue };
+            let keys = self.timed(&format!("show.{name}"), keys.clone(), slots[slot].shown.is_some());
+            let keys: Vec<_> =
+                keys.into_iter().map(|(time_s, shown)| Key::linear(time_s, shown.then_some(0))).collect();
+            self.timelines.extend((!keys.is_empty()).then_some(Timeline::Shown(slot, keys)));
+        }
+        for (name, keys) in &clip.alpha {
+            let Some(slot) = self.faults.find(self.key, name, "a part", names.clone()) else { continue };
+            let key = format!("{}.alpha.{name}", self.key);
+            let keys: Vec<_> =
+                keys.iter().map(|[time_s, alpha]| [*time_s, self.faults.number(&key, *alpha, 0.0..=1.0)]).collect();
+            self.number(&format!("alpha.{name}"), keys.into_iter(), 1.0, |keys| Timeline::Alpha(slot, keys));
+        }
+    }
+
+    fn constraints(&mut self, all: &[ConstraintSpec]) {
+        let keyable = |(index, constraint): (usize, &ConstraintSpec)| match constraint {
+            ConstraintSpec::Ik { name, mix: rest, .. } | ConstraintSpec::Path { name, position: rest, .. } => {
+                Some((name.clone(), index, *rest))
+            }
+            _ => None,
+        };
+        let keyable: Vec<_> = all.iter().enumerate().filter_map(keyable).collect();
+        for (name, keys) in &self.clip.constraints {
+            let names = keyable.iter().map(|(name, ..)| name.as_str());
+            if let Some((_, index, rest)) =
+                self.faults.find(self.key, name, "an IK or a path", names).map(|at| &keyable[at])
+            {
+                self.number(&format!("constraints.{name}"), keys.iter().copied(), *rest, |keys| {
+                    Timeline::Amount(*index, keys)
+                });
+            }
+        }
+    }
+
+    fn face(&mut self, face: &Face) -> Vec<(f32, Controls)> {
+        let key = format!("{}.face", self.key);
+        let controls = |(time_s, recipe): &(f32, String)| {
+            Some((*time_s, self.faults.keep(&key, Expression::default().with(face, recipe))?.controls))
+        };
+        let keys = self.clip.face.iter().take(MOST_FACE_KEYS + 1).filter_map(controls).collect();
+        self.timed("face", keys, Controls::default())
+    }
+}
+
+/// Keys through times and values. A smooth curve never overshoots them (Fritsch and Butland, 1984).
+fn eased(points: &[Vec2], ease: Ease) -> Vec<Key<f32>> {
+    let slope = |index: usize| {
+        let Some([before, here, after]) = points.get(index.wrapping_sub(1)..).and_then(<[_]>::first_chunk) else {
+            return 0.0;
+        };
+        let [arriving, leaving] = [here - before, after - here].map(|step| step.y / step.x);
+        if arriving * leaving > 0.0 { 2.0 / (1.0 / arriving + 1.0 / leaving) } else { 0.0 }
+    };
+    let key = |(index, point): (usize, &Vec2)| {
+        let curve = match (ease, points.get(index + 1)) {
+            (Ease::Smooth, Some(next)) => Curve::hermite(*point, *next, [slope(index), slope(index + 1)]),
+            (Ease::Step, _) => Curve::Stepped,
+            _ => Curve::Linear,
+        };
+        Key { time_s: point.x, value: point.y, curve }
+    };
+    points.iter().enumerate().map(key).collect()
+}

@@ -1,0 +1,111 @@
+//! What of a puppet is in a picture.
+
+use glam::Vec2;
+use tronie_look::Pass;
+use tronie_raster::Picture;
+
+use super::{Camera, Overlay, Piece, paint};
+use crate::mask::Bounds;
+use crate::player::{Posed, Shown};
+use crate::propose::{Basis, bounds_of};
+use crate::{Puppet, to_rig};
+
+/// How much of a puppet is shown. One with no face is always shown whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Framing {
+    /// From the chin to the crown.
+    Face,
+    /// Head and shoulders.
+    Bust,
+    /// All of its art.
+    #[default]
+    Body,
+    /// The whole canvas of its layers.
+    Canvas,
+}
+
+/// How a puppet is seen.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    /// How much is shown.
+    pub framing: Framing,
+    /// What the picture holds.
+    pub pass: Pass,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// What is drawn over it.
+    pub overlays: &'a [Overlay],
+}
+
+impl Posed<'_> {
+    /// Draws it over a picture, with the rig's origin at `origin` and one of its pixels as `scale` of the picture's.
+    pub fn paint(&self, picture: &mut Picture, origin: Vec2, scale: f32, pass: Pass) {
+        let slots = self.rig().slots.len();
+        let flat = |shown: &Shown| match pass {
+            Pass::Color => None,
+            Pass::Class => Some(shown.slot.class.color()),
+            Pass::Normal => Some([128, 128, 255]),
+            Pass::Depth => Some([(255 * (shown.index + 1) / slots) as u8; 3]),
+        };
+        let pieces: Vec<_> = self.shown().into_iter().map(|shown| Piece { flat: flat(&shown), shown }).collect();
+        paint(picture, &pieces, Camera { origin, scale });
+    }
+}
+
+impl Puppet {
+    /// The box on the canvas that must be in the picture. It does not depend on the pose, so frames line up.
+    fn subject(&self, framing: Framing) -> Bounds {
+        let (assembly, head) = (&self.assembly, self.body.head);
+        let around = |centre: Vec2, size: Vec2| Bounds { least: centre - size / 2.0, most: centre + size / 2.0 };
+        let shown = assembly.parts.iter().filter(|part| part.shown);
+        let canvas = {
+            let from_canvas = assembly.to_canvas.inverse();
+            let [least, most] =
+                [[0; 2], assembly.canvas].map(|corner| from_canvas.apply(corner.map(|n| n as f32)).into());
+            Bounds { least, most }
+        };
+        let whole = shown.clone().map(bounds_of).reduce(Bounds::union).unwrap_or(canvas);
+        match framing {
+            Framing::Canvas => canvas,
+            Framing::Face if head.basis != Basis::Guess => {
+                around(head.at(0.5, 0.56), Vec2::splat(head.face.size().max_element() * 1.2))
+            }
+            Framing::Bust if head.basis != Basis::Guess => {
+                let (crown, height) = (head.at(0.5, 0.0), head.face.size().y);
+                let top = whole.least.y.max(crown.y - 0.6 * height) - 0.08 * height;
+                let bottom = (crown.y + 2.1 * height).min(whole.most.y).max(top + height);
+                around(Vec2::new(head.at(0.5, 0.8).x, top.midpoint(bottom)), Vec2::new(0.85, 1.0) * (bottom - top))
+            }
+            _ => around(whole.centre(), whole.size() + 0.05 * whole.size().max_element()),
+        }
+    }
+
+    fn camera(&self, view: &View) -> Camera {
+        let (subject, size) = (self.subject(view.framing), Vec2::new(view.width as f32, view.height as f32));
+        let scale = (size / subject.size()).min_element();
+        let to_middle = |scale: f32| size / 2.0 - to_rig(subject.centre(), self.body.ground) * Vec2::new(scale, -scale);
+        // Within a pixel of its own size, the art is drawn pixel for pixel.
+        if (scale - 1.0).abs() * subject.size().max_element() <= 1.5 {
+            Camera { origin: (to_middle(1.0) - 0.01).round(), scale: 1.0 }
+        } else {
+            Camera { origin: to_middle(scale), scale }
+        }
+    }
+
+    /// Draws one of its poses, as straight-alpha sRGB on a transparent ground.
+    pub fn draw(&self, posed: &Posed, view: &View) -> Picture {
+        let (mut picture, camera) = (Picture::filled(view.width, view.height, [0; 4]), self.camera(view));
+        posed.paint(&mut picture, camera.origin, camera.scale, view.pass);
+        view.overlays.iter().for_each(|overlay| self.lay_overlay(*overlay, posed, camera, &mut picture));
+        picture
+    }
+
+    /// A box of the canvas, pixel for pixel.
+    pub(crate) fn plate(&self, posed: &Posed, rect: tronie_parts::Rect, pass: Pass) -> Picture {
+        let mut picture = Picture::filled(rect.width(), rect.height(), [0; 4]);
+        posed.paint(&mut picture, self.body.ground - Vec2::new(rect.left as f32, rect.top as f32), 1.0, pass);
+        picture
+    }
+}

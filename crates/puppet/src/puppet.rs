@@ -1,0 +1,124 @@
+//! A puppet, built once.
+
+use glam::Vec2;
+use tronie_motion::face::{
+    Actor, Control, Controls, Expression, Feature, STOCK_EXPRESSIONS, expression_names, recipe_named, stock_recipes,
+};
+use tronie_parts::Assembly;
+use tronie_report::{Problem, Result};
+
+use crate::build::Skeleton;
+use crate::face::{Face, controls_at};
+use crate::player::{Mix, Pose, Posed};
+use crate::propose::Body;
+use crate::rig::{Animation, Rig};
+use crate::spec::CheckSpec;
+
+/// The parts of a painting on a rig. Each part has the slot of its own index.
+pub struct Puppet {
+    pub(crate) rig: Rig,
+    pub(crate) assembly: Assembly,
+    pub(crate) skeleton: Skeleton,
+    pub(crate) body: Body,
+    /// The figure's height in rig pixels.
+    pub(crate) stature: f32,
+    pub(crate) face: Face,
+    /// For each of the rig's animations, the controls that its face was keyed from.
+    pub(crate) faces: Vec<Vec<(f32, Controls)>>,
+    pub(crate) checks: CheckSpec,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+impl Puppet {
+    /// Its bones, meshes, constraints and clips.
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// Its parts, and how well they match the painting.
+    pub fn assembly(&self) -> &Assembly {
+        &self.assembly
+    }
+
+    /// What was guessed, what could not be rigged, and what is likely to move badly.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// From the rig's space to the painting's pixels, which are those of the character file.
+    pub fn to_painting(&self, point: Vec2) -> Vec2 {
+        crate::to_canvas(point, self.body.ground) / self.assembly.scale
+    }
+
+    /// The 14 stock expressions, the further set, and then the character file's.
+    pub fn expression_names(&self) -> Vec<&str> {
+        expression_names(&self.face)
+    }
+
+    /// An expression from its name or its recipe.
+    ///
+    /// # Errors
+    /// If the recipe cannot be read, or is one name that means nothing.
+    pub fn expression(&self, name_or_recipe: &str) -> Result<Expression> {
+        Expression::default().with(&self.face, name_or_recipe)
+    }
+
+    /// Whether this control moves anything.
+    pub fn has_control(&self, control: Control) -> bool {
+        self.face.acts(control)
+    }
+
+    /// Each feature that controls move, and whether its layers have it.
+    pub fn features(&self) -> [(&'static str, bool); 3] {
+        [("brows", Feature::Brows), ("lids", Feature::Lids), ("irises", Feature::Irises)]
+            .map(|(name, of)| (name, self.face.has(of)))
+    }
+
+    /// A face as an animation of one moment.
+    fn held(&self, name: &str, controls: Controls) -> Animation {
+        Animation { name: name.into(), timelines: self.face.timelines(&self.rig, self.body.ground, &[(0.0, controls)]) }
+    }
+
+    /// The rig at rest, or at a time in the animation of an index, with face controls added to the animation's own.
+    pub fn pose(&self, clip: Option<(usize, f32)>, controls: &Controls) -> Posed<'_> {
+        let mut pose = Pose::new(&self.rig);
+        if let Some((clip, time_s)) = clip {
+            pose = pose.with(&self.rig.animations[clip], time_s, Mix::Over(1.0));
+        }
+        if controls.active().any(|(control, ..)| self.face.acts(control)) {
+            let mut sum = clip.map_or(Controls::default(), |(clip, time_s)| controls_at(&self.faces[clip], time_s));
+            controls.active().for_each(|(control, side, weight)| sum[(control, side)] += weight);
+            pose = pose.with(&self.held("", sum), 0.0, Mix::Over(1.0));
+        }
+        pose.solve()
+    }
+
+    /// The rig with an animation for each stock expression and each of the file's own, to be played over any other.
+    ///
+    /// # Errors
+    /// If one of its own expressions cannot be made.
+    pub fn rig_for_export(&self) -> Result<Rig> {
+        let mut rig = self.rig.clone();
+        let is_own = |name: &str| {
+            recipe_named(self.face.recipes(), name).is_some() || recipe_named(stock_recipes(), name).is_none()
+        };
+        for name in self.expression_names().into_iter().filter(|name| STOCK_EXPRESSIONS.contains(name) || is_own(name))
+        {
+            let controls = self.expression(name)?.controls;
+            if controls.active().next().is_some() && rig.animation(name).is_none() {
+                rig.animations.push(self.held(name, controls));
+            }
+        }
+        Ok(rig)
+    }
+}
+
+/// A puppet's height in a GLB, which is that of an adult.
+const HEIGHT_M: f32 = 1.6;
+
+impl Puppet {
+    /// The length of one of its pixels in metres.
+    pub fn pixel_m(&self) -> f32 {
+        HEIGHT_M / self.stature
+    }
+}

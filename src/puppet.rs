@@ -1,0 +1,100 @@
+//! Puppets among the kinds: what one is made from, and how a shot sees it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use tronie_figure::{Frame, Shot};
+use tronie_motion::face::Controls;
+use tronie_parts::{Assembly, Inputs};
+use tronie_puppet::{Framing, Keypoints, Overlay, Puppet, PuppetSpec, View};
+use tronie_raster::Picture;
+use tronie_report::Result;
+
+use crate::code;
+use crate::input::{has_extension, names_in, read_text};
+use crate::problems::Problems;
+
+/// What `tronie rig` calls the character file in its folder.
+pub(crate) const CHARACTER_FILE: &str = "character.toml";
+pub(crate) const LAYER_EXTENSIONS: [&str; 2] = ["psd", "psb"];
+
+/// The files that a puppet is built from, and what its character file says.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PuppetMakings {
+    pub layers: PathBuf,
+    pub painting: Option<PathBuf>,
+    pub head: Option<PathBuf>,
+    pub keypoints: Option<PathBuf>,
+    pub person: Option<usize>,
+    /// What paths in the edits to its parts are relative to.
+    pub folder: PathBuf,
+    pub spec: PuppetSpec,
+}
+
+/// Whether a path is that of a PSD, or of a folder of layers or its manifest.
+pub(crate) fn is_layers(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    let is_manifest = |name: &Path| name.file_name().is_some_and(|name| name.eq_ignore_ascii_case("layers.json"));
+    if path.is_dir() {
+        return names_in(path).iter().map(Path::new).any(|name| is_manifest(name) || has_extension(name, &["png"]));
+    }
+    has_extension(path, &LAYER_EXTENSIONS)
+        || is_manifest(path)
+        || path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+            && magic == *b"8BPS"
+}
+
+impl PuppetMakings {
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        [Some(&self.layers), self.painting.as_ref(), self.head.as_ref(), self.keypoints.as_ref()]
+            .into_iter()
+            .flatten()
+            .cloned()
+    }
+
+    /// Reads its files: the parts, and any joints.
+    pub fn read(&self) -> Result<(Assembly, Keypoints)> {
+        let inputs = Inputs {
+            painting: self.painting.clone().map(Into::into),
+            head: self.head.clone().map(Into::into),
+            folder: self.folder.clone(),
+            ..Inputs::new(self.layers.clone())
+        };
+        let joints = |path: &PathBuf| {
+            let text = read_text(path, code::KEYPOINTS_UNREADABLE)?;
+            Keypoints::parse(&text, self.person).map_err(|refusal| refusal.within(path.display()))
+        };
+        let mut problems = Problems::default();
+        let assembly = problems.keep(tronie_parts::assemble(&inputs, &self.spec.parts));
+        let keypoints = problems.keep(self.keypoints.as_ref().map_or(Ok(Keypoints::default()), joints));
+        problems.or(assembly.zip(keypoints))
+    }
+
+    pub fn build(&self, place: &str, files: &mut Vec<PathBuf>) -> Result<Puppet> {
+        let (assembly, keypoints) = self.read()?;
+        let unlisted: Vec<_> = assembly.files.iter().filter(|file| !files.contains(file)).cloned().collect();
+        files.extend(unlisted);
+        Puppet::new(assembly, &keypoints, &self.spec).map_err(|refusal| refusal.within(place))
+    }
+}
+
+/// Draws a puppet at rest, or at a time in one of its clips.
+pub(crate) fn draw(
+    puppet: &Puppet,
+    clip: Option<(usize, f32)>,
+    mut controls: Controls,
+    shot: &Shot,
+    overlays: &[Overlay],
+) -> Picture {
+    controls.look(shot.gaze_deg.unwrap_or_default());
+    let framing = match shot.frame {
+        Frame::Face => Framing::Face,
+        Frame::Bust => Framing::Bust,
+        Frame::Body => Framing::Body,
+        Frame::Canvas => Framing::Canvas,
+    };
+    let view = View { framing, pass: shot.pass, width: shot.width, height: shot.height, overlays };
+    puppet.draw(&puppet.pose(clip, &controls), &view)
+}
