@@ -162,7 +162,7 @@ fn woman() -> Design {
             smile: 1.5,
             lips: 2.5,
             ear_height: 46.0,
-            ear_flare_deg: 20.0,
+            ear_flare_deg: 27.0,
         },
         eye: Eye {
             centre: vec2(42.0, 93.0),
@@ -230,7 +230,7 @@ fn youth() -> Design {
             smile: 1.9,
             lips: 1.9,
             ear_height: 52.0,
-            ear_flare_deg: 28.0,
+            ear_flare_deg: 32.0,
         },
         eye: Eye {
             centre: vec2(41.0, 93.5),

@@ -245,12 +245,12 @@ impl Grid {
                 let (left, side) = folded(column);
                 let [high, low] = [4.0, 0.0].map(|up| skull.around(COLUMNS_DEG[left].max(90.0), JAW_CORNER_Y + up));
                 let onward = (low - high).normalize() * side * 0.25 * jaw.distance(foot);
-                let behind = ease(80.0, 135.0, COLUMNS_DEG[left]);
-                // The jaw overhangs the throat, so that in profile it has an outline and a shadow.
+                let behind = ease(70.0, 125.0, COLUMNS_DEG[left]);
+                // The jaw overhangs the throat, so that in profile it casts a shadow.
                 let throat = foot.with_y(mix(
-                    (jaw.y + 14.0).max(foot.y + 2.0),
+                    (jaw.y + 7.0).max(foot.y + 2.0),
                     foot.y + 8.0,
-                    ease(56.0, 92.0, COLUMNS_DEG[left]),
+                    ease(40.0, 92.0, COLUMNS_DEG[left]),
                 ));
                 let lead = mix(mix(jaw, throat, 0.7), jaw + onward, behind);
                 part.vertex(bezier([jaw, lead, throat, foot], t), part.uvs[self.0[0][column] as usize])
