@@ -1,70 +1,117 @@
 //! The stages that make parts, in order.
 
-use tronie_layers::{Art, Document, Rect, Role, Side, Tag, read_picture};
-use tronie_report::{Problem, Result};
+use tronie_report::{Problem, Refusal, Result, plain_name};
 
-use crate::{Assembly, Edits, Fit, Inputs, Part, Report, code, flatten::flatten, islands, resample::resample};
+use crate::color::HALF;
+use crate::grid::{Grid, pixels};
+use crate::paint::{self, Painting};
+use crate::place::{Placed, place};
+use crate::{Assembly, Dropped, Edits, Fit, Inputs, Part, Report, authored, code, links, measure, order, sides, stack};
+
+/// Layers that are this close to their painting are the ones that it was flattened from, and are left as they are.
+const EXACT: f32 = 0.25;
 
 /// Makes the parts of a puppet.
-pub fn assemble(inputs: &Inputs, _edits: &Edits) -> Result<Assembly> {
-    let document = inputs.layers.load(Document::open)?;
-    let painting = inputs.painting.as_ref().map(|painting| painting.load(read_picture)).transpose()?;
-    let (width, height) = painting.as_ref().map_or((document.width, document.height), |p| (p.width, p.height));
-    let side = width.max(height) as f32;
-    let scale = side / document.width.max(document.height) as f32;
-    let offset = [(width as f32 - side) / 2.0, (height as f32 - side) / 2.0];
-    let fit = if painting.is_some() { Fit { scale, offset } } else { Fit::SAME };
-    let (mut layers, mut parts) = (Vec::new(), Vec::new());
-    flatten(&document.layers, Tag::default(), true, document.canvas(), &mut layers);
-    for mut part in layers {
-        part.art = resample(&part.art, fit, Rect::at(0, 0, width, height));
-        part.art.picture.pixels.iter_mut().filter(|pixel| pixel[3] <= 8).for_each(|pixel| *pixel = [0; 4]);
-        let found = islands::of_art(&part.art, 8);
-        if part.role.is_paired() && part.side.is_none() && found.len() > 1 && found[1].area * 5 > found[0].area {
-            let middle = (found[0].centroid()[0] + found[1].centroid()[0]) / 2.0;
-            for side in [Side::Right, Side::Left] {
-                let mut art = Art::clear(part.art.rect());
-                for island in found.iter().filter(|island| (island.centroid()[0] < middle) == (side == Side::Right)) {
-                    island.pixels().for_each(|(x, y)| *art.at_mut(x, y) = part.art.at(x, y));
-                }
-                let name = format!("{}{}", part.name, side.suffix());
-                parts.push(Part { name, side: Some(side), art: art.trimmed(), ..part.clone() });
-            }
-        } else if !found.is_empty() {
-            parts.push(Part { art: part.art.clone().trimmed(), ..part });
+///
+/// # Errors
+/// If a file cannot be read, the layers hold no art, the painting or the head run is of something else, or an edit
+/// names nothing.
+pub fn assemble(inputs: &Inputs, edits: &Edits) -> Result<Assembly> {
+    let Placed { mut run, space, from_canvas, painting: given, head_crop } = place(inputs, edits)?;
+    let mut parts = std::mem::take(&mut run.parts);
+    let scale = Fit::scaling(edits.scale.unwrap_or(1.0));
+    let mut report = Report { dropped: run.dropped, head_crop, ..Report::default() };
+    let painting = given.as_ref().map(|given| {
+        let layers = stack::composite(&parts, space);
+        let painting = Painting::new(given, &layers, from_canvas.scale);
+        report.raw = Some(measure::likeness(&layers, &painting));
+        painting
+    });
+    let layer_names: Vec<&str> = run.names.iter().map(String::as_str).collect();
+    let mut problems = authored::unknown_names("roles", edits.roles.keys(), &layer_names);
+    problems.extend(authored::unknown_names("seams", edits.seams.keys(), &authored::names_of(&parts)));
+
+    let seams =
+        edits.seams.iter().map(|(name, line)| (plain_name(name), line.iter().map(|&at| scale.apply(at)).collect()));
+    sides::divide(&mut parts, &seams.collect::<Vec<_>>(), run.see_through);
+    stack::name_uniquely(&mut parts);
+    let filed: Vec<String> = parts.iter().map(|part| part.name.clone()).collect();
+    let is_exact = report.raw.is_some_and(|raw| raw.mean_error < EXACT);
+    match &painting {
+        Some(_) if is_exact => {}
+        Some(painting) => paint::arrange(&mut parts, painting, edits, run.see_through),
+        None => {
+            let order = order::solve(&parts, None, &edits.order, run.see_through);
+            stack::rearrange(&mut parts, &order);
         }
     }
-    if parts.is_empty() {
-        return Err(Problem::new(code::LAYERS_EMPTY, inputs.layers.label("layers"), "no art", "art", "paint").into());
+    let patched =
+        Refusal::gather(edits.patches.iter().map(|patch| authored::patch(&mut parts, patch, painting.as_ref(), scale)));
+    if let Some(painting) = &painting {
+        report.recovered = paint::paint(&mut parts, painting, is_exact);
     }
-    if painting.is_some() {
-        parts.sort_by_key(|part| {
-            (part.role != Role::Objects && (part.role != Role::Headwear || part.art.count_over(8) < 10_000), part.role)
-        });
+    stack::name_uniquely(&mut parts);
+    let cut =
+        Refusal::gather(edits.cuts.iter().map(|cut| authored::cut(&mut parts, cut, scale, space, &inputs.folder)));
+    run.files.extend(edits.cuts.iter().filter_map(|cut| Some(inputs.folder.join(cut.beneath.as_ref()?))));
+    problems.extend([patched.err(), cut.err()].into_iter().flatten().flat_map(|refusal| refusal.problems));
+    let part_names = authored::names_of(&parts);
+    problems.extend(authored::unknown_names("order", &edits.order, &part_names));
+    problems.extend(authored::unknown_names("leave_out", &edits.leave_out, &[part_names, layer_names].concat()));
+    Refusal::unless_empty(problems)?;
+    order::enforce(&mut parts, &edits.order);
+    parts.iter_mut().for_each(|part| part.art = std::mem::take(&mut part.art).trimmed());
+    drop_parts(&mut parts, "the painting shows none of it", &mut report, |part| part.art.rect().is_empty());
+
+    // What is left out was kept until now, so that the parts behind it do not take its picture from the painting.
+    let (mut rest, mut owners) = (stack::composite(&parts, space), stack::owners(&parts, space));
+    let mut figure = Grid::of_art(&rest, |pixel| pixel[3] > HALF);
+    if let Some(painting) = &painting {
+        report.rest = Some(measure::likeness(&rest, painting));
+        report.holes = measure::holes(&parts, &rest, &owners, painting, &mut figure);
     }
-    for index in 0..parts.len() {
-        if parts[..index].iter().any(|part| part.name == parts[index].name) {
-            parts[index].name += &format!(" {index}");
-        }
-        parts[index].visible = parts[index].art.count_over(8);
+    let is_named = |part: &Part| edits.leave_out.iter().chain(&run.left_out).any(|name| order::is_called(part, name));
+    let is_left_out = |part: &&Part| is_named(part) || part.piece_of.is_some_and(|base| is_named(&parts[base]));
+    let left_out: Vec<String> = parts.iter().filter(is_left_out).map(|part| part.name.clone()).collect();
+    if !left_out.is_empty() {
+        drop_parts(&mut parts, "the character file leaves it out", &mut report, |part| left_out.contains(&part.name));
+        let whole = std::mem::replace(&mut rest, stack::composite(&parts, space));
+        pixels(space).filter(|&(x, y)| whole.at(x, y) != rest.at(x, y)).for_each(|at| figure[at] = false);
+        owners = stack::owners(&parts, space);
     }
-    let mut files = document.files.clone();
-    files.extend(inputs.painting.as_ref().and_then(|painting| painting.path()).map(Into::into));
-    let mut assembly = Assembly {
-        width,
-        height,
-        scale: 1.0,
-        canvas: [document.width, document.height],
-        to_canvas: fit.inverse(),
-        parts,
-        reference: Art::default().picture,
-        figure: Vec::new(),
-        files,
-        report: Report::default(),
-        warnings: document.warnings.clone(),
+    if stack::bounds(&parts).is_empty() {
+        return Err(Problem::new(code::LAYERS_EMPTY, "leave_out", "no part left", "a figure", "leave out fewer").into());
+    }
+
+    measure::count_pixels(&mut parts, &owners);
+    report.reordered = measure::reordered(&parts, &filed);
+    links::fill_depths(&mut parts);
+    let authored_names = || {
+        edits
+            .roles
+            .keys()
+            .chain(edits.cuts.iter().map(|cut| &cut.name))
+            .chain(edits.patches.iter().map(|patch| &patch.part))
     };
-    let rest = assembly.rest();
-    assembly.figure = rest.pixels.iter().map(|pixel| pixel[3] > 128).collect();
-    assembly.reference = painting.map_or(rest, |painting| painting.into_owned());
-    Ok(assembly)
+    run.warnings
+        .extend(links::carry_unknown(&mut parts, |part| authored_names().any(|name| order::is_called(part, name))));
+    Ok(Assembly {
+        width: space.width(),
+        height: space.height(),
+        scale: scale.scale,
+        canvas: [run.canvas.width(), run.canvas.height()],
+        to_canvas: from_canvas.inverse(),
+        parts,
+        reference: given.unwrap_or(rest).picture,
+        figure: figure.values,
+        files: run.files,
+        report,
+        warnings: run.warnings,
+    })
+}
+
+fn drop_parts(parts: &mut Vec<Part>, why: &str, report: &mut Report, is_dropped: impl Fn(&Part) -> bool) {
+    let dropped = parts.iter().filter(|part| is_dropped(part));
+    report.dropped.extend(dropped.map(|part| Dropped { layer: part.name.clone(), why: why.to_owned() }));
+    stack::retain(parts, |part| !is_dropped(part));
 }

@@ -6,7 +6,7 @@ use tronie_layers::{Art, Blend, Rect, Role, Side};
 use tronie_raster::Picture;
 use tronie_report::{Check, Problem};
 
-use crate::{Bars, Fit, Report};
+use crate::{Bars, Fit, Report, stack};
 
 /// The parts of a puppet, and how well they match its painting.
 #[derive(Clone, Debug)]
@@ -81,11 +81,7 @@ impl Assembly {
 
     /// The shown parts, stacked on a clear ground.
     pub fn rest(&self) -> Picture {
-        let mut stack = Art::clear(self.rect());
-        for part in self.parts.iter().filter(|part| part.shown) {
-            stack.lay(&part.art, part.blend, 1.0);
-        }
-        stack.picture
+        stack::composite(&self.parts, self.rect()).picture
     }
 
     /// Whether the parts at rest match the painting and cover it. Both are skipped if there is no painting.

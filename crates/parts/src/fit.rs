@@ -21,6 +21,12 @@ impl Fit {
         Self { scale, offset: [0.0; 2] }
     }
 
+    /// The fit that lays one box most nearly on another.
+    pub(crate) fn between(from: Rect, to: Rect) -> Self {
+        let scale = (to.width() + to.height()) as f32 / (from.width() + from.height()) as f32;
+        Self { scale, offset: [0, 1].map(|axis| to.center()[axis] - from.center()[axis] * scale) }
+    }
+
     /// Where a point goes.
     #[inline]
     pub fn apply(self, [x, y]: [f32; 2]) -> [f32; 2] {

@@ -3,16 +3,29 @@
 //! Everything is in rig pixels, with x right and y down: the painting's own pixels where there is a painting, and
 //! otherwise those of the layers' canvas.
 
+mod align;
 mod assemble;
 mod assembly;
+mod authored;
+mod clean;
 pub mod code;
+mod color;
 mod edits;
 mod fit;
 mod flatten;
+mod grid;
+mod head;
 mod inputs;
 mod islands;
+mod links;
+mod measure;
+mod order;
+mod paint;
+mod place;
 mod report;
 mod resample;
+mod sides;
+mod stack;
 
 pub use assemble::assemble;
 pub use assembly::{Assembly, Part};

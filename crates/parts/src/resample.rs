@@ -63,3 +63,16 @@ pub(crate) fn resample(art: &Art, fit: Fit, within: Rect) -> Art {
     }
     result
 }
+
+/// A whole picture at another scale. Its border keeps its alpha, since nothing clear lies beyond it.
+pub(crate) fn resize(picture: Art, scale: f32, space: Rect) -> Art {
+    if scale == 1.0 {
+        return picture;
+    }
+    let (rect, margin) = (picture.rect(), (3.0 / scale.min(1.0)) as i32);
+    let mut padded = Art::clear(rect.grown(margin));
+    for (x, y) in crate::grid::pixels(padded.rect()) {
+        *padded.at_mut(x, y) = picture.at(x.clamp(rect.left, rect.right - 1), y.clamp(rect.top, rect.bottom - 1));
+    }
+    resample(&padded, Fit::scaling(scale), space)
+}

@@ -1,0 +1,51 @@
+//! Making the parts look like their painting.
+//!
+//! Layers from a model are a soft, slightly shifted repaint in a doubtful order. Each step here takes one more thing
+//! from the painting: tone, order, splits, missing art, outlines, and last the pixels themselves. Since a part takes
+//! the painting's pixels only after every edge is where the painting has it, none takes a copy of a part in front.
+
+mod edges;
+mod evidence;
+mod matte;
+mod painting;
+mod recover;
+mod repaint;
+mod split;
+mod strays;
+mod tone;
+
+pub(crate) use self::painting::{Painting, WHITE, flattened};
+pub(crate) use self::recover::holes;
+use crate::{Edits, Part, order, stack};
+
+/// Puts the parts in the order that the painting shows, and splits those that are both behind and before another.
+pub(crate) fn arrange(parts: &mut Vec<Part>, painting: &Painting, edits: &Edits, see_through: bool) {
+    if see_through {
+        let owners = stack::owners_in(parts, order::usual(parts).into_iter(), painting.rect());
+        tone::undo_drift(parts, &owners, painting);
+    }
+    let mut misfits = evidence::misfits(parts, painting);
+    let order = order::solve(parts, Some(&evidence::pairs(parts, &misfits, painting)), &edits.order, see_through);
+    stack::rearrange(parts, &order);
+    misfits = order.iter().map(|&index| std::mem::replace(&mut misfits[index], evidence::none())).collect();
+    split::split(parts, &misfits, painting);
+}
+
+/// Gives the parts the painting's outlines and pixels. Layers that are exact and whole are left alone. Returns how many
+/// pixels no layer held.
+pub(crate) fn paint(parts: &mut Vec<Part>, painting: &Painting, is_exact: bool) -> usize {
+    if is_exact
+        && holes(&stack::owners(parts, painting.rect()), painting).iter().all(|hole| hole.area < painting.area(20.0))
+    {
+        return 0;
+    }
+    let owners = stack::owners(parts, painting.rect());
+    tone::undo_drift(parts, &owners, painting);
+    tone::match_locally(parts, &owners, painting);
+    let mut recovered = strays::return_strays(parts, &owners, painting);
+    recovered += recover::recover(parts, painting);
+    edges::trace(parts, painting);
+    recovered += recover::recover(parts, painting);
+    repaint::repaint(parts, painting);
+    recovered
+}

@@ -1,0 +1,106 @@
+//! The alpha along a part's edge. A pixel of the painting there is a mix of a colour of the part and what lies behind,
+//! so its place between the two is its alpha, and it carries none of the backdrop's colour with it.
+
+use rayon::prelude::*;
+use tronie_layers::Art;
+
+use super::edges::Site;
+use crate::color::{HALF, gap, unmix, with_alpha};
+use crate::grid::{AROUND, Grid, STEP};
+
+/// Colours closer than this cannot be unmixed.
+const LEAST_CONTRAST: u8 = 24;
+/// A smaller share is noise.
+const LEAST_SHARE: f32 = 0.06;
+
+/// The part's art with this shape and a soft edge. Sheer and covered areas are left as they are.
+pub(super) fn soften(site: &Site, inside: &Grid<bool>, sheer: &Grid<bool>) -> Art {
+    let edge =
+        Edge { site, inside, depth: inside.distances(|inside| !inside), away: inside.distances(|inside| inside) };
+    let (mut art, rect) = (site.art.clone(), inside.rect);
+    art.picture.pixels.par_chunks_mut(rect.width().max(1) as usize).zip(rect.rows()).with_min_len(32).for_each(
+        |(row, y)| {
+            for (x, pixel) in rect.columns().zip(row) {
+                let is_settled = pixel[3] == 0 && edge.away[(x, y)] > STEP + 1
+                    || pixel[3] == 255 && edge.depth[(x, y)] > edge.band();
+                if !is_settled && !sheer.holds(x, y) {
+                    *pixel = if site.cover[(x, y)] < HALF / 2 { edge.open(x, y) } else { edge.covered(x, y) };
+                }
+            }
+        },
+    );
+    art.trimmed()
+}
+
+struct Edge<'a> {
+    site: &'a Site<'a>,
+    inside: &'a Grid<bool>,
+    depth: Grid<u16>,
+    away: Grid<u16>,
+}
+
+impl Edge<'_> {
+    /// How deep a soft edge goes.
+    fn band(&self) -> u16 {
+        (self.site.painting.unit as u16 + 1) * STEP
+    }
+
+    fn open(&self, x: i32, y: i32) -> [u8; 4] {
+        let (site, depth) = (self.site, self.depth[(x, y)]);
+        let (painted, own) = (site.painting.at(x, y), site.art.at(x, y));
+        if depth > self.band() {
+            return with_alpha(if own[3] > HALF { own } else { painted }, 255);
+        } else if (depth > 0) == (own[3] > HALF)
+            && gap(own, painted) > 0
+            && site.is_exact(x, y)
+            && self.away[(x, y)] <= STEP + 1
+        {
+            return own;
+        }
+        let hard = if depth > 0 { with_alpha(painted, 255) } else { [0; 4] };
+        let near =
+            AROUND.into_iter().map(|(dx, dy)| (x + dx, y + dy)).filter(|&(x, y)| self.inside.rect.contains(x, y));
+        // The backdrop is the one that shows just outside.
+        let outer = near.clone().filter(|&at| self.depth[at] < depth || self.away[at] > self.away[(x, y)]);
+        let outer: Vec<[u8; 4]> = outer.map(|(x, y)| site.painting.at(x, y)).collect();
+        let off_outer = |backdrop: &[u8; 4]| outer.iter().map(|&color| u32::from(gap(color, *backdrop))).sum::<u32>();
+        let backdrop = site.backdrops(x, y).min_by_key(off_outer).unwrap_or_default();
+        let contrast = gap(painted, backdrop);
+        // Behind an ink line the part is opaque, however like the backdrop it is.
+        if depth > STEP && outer.iter().any(|&color| gap(color, backdrop) > contrast) {
+            return hard;
+        }
+        let deeper = near.filter(|&at| self.depth[at] > 0 && self.depth[at] >= depth && site.cover[at] < HALF);
+        let colors = deeper.map(|(x, y)| site.painting.at(x, y)).chain((own[3] > 0 && own != painted).then_some(own));
+        let mixes = colors.filter(|&color| gap(color, backdrop) >= LEAST_CONTRAST).map(|color| {
+            let (share, off) = unmix(painted, backdrop, color);
+            (color, share, off)
+        });
+        let fitting = mixes.filter(|&(_, _, off)| off < 6.0 + f32::from(contrast) * 0.25);
+        let cost = |&(color, share, off): &([u8; 4], f32, f32)| {
+            off + share * 16.0 + if own[3] > HALF && own != painted { f32::from(gap(color, own)) * 0.15 } else { 0.0 }
+        };
+        match fitting.min_by(|a, b| cost(a).total_cmp(&cost(b))) {
+            Some((_, share, _)) if share < LEAST_SHARE && depth == 0 => [0; 4],
+            Some((color, share, _)) if share < 1.0 - LEAST_SHARE * 2.0 => {
+                let share = if depth > 0 { share.max(0.3) } else { share.min(0.7) };
+                with_alpha(color, (share * 255.0) as u8)
+            }
+            _ => hard,
+        }
+    }
+
+    /// Under the soft edge of a part in front, this part is there if it shows beside that edge, and not otherwise.
+    fn covered(&self, x: i32, y: i32) -> [u8; 4] {
+        let (site, own) = (self.site, self.site.art.at(x, y));
+        let near = AROUND.into_iter().map(|(dx, dy)| (x + dx, y + dy));
+        let open = near.filter(|&(x, y)| site.cover.get(x, y).is_some_and(|cover| cover < HALF / 2));
+        let shown = open.clone().find(|&(x, y)| self.inside.holds(x, y));
+        match shown {
+            _ if site.cover[(x, y)] == 255 || open.count() == 0 => own,
+            Some((x, y)) if own[3] <= HALF => with_alpha(site.painting.at(x, y), 255),
+            Some(_) => with_alpha(own, 255),
+            None => [0; 4],
+        }
+    }
+}

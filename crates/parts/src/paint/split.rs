@@ -1,0 +1,187 @@
+//! Places where the painting shows a layer through one that is in front of it.
+//!
+//! Where that is much, as with a desk before a body that is before its chair, the layer behind gets a second piece in
+//! front. Where it is little, the layer in front has pixels too many, and loses them.
+
+use std::collections::BTreeMap;
+
+use tronie_layers::{Rect, Role};
+
+use super::Painting;
+use super::evidence::{self, ABSENT, DOUBT, Misfit};
+use crate::color::{HALF, SOLID, gap};
+use crate::grid::{AROUND, Grid, STEP};
+use crate::islands::{self, Island};
+use crate::stack::{self, Owners};
+use crate::{Part, order};
+
+/// The least area that is worth a piece of its own, on a figure 1000 tall.
+const PIECE_AREA: f32 = 60.0;
+/// How far a piece goes on past what it must cover, as a share of the figure, so that it still covers in motion.
+const PIECE_MARGIN: f32 = 0.06;
+/// The least mean lead in misfit that overturns the order.
+const SURE_LEAD: usize = 20;
+
+pub(super) fn split(parts: &mut Vec<Part>, misfits: &[Misfit], painting: &Painting) {
+    let mut owners = stack::owners(parts, painting.rect());
+    let best = evidence::best(misfits, painting.rect());
+    let shown_through: Vec<Vec<Island>> =
+        (0..parts.len()).map(|index| shown_through(parts, index, misfits, &best, &owners, painting)).collect();
+    let fronts = owners.clone();
+    for (index, islands) in shown_through.iter().enumerate() {
+        islands.iter().flat_map(Island::pixels).for_each(|at| owners[at] = Some(index as u16));
+    }
+    let mut added = Vec::new();
+    for (index, islands) in shown_through.iter().enumerate() {
+        let is_whole = parts[index].role == Role::Face || parts[index].role.is_feature();
+        let mut by_front: BTreeMap<usize, Vec<(i32, i32)>> = BTreeMap::new();
+        for at in islands.iter().flat_map(Island::pixels).filter(|&at| owners[at] == Some(index as u16)) {
+            by_front.entry(fronts[at].map_or(index, usize::from)).or_default().push(at);
+        }
+        by_front.remove(&index);
+        if is_whole || by_front.values().map(Vec::len).sum::<usize>() < painting.area(PIECE_AREA) {
+            by_front.values().flatten().for_each(|&at| erase(&mut parts[index + 1..], at));
+            continue;
+        }
+        for (level, covers) in levels(parts, index, by_front, &owners, painting) {
+            added.push((level, piece(&parts[index], index, level, &covers, &owners, painting)));
+        }
+    }
+    for (_, piece) in &added {
+        // Two copies of one soft edge would add up to a hard one.
+        let base = &mut parts[piece.piece_of.unwrap_or_default()].art;
+        let depth =
+            Grid::of_art(&base.within(piece.art.rect().grown(1)), |pixel| pixel[3] < SOLID).distances(|soft| soft);
+        let rim = painting.reach as u16 * STEP;
+        base.fade(|x, y| if piece.art.at(x, y)[3] > 0 && depth[(x, y)] <= rim { 0 } else { 255 });
+    }
+    stack::insert(parts, added);
+    erase_over_ground(parts, painting);
+}
+
+fn erase(parts: &mut [Part], (x, y): (i32, i32)) {
+    for part in parts.iter_mut().filter(|part| part.is_plain() && part.art.rect().contains(x, y)) {
+        *part.art.at_mut(x, y) = [0; 4];
+    }
+}
+
+/// The areas where the painting shows a part although another is in front of it.
+fn shown_through(
+    parts: &[Part],
+    index: usize,
+    misfits: &[Misfit],
+    best: &Grid<(u8, u16)>,
+    owners: &Owners,
+    painting: &Painting,
+) -> Vec<Island> {
+    let (own, role) = (&misfits[index], parts[index].role);
+    // Two layers of hair, or of one eye, are too alike to tell apart by colour.
+    let may_cover = |front: &Part| {
+        let is_settled = order::is_always_before(front.role, role) && front.role != Role::Face && role != Role::Face;
+        !(is_settled || front.role.is_feature() && (role.is_feature() || role == Role::Face))
+    };
+    let lead = |x: i32, y: i32| {
+        let front = usize::from(owners.get(x, y)??);
+        let own = own.get(x, y).filter(|&own| own != ABSENT && front > index && may_cover(&parts[front]))?;
+        Some(misfits[front][(x, y)].saturating_sub(own))
+    };
+    let wins = Grid::from_fn(own.rect, |x, y| {
+        own[(x, y)] != ABSENT && own[(x, y)] <= best[(x, y)].0.saturating_add(DOUBT / 2) && lead(x, y) > Some(DOUBT)
+    });
+    // Slivers along an edge are the edge being a little off, which is mended later.
+    let is_thick =
+        |&(x, y): &(i32, i32)| AROUND.iter().all(|(dx, dy)| wins.holds(x + dx * painting.unit, y + dy * painting.unit));
+    // A detail that the layer in front merely lacks lies in the midst of both layers.
+    let meets_an_edge = |(x, y): (i32, i32)| {
+        AROUND[..4].iter().any(|(dx, dy)| lead(x + dx * painting.reach, y + dy * painting.reach).is_none())
+    };
+    let is_sure = |island: &Island| {
+        let mean = |value: &dyn Fn(i32, i32) -> u8| {
+            island.pixels().map(|(x, y)| usize::from(value(x, y))).sum::<usize>() / island.area
+        };
+        island.pixels().filter(is_thick).count() >= painting.area(3.0).max(island.area / 20)
+            && mean(&|x, y| lead(x, y).unwrap_or(0)) >= SURE_LEAD.max(mean(&|x, y| own[(x, y)]) * 3 / 4)
+            && (island.area > painting.area(1000.0) || island.pixels().any(meets_an_edge))
+    };
+    let sure: Vec<Island> = islands::find(wins.rect, |at| wins.values[at]).into_iter().filter(is_sure).collect();
+    let rect = sure.iter().fold(Rect::default(), |rect, island| rect.join(island.rect)).grown(painting.reach * 2 + 2);
+    let mut area = Grid::filled(rect, false);
+    sure.iter().flat_map(Island::pixels).for_each(|at| area[at] = true);
+    // Lines and marks inside an area fit neither layer well, and go with it.
+    let mut area = area.closed(painting.reach);
+    let gaps = islands::find(rect, |at| !area.values[at]);
+    let is_unsure = |gap: &&Island| {
+        let against = |(x, y)| lead(x, y).is_some() && own[(x, y)] > best[(x, y)].0.saturating_add(SURE_LEAD as u8);
+        gap.rect.grown(1).meet(rect) == gap.rect.grown(1)
+            && gap.pixels().filter(|&at| against(at)).count() * 4 < gap.area
+    };
+    gaps.iter().filter(is_unsure).flat_map(Island::pixels).for_each(|at| area[at] = true);
+    let area = Grid::from_fn(rect, |x, y| area[(x, y)] && lead(x, y).is_some());
+    islands::find(rect, |at| area.values[at])
+}
+
+/// The pieces that a part needs: the index that each goes in front of, and the pixels that it must cover. One piece
+/// serves for several layers unless it would need a hole where one of them lies on it.
+fn levels(
+    parts: &[Part],
+    index: usize,
+    by_front: BTreeMap<usize, Vec<(i32, i32)>>,
+    owners: &Owners,
+    painting: &Painting,
+) -> Vec<(usize, Vec<(i32, i32)>)> {
+    let mut levels: Vec<(usize, Vec<(i32, i32)>)> = Vec::new();
+    for (front, covers) in by_front {
+        let needs_hole = |(level, covered): &(usize, Vec<(i32, i32)>)| {
+            let lies_on_both = |x: i32, y: i32| {
+                owners.get(x, y).flatten().is_some_and(|owner| (level + 1..=front).contains(&usize::from(owner)))
+                    && [index, *level].iter().all(|&under| parts[under].art.at(x, y)[3] > HALF)
+            };
+            let beside =
+                covered.iter().filter(|(x, y)| AROUND[..4].iter().any(|(dx, dy)| lies_on_both(x + dx, y + dy)));
+            beside.count() as f32 > painting.figure_size / 30.0
+        };
+        match levels.last_mut() {
+            Some(last) if !needs_hole(last) => {
+                last.0 = front;
+                last.1.extend(covers);
+            }
+            _ => levels.push((front, covers)),
+        }
+    }
+    levels
+}
+
+/// The art that is nearer to what a piece must cover than to what it must not.
+fn piece(base: &Part, index: usize, level: usize, covers: &[(i32, i32)], owners: &Owners, painting: &Painting) -> Part {
+    let margin = (painting.figure_size * PIECE_MARGIN) as i32;
+    let rect = covers.iter().fold(Rect::default(), |rect, &(x, y)| rect.join(Rect::at(x, y, 1, 1)));
+    let mut art = base.art.within(rect.grown(margin).meet(base.art.rect()));
+    let mut musts = Grid::from_fn(art.rect(), |x, y| {
+        let is_between = owners[(x, y)].is_some_and(|owner| (index + 1..=level).contains(&usize::from(owner)));
+        (is_between && art.at(x, y)[3] > HALF).then_some(false)
+    });
+    covers.iter().for_each(|&at| musts[at] = Some(true));
+    let [to_cover, to_spare] = [true, false].map(|must| musts.distances(|found| found == Some(must)));
+    art.fade(|x, y| 255 * u8::from(to_cover[(x, y)] <= to_spare[(x, y)].min(margin as u16 * STEP)));
+    Part { piece_of: Some(index), ..base.with_art(format!("{} front", base.name), art.trimmed()) }
+}
+
+/// Takes away what layers have invented where the painting has bare ground.
+fn erase_over_ground(parts: &mut [Part], painting: &Painting) {
+    let Some(ground) = painting.plain else { return };
+    let (rect, owners) = (stack::bounds(parts), stack::owners(parts, painting.rect()));
+    let is_invented = Grid::from_fn(rect, |x, y| {
+        owners[(x, y)].is_some_and(|owner| match &painting.alpha {
+            Some(alpha) => alpha[(x, y)] == 0,
+            None => gap(painting.at(x, y), ground) <= DOUBT && gap(parts[usize::from(owner)].art.at(x, y), ground) > 48,
+        })
+    });
+    let is_bare = |x: i32, y: i32| owners.get(x, y).flatten().is_none();
+    for island in islands::find(rect, |at| is_invented.values[at]) {
+        // A white highlight is not a gap, so a gap must open onto the ground.
+        let opens = island.pixels().any(|(x, y)| AROUND.iter().any(|(dx, dy)| is_bare(x + dx, y + dy)));
+        if opens || painting.alpha.is_some() {
+            island.pixels().for_each(|at| erase(parts, at));
+        }
+    }
+}
