@@ -29,7 +29,7 @@ pub enum Kind {
 /// A character, built once and then drawn any number of times, from any thread.
 pub struct Character {
     name: String,
-    place: String,
+    pub(crate) place: String,
     files: Vec<PathBuf>,
     pub(crate) built: Built,
     pub(crate) overlays: Vec<Overlay>,

@@ -7,16 +7,16 @@ use serde::Serialize;
 use tronie_figure::{Expression, Shot};
 use tronie_look::Renderer;
 use tronie_raster::Picture;
-use tronie_report::{Problem, Refusal, Result};
+use tronie_report::{Problem, Refusal, Result, plain_name};
 
 use crate::character::Built;
 use crate::limits::{self, miscounted, outside, oversized};
 use crate::output::{Draft, Target};
 use crate::png_file::draft_picture;
 use crate::problems::Problems;
-use crate::{Character, Overlay};
+use crate::{Character, ClipReport, JointPlace, Overlay, Performance, Travel, draw_performances};
 
-fn check(shot: &Shot, characters: usize) -> Result<()> {
+pub(crate) fn check(shot: &Shot, characters: usize) -> Result<()> {
     let (width, height) = (shot.width, shot.height);
     let mut problems = vec![
         miscounted("characters", characters, limits::LINEUP_CHARACTERS),
@@ -85,6 +85,13 @@ pub struct Drawing {
     pub characters: Vec<PathBuf>,
     /// A name or a recipe.
     pub expression: String,
+    /// A clip's name, a `FILE` or a `FILE#name`, of which the moment `shot.time_s` is drawn. Its own expressions show
+    /// only on a `neutral` face.
+    pub clip: Option<String>,
+    /// Whether a clip takes a character over the ground.
+    pub travel: Travel,
+    /// The report says where every joint is.
+    pub joints: bool,
     /// The camera, light, look and size.
     pub shot: Shot,
     /// What is drawn over a puppet.
@@ -105,6 +112,12 @@ pub struct DrawingReport {
     pub height: u32,
     /// Their names, from left to right.
     pub characters: Vec<String>,
+    /// The clip as the first character plays it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clip: Option<ClipReport>,
+    /// For each character, its joints, if they were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub joints: Vec<Vec<JointPlace>>,
     /// The terms that a character could not act.
     pub warnings: Vec<Problem>,
 }
@@ -115,7 +128,7 @@ impl Drawing {
     /// # Errors
     /// Every problem with the settings, the characters and the output. Nothing is written then.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<DrawingReport> {
-        let Self { characters, expression, shot, overlays, allowed_folders } = self;
+        let Self { characters, expression, shot, overlays, allowed_folders, .. } = self;
         let mut problems = Problems::default();
         problems.keep(check(shot, characters.len()));
         let act = |name: &PathBuf| {
@@ -126,20 +139,38 @@ impl Drawing {
         let within_limit = if characters.len() <= limits::LINEUP_CHARACTERS { characters.as_slice() } else { &[] };
         let built: Vec<_> = within_limit.par_iter().map(act).collect();
         let cast: Vec<_> = built.into_iter().filter_map(|result| problems.keep(result)).collect();
-        let inputs: Vec<_> = cast.iter().flat_map(|(character, _)| character.files()).cloned().collect();
+        let posed = cast.iter().filter(|_| self.clip.is_some() || self.joints);
+        let mut performances: Vec<_> = posed
+            .filter_map(|(character, _)| problems.keep(character.perform(self.clip.as_deref(), self.travel)))
+            .collect();
+        let files = cast.iter().flat_map(|(character, _)| character.files());
+        let inputs: Vec<_> = files.chain(performances.iter().flat_map(Performance::files)).cloned().collect();
         let target = problems.keep(Target::picture(path.as_ref(), &inputs));
         let target = problems.or(target)?;
 
         let cast: Vec<_> = cast.iter().map(|(character, expression)| (character, expression)).collect();
-        Refusal::gather(cast.iter().map(|(character, _)| character.prepare(shot)))?;
-        let picture = draw(&mut Renderer::fresh(), &cast, shot)?;
+        let picture = if performances.is_empty() {
+            Refusal::gather(cast.iter().map(|(character, _)| character.prepare(shot)))?;
+            draw(&mut Renderer::fresh(), &cast, shot)?
+        } else {
+            if plain_name(expression) != "neutral" {
+                performances.iter_mut().for_each(Performance::mute_face);
+            }
+            Refusal::gather(performances.iter_mut().map(|performance| performance.prepare(shot)))?;
+            let mut playing: Vec<_> = performances.iter_mut().zip(cast.iter().map(|role| role.1)).collect();
+            draw_performances(&mut Renderer::fresh(), &mut playing, shot)?
+        };
+        let missing = cast.iter().flat_map(|(_, expression)| &expression.missing);
+        let warnings = missing.chain(performances.iter().take(1).flat_map(Performance::warnings)).cloned().collect();
         Draft::publish_all(vec![draft_picture(&target, &picture)?], &inputs)?;
         Ok(DrawingReport {
             output: target.named.display().to_string(),
             width: picture.width,
             height: picture.height,
             characters: cast.iter().map(|(character, _)| character.name().to_owned()).collect(),
-            warnings: cast.iter().flat_map(|(_, expression)| expression.missing.clone()).collect(),
+            clip: self.clip.as_ref().and(performances.first()).map(Performance::report),
+            joints: performances.iter_mut().filter(|_| self.joints).map(|each| each.joints(shot.time_s)).collect(),
+            warnings,
         })
     }
 }

@@ -42,9 +42,23 @@ pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> 
     let base = problems.or(base)?;
 
     let mut file: FigureFile = chain.merged()?;
+    place_clips(chain, &mut file.figure);
     file.figure.look_table = chain.merged::<serde_json::Value>()?["look"].take();
     let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")))?;
     Ok(Makings::Figure(base, Box::new(file.figure)))
+}
+
+/// Tells each clip the folder of the uppermost file that names its file.
+fn place_clips(chain: &Chain, figure: &mut FigureSpec) {
+    for (name, entry) in &mut figure.clips {
+        let names_file = |layer: &&Layer| {
+            let entry = layer.table.get("clips").and_then(|clips| clips.get(name));
+            entry.is_some_and(|entry| entry.is_str() || entry.get("file").is_some())
+        };
+        let spec = entry.spec_mut();
+        spec.folder = chain.layers.iter().find(names_file).map(|layer| layer.folder().to_owned()).unwrap_or_default();
+        spec.file = spec.file.take().map(|typed| typed.replace('\\', "/"));
+    }
 }
 
 fn find_base(layer: &Layer, typed: &Path) -> Result<BaseModel> {

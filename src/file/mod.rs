@@ -148,6 +148,11 @@ fn lay_over(below: &mut Table, above: Table, holders: &[&str]) {
                 lay_over(&mut covered, above, &[holders, &[&key]].concat());
                 Value::Table(covered)
             }
+            // A clip's bare file is short for a table, to which a later file may add options.
+            (Some(file @ Value::String(_)), Value::Table(mut above)) if holders == ["clips"] => {
+                above.entry("file").or_insert(file);
+                Value::Table(above)
+            }
             (_, value) => value,
         };
         below.insert(key, value);

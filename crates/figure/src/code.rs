@@ -4,6 +4,12 @@ pub use tronie_formats::code::*;
 pub use tronie_motion::code::*;
 
 tronie_report::codes! {
+    CLIP_UNKNOWN "clip-unknown"
+        "A clip is a stock name, one of the model's own, one that the character file names, a FILE or a FILE#name."
+        "A misspelt name would otherwise play nothing, or the wrong clip of a file."
+    CLIP_UNFIT "clip-unfit"
+        "A clip and a model must both be humanoids, or have joints of the same names."
+        "Nothing else says which of the model's joints each key is for."
     SURFACE_UNKNOWN "surface-unknown"
         "A surface override must name a surface that `inspect` lists."
         "An override that matches nothing would do nothing, silently."

@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, Vec3Swizzles};
 use tronie_formats::Model;
 use tronie_look::{Class, Style};
-use tronie_motion::Recipe;
+use tronie_motion::{Pose, Recipe};
 use tronie_raster::Encoding;
 use tronie_report::Result;
 
 use crate::FigureSpec;
 use crate::base::{Base, Surface};
+use crate::clips::Repertoire;
 use crate::decals::{self, Decal};
 use crate::export::{self, Origin};
 use crate::face::Face;
@@ -36,6 +37,7 @@ pub struct Figure {
     pub(crate) origin: Origin,
     pub(crate) rig: Rig,
     pub(crate) decals: Vec<Decal>,
+    pub(crate) repertoire: Repertoire,
     /// The skin matrices of its stance.
     pub(crate) stance: Vec<Affine3A>,
     /// The box round it as it stands, and its radius about the upright through the middle of that.
@@ -64,7 +66,8 @@ impl Figure {
             || head.as_ref().map_or_else(|| Ok(Face::default()), |head| Face::find(&base, head)),
             || Palette::new(&base, spec.colors, origin.baked),
         );
-        let stance = base.skeleton.skin_matrices(&base.skeleton.standing());
+        let repertoire = Repertoire::new(spec);
+        let stance = Pose::turned(&base.skeleton, &repertoire.stance(&base.skeleton)).skin_matrices().to_vec();
         let standing =
             |vertex: usize| pose::skin_matrix(&base, &stance, vertex).transform_point3(base.vertices.positions[vertex]);
         let points: Vec<_> = base.vertices_of(|_| true).map(standing).collect();
@@ -92,6 +95,7 @@ impl Figure {
             head,
             recipes,
             origin,
+            repertoire,
             stance,
             bounds,
             radius_m,

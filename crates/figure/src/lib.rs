@@ -6,6 +6,7 @@ mod acting;
 pub mod base;
 mod check;
 mod classify;
+mod clips;
 pub mod code;
 mod decals;
 mod export;
@@ -24,6 +25,7 @@ mod rig;
 mod shot;
 mod spec;
 
+pub use clips::{ClipEntry, ClipSpec, Framing, Hands, MAX_CLIP_S, Performance, draw_performances};
 pub use export::{ExportOptions, Exported, ModelFormat};
 pub use figure::Figure;
 pub use reshape::{BodyShape, Build, FaceShape, Measurements};

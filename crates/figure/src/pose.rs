@@ -1,4 +1,4 @@
-//! A figure under an expression, as the parts of a scene.
+//! A figure under an expression and a pose, as the parts of a scene.
 
 use std::sync::Arc;
 
@@ -9,6 +9,8 @@ use tronie_look::{Class, Look, Part, Vertex};
 use crate::base::Base;
 use crate::looks::View;
 use crate::{Expression, Figure, marks, presets, proxy};
+
+const UNMOVED: [Vec3; 2] = [Vec3::ZERO; 2];
 
 /// A figure's vertices for one kind of look.
 pub(crate) struct Meshes {
@@ -39,16 +41,16 @@ impl Figure {
             let normals = head.map_or_else(|| vertices.normals.clone(), |head| proxy::normals(&self.base, head));
             let marks = marks::marks(&self.base, head, &self.face);
             let mut meshes = Meshes { normals, marks, standing: Vec::new() };
-            let stand = |vertex| self.vertex(&meshes, vertex, [Vec3::ZERO; 2]);
+            let stand = |vertex| self.vertex(&meshes, &self.stance, vertex, [Vec3::ZERO; 2]);
             meshes.standing =
                 self.base.surfaces.iter().map(|surface| surface.vertices.clone().map(stand).collect()).collect();
             meshes
         })
     }
 
-    /// A vertex as it stands, after its position and normal are offset.
-    fn vertex(&self, meshes: &Meshes, vertex: usize, [offset, turn]: [Vec3; 2]) -> Vertex {
-        let (vertices, matrix) = (&self.base.vertices, skin_matrix(&self.base, &self.stance, vertex));
+    /// A vertex under some skin matrices, after its position and normal are offset.
+    fn vertex(&self, meshes: &Meshes, skins: &[Affine3A], vertex: usize, [offset, turn]: [Vec3; 2]) -> Vertex {
+        let (vertices, matrix) = (&self.base.vertices, skin_matrix(&self.base, skins, vertex));
         Vertex {
             position: matrix.transform_point3(vertices.positions[vertex] + offset),
             normal: matrix.transform_vector3(meshes.normals[vertex] + turn).normalize_or(Vec3::Z),
@@ -60,7 +62,8 @@ impl Figure {
         }
     }
 
-    pub(crate) fn parts(&self, view: &View<'_>, expression: &Expression) -> Vec<Part> {
+    /// With no skin matrices, it is in its stance.
+    pub(crate) fn parts(&self, view: &View<'_>, expression: &Expression, skins: Option<&[Affine3A]>) -> Vec<Part> {
         let painted = view.shot.look == Look::Painted;
         let meshes = self.meshes(painted);
         let acting = self.acting(expression, view.shot, view.camera.pixel_m);
@@ -79,13 +82,15 @@ impl Figure {
         for (index, surface) in shown {
             // Proxy normals stay as they are, so that a shade boundary does not move with the mouth.
             let turns = !(painted && matches!(surface.class, Class::Face | Class::Body | Class::Hair | Class::Brow));
-            let mut vertices = meshes.standing[index].clone();
-            if let Some(offsets) = offsets(&acting.morphs, &surface.vertices, turns) {
-                let posed = Arc::make_mut(&mut vertices).iter_mut().zip(surface.vertices.clone()).zip(offsets);
-                for ((posed, vertex), offset) in posed.filter(|(_, offset)| *offset != [Vec3::ZERO; 2]) {
-                    *posed = self.vertex(meshes, vertex, offset);
-                }
-            }
+            let offsets = offsets(&acting.morphs, &surface.vertices, turns);
+            let standing = &meshes.standing[index];
+            let vertex = |(at, stands): (usize, &Vertex)| match (skins, offsets.as_ref().map_or(UNMOVED, |all| all[at]))
+            {
+                (None, offset) if offset == UNMOVED => *stands,
+                (_, offset) => self.vertex(meshes, skins.unwrap_or(&self.stance), surface.vertices.start + at, offset),
+            };
+            let is_moved = skins.is_some() || offsets.is_some();
+            let vertices = if is_moved { standing.iter().enumerate().map(vertex).collect() } else { standing.clone() };
             let decals = self.decals.iter().filter(|decal| decal.surface == index);
             parts.extend(decals.filter_map(|decal| decal.part(view, &vertices, &acting)));
             let changed = bound.iter().flatten().find(|(material, _)| *material == surface.material);

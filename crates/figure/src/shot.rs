@@ -2,14 +2,17 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use tronie_look::{Camera, Class, Ink, Look, Pass, Renderer, Scene};
+use tronie_motion::{Bone, Pose};
 use tronie_raster::Picture;
 use tronie_report::Result;
 
 use crate::looks::View;
-use crate::{Expression, Figure};
+use crate::{Expression, Figure, Framing};
 
 /// The side of a face tile on an adult.
 const FACE_MM: f32 = 218.0;
+/// The size of a body frame against what it holds.
+const MARGIN: f32 = 1.05;
 const DEFAULT_PITCH_DEG: f32 = 2.0;
 /// Depths this many pixels apart are never taken for one surface's own slope.
 const LEAST_JUMP_PX: f32 = 9.0;
@@ -47,7 +50,7 @@ pub struct Shot {
     pub light_deg: Option<[f32; 2]>,
     /// The field of view from top to bottom. None is orthographic.
     pub fov_deg: Option<f32>,
-    /// The time of animated textures.
+    /// The moment of a clip, and of animated textures.
     pub time_s: f32,
     /// In pixels.
     pub width: u32,
@@ -73,43 +76,100 @@ impl Default for Shot {
     }
 }
 
+/// What knows the room that a clip takes. That costs a sweep of the whole clip, so it is asked only for a body frame.
+pub(crate) trait Framed {
+    fn framing(&self) -> &Framing;
+}
+
+/// One figure in a picture.
+#[derive(Clone, Copy)]
+pub(crate) struct Role<'a> {
+    pub figure: &'a Figure,
+    pub expression: &'a Expression,
+    /// With none, it is in its stance.
+    pub posed: Option<Posed<'a>>,
+}
+
+/// A moment of a clip.
+#[derive(Clone, Copy)]
+pub(crate) struct Posed<'a> {
+    pub pose: &'a Pose,
+    pub framing: &'a dyn Framed,
+    /// The point on the ground that the framing is about.
+    pub axis: Vec3,
+}
+
 /// What of a figure must be in the picture.
 #[derive(Clone, Copy)]
 struct Subject {
-    /// The point that it turns about, which is the middle of the picture.
+    /// The point that it turns about.
     pivot: Vec3,
+    /// How far the middle of the picture is above that.
+    rise_m: f32,
     /// Width and height.
     size: Vec2,
+    /// How far what must be seen comes toward the camera.
+    front_m: f32,
+    /// How far anything is from the pivot.
+    reach_m: f32,
 }
 
-impl Figure {
+impl Role<'_> {
+    /// What the pose does to the head.
+    fn head_matrix(&self) -> Affine3A {
+        let head = self.posed.zip(self.figure.base.skeleton.bone(Bone::Head));
+        head.map_or(Affine3A::IDENTITY, |(posed, head)| posed.pose.skin_matrices()[head])
+    }
+
     fn subject(&self, shot: &Shot) -> Subject {
-        match (shot.frame, &self.head) {
-            (Frame::Face, Some(head)) => {
+        let Figure { bounds, radius_m, head, .. } = self.figure;
+        let about = |pivot: Vec3, size: Vec2| {
+            let reach_m = match self.posed {
+                Some(_) => bounds.size().length() * 1.4,
+                None => (bounds.most - pivot).max(pivot - bounds.least).length(),
+            };
+            Subject { pivot, rise_m: 0.0, size, front_m: size.min_element() * 0.35, reach_m }
+        };
+        match (shot.frame, head, self.posed) {
+            (Frame::Face, Some(head), _) => {
                 let side = head.mm(FACE_MM);
                 let pivot = head.bounds.centre().with_y(head.bounds.least.y + side * 0.39) + Vec3::Z * head.mm(12.0);
-                Subject { pivot, size: Vec2::splat(side) }
+                about(self.head_matrix().transform_point3(pivot), Vec2::splat(side))
             }
-            (Frame::Bust, Some(head)) => {
-                let top = self.bounds.most.y.min(head.bounds.most.y + head.mm(110.0)) + head.mm(20.0);
-                let bottom = (head.bounds.least.y - head.mm(230.0)).max(self.bounds.least.y);
+            (Frame::Bust, Some(head), _) => {
+                let top = bounds.most.y.min(head.bounds.most.y + head.mm(110.0)) + head.mm(20.0);
+                let bottom = (head.bounds.least.y - head.mm(230.0)).max(bounds.least.y);
+                let pivot = head.bounds.centre().with_y(top.midpoint(bottom));
+                // It goes with the head's place, but does not swing with its turn.
+                let middle = head.bounds.centre();
+                about(
+                    pivot + (self.head_matrix().transform_point3(middle) - middle),
+                    Vec2::new(0.85, 1.0) * (top - bottom),
+                )
+            }
+            (_, _, Some(Posed { framing, axis, .. })) => {
+                let (framing, pitch_deg) = (framing.framing(), self.figure.pitch_deg(shot));
+                let ([bottom, top], [floor, crown]) = (framing.span_m(pitch_deg), framing.span_m(0.0));
+                let (radius_m, middle_m) = (framing.radius_m(), floor.midpoint(crown));
                 Subject {
-                    pivot: head.bounds.centre().with_y(top.midpoint(bottom)),
-                    size: Vec2::new(0.85, 1.0) * (top - bottom),
+                    pivot: axis + Vec3::Y * middle_m,
+                    rise_m: bottom.midpoint(top) - middle_m * pitch_deg.to_radians().cos(),
+                    size: Vec2::new(2.0 * radius_m, top - bottom).max(Vec2::splat(1e-6)) * MARGIN,
+                    front_m: radius_m,
+                    reach_m: radius_m.hypot(crown - middle_m),
                 }
             }
             _ => {
                 // The width is the same at any yaw, so that a turning figure keeps its size.
-                let (sine, cosine) = self.pitch_deg(shot).to_radians().sin_cos();
-                let height = self.bounds.size().y * cosine.abs() + 2.0 * self.radius_m * sine.abs();
-                Subject {
-                    pivot: self.bounds.centre(),
-                    size: Vec2::new(2.0 * self.radius_m, height).max(Vec2::splat(1e-6)) * 1.05,
-                }
+                let (sine, cosine) = self.figure.pitch_deg(shot).to_radians().sin_cos();
+                let height = bounds.size().y * cosine.abs() + 2.0 * radius_m * sine.abs();
+                about(bounds.centre(), Vec2::new(2.0 * radius_m, height).max(Vec2::splat(1e-6)) * MARGIN)
             }
         }
     }
+}
 
+impl Figure {
     fn pitch_deg(&self, shot: &Shot) -> f32 {
         shot.pitch_deg.unwrap_or(if self.head.is_some() { DEFAULT_PITCH_DEG } else { 0.0 })
     }
@@ -126,50 +186,81 @@ pub fn draw(renderer: &mut Renderer, cast: &[(&Figure, &Expression)], shot: &Sho
 }
 
 pub(crate) fn scene(cast: &[(&Figure, &Expression)], shot: &Shot) -> Scene {
-    let subjects: Vec<Subject> = cast.iter().map(|(figure, _)| figure.subject(shot)).collect();
-    let size =
-        subjects.iter().fold(Vec2::ZERO, |all, subject| Vec2::new(all.x + subject.size.x, all.y.max(subject.size.y)));
-    let reach = |((figure, _), subject): (&(&Figure, _), &Subject)| {
-        (figure.bounds.most - subject.pivot).max(subject.pivot - figure.bounds.least).length() * 1.2
-    };
-    let reach_m = cast.iter().zip(&subjects).map(reach).fold(1e-3, f32::max);
-    let mut pixel_m = (size.x / shot.width as f32).max(size.y / shot.height as f32).max(1e-9);
-    let mut focus_m = None;
-    if let Some(fov_deg) = shot.fov_deg {
-        let spread = (fov_deg / 2.0).to_radians().tan();
-        // The camera backs off until the subject's front fits, and not only its middle.
-        let front_m = subjects.iter().map(|subject| subject.size.min_element()).fold(0.0, f32::max) * 0.35;
-        let distance_m = pixel_m * shot.height as f32 / 2.0 / spread + front_m;
-        (focus_m, pixel_m) = (Some(distance_m), distance_m * spread * 2.0 / shot.height as f32);
-    }
-    let distance_m = focus_m.unwrap_or(reach_m);
-    let near_m = (distance_m - reach_m).max(focus_m.unwrap_or(0.0) * 0.1);
-    let far_m = distance_m + reach_m + reach_m.max(0.5).max(pixel_m * 100.0);
-    let camera = Camera { width: shot.width, height: shot.height, pixel_m, focus_m, near_m, far_m };
+    let roles: Vec<_> = cast.iter().map(|&(figure, expression)| Role { figure, expression, posed: None }).collect();
+    Stage::new(&roles, shot).scene()
+}
 
-    let (mut parts, mut left_m, mut widest_px) = (Vec::new(), -size.x / 2.0, 0.0_f32);
-    for ((figure, expression), subject) in cast.iter().zip(&subjects) {
-        // Whole figures stand on one ground.
-        let rise_m =
-            if matches!(shot.frame, Frame::Body | Frame::Canvas) { (subject.size.y - size.y) / 2.1 } else { 0.0 };
-        let place = Vec3::new(left_m + subject.size.x / 2.0, rise_m, -distance_m);
-        left_m += subject.size.x;
-        let turn = Quat::from_rotation_x(figure.pitch_deg(shot).to_radians())
-            * Quat::from_rotation_y(-shot.yaw_deg.to_radians());
-        let to_view = Affine3A::from_rotation_translation(turn, place - turn * subject.pivot);
-        let depth_m = subjects.iter().map(|subject| subject.size.x).fold(0.0, f32::max) * 0.6;
-        let view = View { figure, shot, camera, to_view, depths_m: (distance_m - depth_m, distance_m + depth_m) };
-        widest_px = Class::ALL
-            .iter()
-            .filter(|class| figure.base.surfaces_of(|other| other == **class).next().is_some())
-            .map(|class| view.ink_px(*class))
-            .fold(widest_px, f32::max);
-        parts.extend(figure.parts(&view, expression));
+/// Figures placed before a camera.
+pub(crate) struct Stage<'a> {
+    roles: &'a [Role<'a>],
+    shot: &'a Shot,
+    camera: Camera,
+    /// For each role, from figure space to the camera's.
+    to_views: Vec<Affine3A>,
+    /// The depths of the front and back of the subjects.
+    depths_m: (f32, f32),
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(roles: &'a [Role<'a>], shot: &'a Shot) -> Self {
+        let subjects: Vec<Subject> = roles.iter().map(|role| role.subject(shot)).collect();
+        let most = |measure: fn(&Subject) -> f32| subjects.iter().map(measure).fold(0.0, f32::max);
+        let size = Vec2::new(subjects.iter().map(|subject| subject.size.x).sum(), most(|subject| subject.size.y));
+        let reach_m = most(|subject| subject.reach_m * 1.2).max(1e-3);
+        let mut pixel_m = (size.x / shot.width as f32).max(size.y / shot.height as f32).max(1e-9);
+        let mut focus_m = None;
+        if let Some(fov_deg) = shot.fov_deg {
+            let spread = (fov_deg / 2.0).to_radians().tan();
+            // The camera backs off until the subject's front fits, and not only its middle.
+            let distance_m = pixel_m * shot.height as f32 / 2.0 / spread + most(|subject| subject.front_m);
+            (focus_m, pixel_m) = (Some(distance_m), distance_m * spread * 2.0 / shot.height as f32);
+        }
+        let distance_m = focus_m.unwrap_or(reach_m);
+        let near_m = (distance_m - reach_m).max(focus_m.unwrap_or(0.0) * 0.1);
+        let far_m = distance_m + reach_m + reach_m.max(0.5).max(pixel_m * 100.0);
+        let camera = Camera { width: shot.width, height: shot.height, pixel_m, focus_m, near_m, far_m };
+
+        let mut left_m = -size.x / 2.0;
+        let place = |(role, subject): (&Role<'_>, &Subject)| {
+            // Whole figures stand on one ground.
+            let is_whole = matches!(shot.frame, Frame::Body | Frame::Canvas);
+            let rise_m = if is_whole { (subject.size.y - size.y) / (2.0 * MARGIN) } else { 0.0 };
+            let place = Vec3::new(left_m + subject.size.x / 2.0, rise_m - subject.rise_m, -distance_m);
+            left_m += subject.size.x;
+            let turn = Quat::from_rotation_x(role.figure.pitch_deg(shot).to_radians())
+                * Quat::from_rotation_y(-shot.yaw_deg.to_radians());
+            Affine3A::from_rotation_translation(turn, place - turn * subject.pivot)
+        };
+        let (to_views, depth_m) = (roles.iter().zip(&subjects).map(place).collect(), most(|s| s.size.x) * 0.6);
+        Self { roles, shot, camera, to_views, depths_m: (distance_m - depth_m, distance_m + depth_m) }
     }
-    let jump_m = cast
-        .iter()
-        .map(|(figure, _)| figure.style.ink.jump_mm.0 * 1e-3 * figure.scale())
-        .fold(pixel_m * LEAST_JUMP_PX, f32::max);
-    let inked = shot.pass == Pass::Color && shot.look != Look::Clay && widest_px > 0.0;
-    Scene { parts, camera, smooth: shot.pass == Pass::Color, ink: inked.then_some(Ink { jump_m, widest_px }) }
+
+    /// Where a point in one role's figure space is in the picture, in pixels from its top left corner.
+    pub fn project(&self, role: usize, point: Vec3) -> Vec2 {
+        let (Camera { width, height, pixel_m, focus_m, .. }, seen) =
+            (self.camera, self.to_views[role].transform_point3(point));
+        let pixel_m = pixel_m * focus_m.map_or(1.0, |focus_m| -seen.z / focus_m);
+        Vec2::new(width as f32, height as f32) / 2.0 + Vec2::new(seen.x, -seen.y) / pixel_m
+    }
+
+    pub fn scene(&self) -> Scene {
+        let Self { roles, shot, camera, depths_m, .. } = *self;
+        let (mut parts, mut widest_px) = (Vec::new(), 0.0_f32);
+        for (role @ Role { figure, expression, posed }, &to_view) in roles.iter().zip(&self.to_views) {
+            let shot = &Shot { gaze_deg: shot.gaze_deg.or(posed.and_then(|posed| posed.pose.gaze_deg)), ..*shot };
+            let view = View { figure, shot, camera, to_view, head_to_view: to_view * role.head_matrix(), depths_m };
+            widest_px = Class::ALL
+                .iter()
+                .filter(|class| figure.base.surfaces_of(|other| other == **class).next().is_some())
+                .map(|class| view.ink_px(*class))
+                .fold(widest_px, f32::max);
+            parts.extend(figure.parts(&view, expression, posed.map(|posed| posed.pose.skin_matrices())));
+        }
+        let jump_m = roles
+            .iter()
+            .map(|role| role.figure.style.ink.jump_mm.0 * 1e-3 * role.figure.scale())
+            .fold(camera.pixel_m * LEAST_JUMP_PX, f32::max);
+        let inked = shot.pass == Pass::Color && shot.look != Look::Clay && widest_px > 0.0;
+        Scene { parts, camera, smooth: shot.pass == Pass::Color, ink: inked.then_some(Ink { jump_m, widest_px }) }
+    }
 }

@@ -24,6 +24,10 @@ pub struct FigureSpec {
     /// The keys of `look` that were written, as JSON. An export carries them.
     #[serde(skip)]
     pub look_table: serde_json::Value,
+    /// Clips by name, laid over the stock ones and the model's own.
+    pub clips: BTreeMap<String, crate::ClipEntry>,
+    /// Poses of the fingers, in the stance and in every clip.
+    pub hands: crate::Hands,
     /// Recipes by name, laid over the stock ones.
     pub expressions: BTreeMap<String, String>,
     /// Changes to rows of the surface table, by the surface's name.

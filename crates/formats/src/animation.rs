@@ -23,6 +23,11 @@ impl Animations {
         &self.names
     }
 
+    /// The folders that the model was allowed to read from, besides its own.
+    pub fn allowed_folders(&self) -> &[PathBuf] {
+        &self.allowed_folders
+    }
+
     /// Reads their keys from the file.
     ///
     /// # Errors
@@ -41,6 +46,8 @@ pub struct ClipFile {
     pub animations: Vec<Animation>,
     /// What VRMA adds.
     pub vrma: Option<Vrma>,
+    /// It is BVH, whose rest pose says nothing of the floor or of where the clip starts.
+    pub is_capture: bool,
 }
 
 /// The nodes that a VRM animation gives a meaning to.
@@ -79,7 +86,7 @@ pub struct Channel {
 }
 
 /// What a channel keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Property {
     /// Relative to the parent.
     Translation,

@@ -16,6 +16,6 @@ pub use avatar::*;
 pub use licence::Licence;
 pub use material::*;
 pub use model::*;
-pub use read::{read_clips, read_model};
+pub use read::{read_clips, read_model, read_text};
 pub use springs::*;
 pub use write::{VRM_PRESETS, png_bytes, texture_extension, write_glb, write_vrm};

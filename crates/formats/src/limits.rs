@@ -34,5 +34,7 @@ pub const MAX_JOINTS: usize = 4_000_000;
 pub const MAX_BINDS: usize = 1_000_000;
 /// Spring joints and colliders, and the links from chains to groups of colliders.
 pub const MAX_SPRING_PARTS: usize = 65_536;
+/// Bytes in a BVH file.
+pub const MAX_BVH_BYTES: usize = 128 << 20;
 /// Texels of all the textures that materials use: sixteen of 4096 by 4096.
 pub const MAX_TEXELS: usize = 1 << 28;

@@ -51,7 +51,7 @@ bones! {
 }
 
 /// One of the figure's own sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
     /// Toward +X.
     Left,
@@ -62,6 +62,12 @@ pub enum Side {
 impl Side {
     /// Left, then right.
     pub const BOTH: [Side; 2] = [Side::Left, Side::Right];
+
+    /// The side that this is not.
+    #[must_use]
+    pub fn other(self) -> Self {
+        if self == Side::Left { Side::Right } else { Side::Left }
+    }
 
     /// The sign of X on this side.
     pub fn sign(self) -> f32 {
@@ -94,6 +100,20 @@ impl Bone {
             (Some(Side::Right), Side::Left) => Self::ALL[self as usize - BONES_A_SIDE],
             _ => self,
         }
+    }
+
+    /// The bone that it hangs from in a rig that has them all.
+    pub fn parent(self) -> Option<Self> {
+        let left = self.on(Side::Left);
+        let parent = match left {
+            Bone::Hips => return None,
+            Bone::LeftUpperLeg => Bone::Hips,
+            Bone::LeftEye => Bone::Head,
+            Bone::LeftShoulder => Bone::UpperChest,
+            _ if Self::LEFT_FINGERS.iter().any(|finger| finger[0] == left) => Bone::LeftHand,
+            _ => Self::ALL[left as usize - 1],
+        };
+        Some(parent.on(self.side().unwrap_or(Side::Left)))
     }
 
     /// The same bone on the other side.

@@ -1,17 +1,25 @@
-//! Tronie's skeletons, skinning, face controls and recipes.
+//! Tronie's skeletons, clips, springs, face controls and recipes.
 
+mod body;
 mod bone;
+mod clip;
 pub mod code;
 pub mod face;
 mod humanoid;
+mod play;
 mod pose;
+mod posed;
 mod preset;
 mod recipe;
 mod skeleton;
 mod words;
 
+pub use body::{Body, Flesh, Hand, HandPose, extremes};
 pub use bone::{Bone, Side};
+pub use clip::*;
 pub use humanoid::{Humanoid, MapSource};
+pub use play::{Player, Rigging, Travel};
+pub use posed::{Move, Pose};
 pub use preset::vrm_preset;
 pub use recipe::{Recipe, Term};
 pub use skeleton::{Joint, Skeleton};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use tronie::{Drawing, Expressions, Frame, Kind, Look, Overlay, Pass, Sheet, Shot};
+use tronie::{Drawing, Expressions, Frame, Kind, Look, Overlay, Pass, Sheet, Shot, Travel};
 
 use crate::values::{self, Angles, Camera, choice};
 
@@ -173,7 +173,17 @@ pub struct DrawArgs {
     /// How much of a character the picture shows
     #[arg(long, default_value = "body", value_parser = choice::<Frame>(), ignore_case = true)]
     frame: Frame,
-    /// The moment to draw, in seconds, for materials that scroll or spin
+    /// A clip: idle, walk, run, attack, guard, hit, fall, cast, cheer, another that `inspect` lists, or a VRMA, glTF,
+    /// BVH or .clip file, with #name after a file of several
+    #[arg(long, value_name = "NAME|FILE")]
+    clip: Option<String>,
+    /// Let the clip take the character over the ground, which by default stays on its spot
+    #[arg(long, requires = "clip")]
+    root_motion: bool,
+    /// Give the place of every joint in the output of --json
+    #[arg(long)]
+    joints: bool,
+    /// The moment to draw, in seconds, of the clip and of materials that scroll or spin
     #[arg(long, value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
     time: f32,
     /// What the pixels hold; `inspect` gives the colours of the classes
@@ -211,9 +221,13 @@ impl DrawArgs {
             height,
         };
         let (characters, allowed_folders) = (self.characters.clone(), self.studio.folders.allowed.clone());
+        let (clip, travel) = (self.clip.clone(), if self.root_motion { Travel::RootMotion } else { Travel::InPlace });
         Drawing {
             characters,
             expression: self.expression.clone(),
+            clip,
+            travel,
+            joints: self.joints,
             shot,
             overlays: self.overlay.clone(),
             allowed_folders,

@@ -14,7 +14,7 @@ const MMD_UNIT_M: f32 = 0.08;
 const HALF_TURN: Mat3 = Mat3::from_diagonal(Vec3::new(-1.0, 1.0, -1.0));
 
 /// The skeleton in figure space, with its humanoid map if it has one, and the turn and scale that took it there.
-pub(super) fn skeleton(model: &Model) -> (Skeleton, Mat3) {
+pub(crate) fn skeleton(model: &Model) -> (Skeleton, Mat3) {
     let joints = model.nodes.iter().map(|node| Joint {
         name: node.name.clone(),
         parent: node.parent,
@@ -52,6 +52,11 @@ pub(super) fn carry_springs(springs: &mut Springs, to_figure: Mat3) {
 
 /// The sum of vertex weights on each node.
 fn loads(model: &Model, skeleton: &Skeleton) -> Vec<f32> {
+    if model.meshes.is_empty() {
+        // In a file of clips, all but the markers at the ends of bones may move a mesh.
+        let is_marker = |node: usize| skeleton.children(node).is_empty() && model.nodes[node].name.is_empty();
+        return (0..model.nodes.len()).map(|node| f32::from(!is_marker(node))).collect();
+    }
     let mut loads = vec![0.0; model.nodes.len()];
     let mut counted = vec![false; model.vertices.len()];
     for (index, node) in model.nodes.iter().enumerate() {

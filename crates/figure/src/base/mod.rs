@@ -1,7 +1,7 @@
 //! A model made ready for posing: one vertex list in figure space, one skeleton and a table of surfaces.
 
 mod bake;
-mod frame;
+pub(crate) mod frame;
 mod overrides;
 mod regroup;
 mod topology;
@@ -77,6 +77,14 @@ pub struct Vertices {
     pub welds: Vec<u32>,
     /// The connected piece that the vertex is part of, numbered through the whole figure.
     pub pieces: Vec<u32>,
+}
+
+impl Vertices {
+    /// The joint that holds a vertex most.
+    pub fn holder(&self, vertex: usize) -> usize {
+        let weights = &self.weights[vertex];
+        self.joints[vertex][(1..4).fold(0, |most, at| if weights[at] > weights[most] { at } else { most })] as usize
+    }
 }
 
 /// One row of the surface table: triangles of one material and one class.

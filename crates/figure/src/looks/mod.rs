@@ -31,6 +31,8 @@ pub(crate) struct View<'a> {
     pub shot: &'a Shot,
     pub camera: Camera,
     pub to_view: Affine3A,
+    /// From the space of the head at rest, in which the face's light and marks are placed.
+    pub head_to_view: Affine3A,
     /// The depths of the front and back of the subject.
     pub depths_m: (f32, f32),
 }
@@ -86,7 +88,7 @@ impl View<'_> {
         let through =
             self.figure.brows_through_hair().filter(|_| class == Class::Brow && self.shot.look == Look::Painted)?;
         // They fade as the head turns away, and are gone before its back comes round.
-        let facing = crate::head::ease(self.to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
+        let facing = crate::head::ease(self.head_to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
         Some(ThroughHair { strength: through.strength * facing, ..through })
     }
 

@@ -38,7 +38,7 @@ pub(super) fn shader(view: &View<'_>, surface: &Surface, material: &Material) ->
     match (class, eye) {
         (Class::Face | Class::Body, _) => {
             let [shade, core] = figure.palette.skin_shades(&brush.numbers);
-            let turn = ease(view.to_view.transform_vector3(Vec3::Z).x * -dark_side, 0.1, 0.55);
+            let turn = ease(view.head_to_view.transform_vector3(Vec3::Z).x * -dark_side, 0.1, 0.55);
             let face = face_marks(figure, dark_side, turn).filter(|_| class == Class::Face);
             Arc::new(Skin { brush, albedo, shade, core, face })
         }
@@ -63,15 +63,15 @@ pub(super) fn shader(view: &View<'_>, surface: &Surface, material: &Material) ->
 /// It is the key, held near the front of the head for as long as the face is in view, so that a face is never mostly
 /// dark. From behind it is the key again, or the back of the head would be.
 fn face_light(view: &View<'_>) -> (Vec3, f32) {
-    let key = view.to_view.inverse().transform_vector3(view.key());
+    let key = view.head_to_view.inverse().transform_vector3(view.key());
     let limit_deg = view.figure.style.light.face_limit.0;
     let yaw_deg = key.x.atan2(key.z).to_degrees();
     // A light right behind the head favours neither side, so the face's light passes smoothly through the front.
     let held_deg = yaw_deg.clamp(-limit_deg, limit_deg) * ease(yaw_deg.abs(), 180.0, 150.0);
     let held = direction(held_deg, key.y.clamp(-1.0, 1.0).asin().to_degrees().clamp(-FACE_PITCH_DEG, FACE_PITCH_DEG));
-    let away = ease(view.to_view.transform_vector3(Vec3::Z).z, 0.1, -0.7);
+    let away = ease(view.head_to_view.transform_vector3(Vec3::Z).z, 0.1, -0.7);
     (
-        view.to_view.transform_vector3(held.slerp(key, away)).normalize_or(view.key()),
+        view.head_to_view.transform_vector3(held.slerp(key, away)).normalize_or(view.key()),
         (-held_deg / 30.0).clamp(-1.0, 1.0),
     )
 }

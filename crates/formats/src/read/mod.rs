@@ -6,6 +6,7 @@
 mod accessor;
 mod animations;
 mod buffers;
+mod bvh;
 mod constraints;
 mod container;
 mod draco;
@@ -29,8 +30,10 @@ use std::path::{Path, PathBuf};
 use tronie_report::{Problem, Refusal, Result};
 
 use self::buffers::Buffers;
+use self::container::Stretch;
 use self::faults::{Budget, Faults};
 use self::files::Files;
+use crate::limits::MAX_BVH_BYTES;
 use crate::{Animations, ClipFile, Model, code};
 
 /// Extensions that are read, or that change nothing in Tronie's pictures.
@@ -60,12 +63,39 @@ pub fn read_model(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
     read(path, allowed_folders).map_err(|refusal| refusal.within(path.display()))
 }
 
-/// Reads the clips of a VRMA, glTF or GLB file, whose format is told from its content.
+/// Reads the clips of a VRMA, glTF, GLB or BVH file, whose format is told from its content.
 ///
 /// # Errors
 /// As for [`read_model`], and if the file has no clip.
 pub fn read_clips(path: &Path, allowed_folders: &[PathBuf]) -> Result<ClipFile> {
-    gltf_clips(path, allowed_folders).map_err(|refusal| refusal.within(path.display()))
+    let read = || {
+        let file = Stretch::open(path)?;
+        let start = decode(&file.read(0, file.len.min(256), &Budget::default())?).trim_start().to_ascii_uppercase();
+        let is_named_bvh = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bvh"));
+        if start.starts_with("HIERARCHY") || is_named_bvh {
+            return bvh::read(&read_text(path, MAX_BVH_BYTES)?);
+        }
+        if start.starts_with("KAYDARA FBX") || start.starts_with("; FBX") {
+            let (required, fix) = ("a VRMA, glTF, GLB or BVH file", "export the clip as GLB or BVH");
+            return Err(Problem::new(code::MODEL_UNSUPPORTED, "", "an FBX file", required, fix).into());
+        }
+        gltf_clips(path, allowed_folders)
+    };
+    read().map_err(|refusal| refusal.within(path.display()))
+}
+
+/// Reads a file of UTF-8, or of UTF-16 with a byte order mark. Names in another encoding lose their letters.
+///
+/// # Errors
+/// If it cannot be read, or has more than `most_bytes`. The problem does not name the file.
+pub fn read_text(path: &Path, most_bytes: usize) -> Result<String> {
+    let file = Stretch::open(path)?;
+    faults::at_most("", file.len, most_bytes, "bytes")?;
+    Ok(decode(&file.read(0, file.len, &Budget::default())?))
+}
+
+fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 fn gltf_clips(path: &Path, allowed_folders: &[PathBuf]) -> Result<ClipFile> {
@@ -85,7 +115,7 @@ fn gltf_clips(path: &Path, allowed_folders: &[PathBuf]) -> Result<ClipFile> {
     let animations = faults.keep(animations::read(&clips, &buffers));
     let vrma = faults.keep(clips.extensions.vrma.map(|json| animations::vrma(&json, root.nodes.len())).transpose());
     rig.files = files.into_paths();
-    faults.finish(ClipFile { rig, animations, vrma })
+    faults.finish(ClipFile { rig, animations, vrma, is_capture: false })
 }
 
 /// The nodes, what they carry, and what VRM says of them.
