@@ -55,7 +55,9 @@ fn build_figure(
         BaseModel::File(path) => tronie_formats::read_model(path, allowed_folders)?,
     };
     files.extend_from_slice(&model.files);
-    Figure::new(model, spec).map_err(|refusal| refusal.within(place))
+    let figure = Figure::new(model, spec).map_err(|refusal| refusal.within(place))?;
+    files.extend_from_slice(&figure.outfit().files);
+    Ok(figure)
 }
 
 impl Character {

@@ -41,6 +41,7 @@ pub fn all() -> impl Iterator<Item = crate::Code> {
         tronie_formats::code::OWN,
         tronie_motion::code::OWN,
         tronie_figure::code::OWN,
+        tronie_figure::wardrobe::code::OWN,
         tronie_layers::code::OWN,
         tronie_parts::code::OWN,
         tronie_puppet::code::OWN,

@@ -46,7 +46,9 @@ fn class_legend() -> BTreeMap<&'static str, String> {
 impl Default for Catalogue {
     fn default() -> Self {
         Self {
-            stock: tronie_stock::NAMES.iter().map(|&name| StockCharacter { name, kind: Kind::Figure }).collect(),
+            stock: (tronie_stock::NAMES.iter().chain(crate::cast::CAST.iter().map(|(name, _)| name)))
+                .map(|&name| StockCharacter { name, kind: Kind::Figure })
+                .collect(),
             expressions: STOCK_EXPRESSIONS.to_vec(),
             classes: class_legend(),
         }

@@ -19,6 +19,7 @@
 //! Bad input never panics: it gives a [`Refusal`] that lists every [`Problem`]. Work runs on the current
 //! [rayon](https://docs.rs/rayon) pool, and its result does not depend on the number of threads.
 
+mod cast;
 mod character;
 mod check;
 mod choice;

@@ -10,7 +10,7 @@ use tronie_stock::Hair;
 
 use crate::input::{has_extension, names_in, unreadable};
 use crate::puppet::{CHARACTER_FILE, LAYER_EXTENSIONS, PuppetMakings, is_layers};
-use crate::{code, file};
+use crate::{cast, code, file};
 
 const MODEL_EXTENSIONS: [&str; 3] = ["vrm", "glb", "gltf"];
 
@@ -42,7 +42,7 @@ pub(crate) struct Source {
 }
 
 pub(crate) fn is_character_file(path: &Path) -> bool {
-    has_extension(path, &["toml"])
+    has_extension(path, &["toml"]) || cast::member(path).is_some()
 }
 
 /// A folder that `tronie rig` wrote stands for the character file in it.
@@ -68,8 +68,9 @@ fn advice(path: &Path) -> String {
             || is_character_file(name.as_ref())
     });
     let typed = path.file_name().unwrap_or_default().to_string_lossy();
-    match nearest(&typed, files.iter().map(String::as_str).chain(tronie_stock::NAMES.iter().copied())) {
-        Some(name) if tronie_stock::NAMES.contains(&name) => format!("did you mean the stock `{name}`?"),
+    let stock = || tronie_stock::NAMES.iter().copied().chain(cast::CAST.iter().map(|(name, _)| *name));
+    match nearest(&typed, files.iter().map(String::as_str).chain(stock())) {
+        Some(name) if stock().any(|stock| stock == name) => format!("did you mean the stock `{name}`?"),
         Some(name) => format!("did you mean `{}`?", path.with_file_name(name).display()),
         None => "check the path; `tronie inspect` lists the stock names".to_owned(),
     }
@@ -112,7 +113,7 @@ impl Source {
         } else {
             (Makings::Figure(BaseModel::find(typed, Path::new(""))?, Box::default()), Vec::new())
         };
-        let (name, place) = match stock_name(typed) {
+        let (name, place) = match stock_name(typed).or(cast::member(typed).map(|(name, _)| name)) {
             Some(name) => (name.to_owned(), name.to_owned()),
             None => (typed.file_stem().unwrap_or_default().to_string_lossy().into_owned(), typed.display().to_string()),
         };

@@ -8,7 +8,7 @@ use tronie_figure::FigureSpec;
 use tronie_report::{Problem, Result};
 
 use super::layer::Layer;
-use super::{Chain, hair};
+use super::{Chain, hair, outfit};
 use crate::problems::Problems;
 use crate::source::{BaseModel, Makings, is_character_file};
 use crate::{Kind, code};
@@ -43,6 +43,7 @@ pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> 
 
     let mut file: FigureFile = chain.merged()?;
     place_clips(chain, &mut file.figure);
+    outfit::find_files(chain, &mut file.figure.outfit);
     file.figure.look_table = chain.merged::<serde_json::Value>()?["look"].take();
     let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")))?;
     Ok(Makings::Figure(base, Box::new(file.figure)))
@@ -64,7 +65,8 @@ fn place_clips(chain: &Chain, figure: &mut FigureSpec) {
 fn find_base(layer: &Layer, typed: &Path) -> Result<BaseModel> {
     let place = layer.place_of("base");
     if is_character_file(typed) {
-        let (required, fix) = ("a model or a stock name", "a character file goes in `extends`");
+        let (required, fix) =
+            ("a model or a stock name", "a character file, or a member of the stock cast, goes in `extends`");
         return Err(Problem::new(code::CHARACTER_VALUE, place, typed.display(), required, fix).into());
     }
     BaseModel::find(typed, layer.folder()).map_err(|refusal| refusal.within(place))

@@ -15,7 +15,7 @@ use tronie_report::{Problem, Refusal, Result, plain_name};
 use super::advice::{key_advice, syntax_advice, value_advice};
 use super::schema::{Form, Shape, spelling};
 use crate::problems::Problems;
-use crate::{code, limits};
+use crate::{cast, code, limits};
 
 /// How much of a line or a value a message quotes, in characters.
 const QUOTED_CHARS: usize = 80;
@@ -59,6 +59,11 @@ impl Layer {
     pub fn place_of(&self, key: &str) -> String {
         format!("{}:{}: {key}", self.path.display(), self.lines[key])
     }
+}
+
+/// Where a name that is typed in a file leads. A member of the cast is in no folder.
+pub(super) fn beside(folder: &Path, typed: &Path) -> PathBuf {
+    if cast::member(typed).is_some() { typed.to_owned() } else { folder.join(typed) }
 }
 
 /// A path that was written on Windows is read on any system.

@@ -4,6 +4,7 @@ mod advice;
 mod figure;
 mod hair;
 mod layer;
+mod outfit;
 mod puppet;
 mod schema;
 mod starter;
@@ -25,7 +26,7 @@ use self::schema::{Form, spelling};
 use crate::input::read_text;
 use crate::problems::Problems;
 use crate::source::{Makings, is_character_file, stock_name};
-use crate::{Choice, Kind, code, limits};
+use crate::{Choice, Kind, cast, code, limits};
 
 /// How the file of one kind is read: its keys, and what they stand for given the problems so far.
 fn reading(kind: Kind) -> (Form, fn(&Chain, Problems) -> Result<Makings>) {
@@ -45,10 +46,15 @@ pub(crate) fn read_as(path: &Path, text: Option<&str>) -> Result<(Makings, Vec<P
     let (form, makings) = reading(kind_of(path, text).unwrap_or_default());
     let mut problems = Problems::default();
     let chain = Chain::read(path, text, &form, &mut problems);
-    Ok((makings(&chain, problems)?, chain.layers.into_iter().map(|layer| layer.path).collect()))
+    let makings = makings(&chain, problems)?;
+    Ok((
+        makings,
+        chain.layers.into_iter().map(|layer| layer.path).filter(|path| cast::member(path).is_none()).collect(),
+    ))
 }
 
 fn text_of(path: &Path, given: Option<&str>) -> Result<String> {
+    let given = given.or(cast::member(path).map(|(_, text)| text));
     given.map_or_else(|| read_text(path, code::CHARACTER_SYNTAX), |text| Ok(text.to_owned()))
 }
 
@@ -61,7 +67,8 @@ fn kind_of(top: &Path, mut text: Option<&str>) -> Option<Kind> {
         if let Some(typed) = text_at("kind") {
             return Kind::ALL.iter().copied().find(|kind| spelling(typed, &[kind.name()]).is_some());
         }
-        path = Some(path.parent()?.join(layer::typed_path(text_at("extends")?))).filter(|p| is_character_file(p))?;
+        path = Some(layer::beside(path.parent()?, &layer::typed_path(text_at("extends")?)))
+            .filter(|p| is_character_file(p))?;
     }
     None
 }
@@ -117,7 +124,7 @@ fn next_in_chain(layers: &[Layer]) -> Result<Option<PathBuf>> {
     let Some((last, typed)) = layers.last().and_then(|last| Some((last, last.path_at("extends")?))) else {
         return Ok(None);
     };
-    let path = last.folder().join(&typed);
+    let path = layer::beside(last.folder(), &typed);
     let refuse = |code, found: String, required: &str, fix: &str| {
         Err(Problem::new(code, last.place_of("extends"), found, required, fix).into())
     };

@@ -2,6 +2,7 @@
 
 pub use tronie_formats::code::*;
 pub use tronie_motion::code::*;
+pub use tronie_wardrobe::code::*;
 
 tronie_report::codes! {
     CLIP_UNKNOWN "clip-unknown"

@@ -27,6 +27,7 @@ const ADULT_M: f32 = 1.7;
 /// A model with its surfaces classed, its face found and its colours chosen. An expression is only a pose of it.
 pub struct Figure {
     pub(crate) base: Base,
+    pub(crate) dress: crate::dress::Dress,
     pub(crate) head: Option<Head>,
     pub(crate) face: Face,
     pub(crate) shaping: crate::reshape::Shaping,
@@ -60,6 +61,7 @@ impl Figure {
         let recipes = tronie_motion::face::parse_recipes(&spec.expressions)?;
         let mut base = Base::new(model, &spec.surfaces)?;
         let shaping = crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
+        let dress = crate::dress::apply(&mut base, &spec.outfit)?;
         let head = Head::find(&base);
         head.iter().for_each(|head| decode_ahead(&base, head));
         let (face, palette) = rayon::join(
@@ -92,6 +94,7 @@ impl Figure {
             style: spec.look.clone(),
             meshes: Default::default(),
             base,
+            dress,
             head,
             recipes,
             origin,
@@ -105,6 +108,11 @@ impl Figure {
     /// The model at rest, with its surface table.
     pub fn base(&self) -> &Base {
         &self.base
+    }
+
+    /// What it wears.
+    pub fn outfit(&self) -> &tronie_wardrobe::Outfit {
+        &self.dress.outfit
     }
 
     /// Its size against an adult's.

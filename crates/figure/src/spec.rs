@@ -19,6 +19,8 @@ pub struct FigureSpec {
     pub face: FaceShape,
     /// Colours that replace the model's own.
     pub colors: Colors,
+    /// Garments and armour.
+    pub outfit: tronie_wardrobe::OutfitSpec,
     /// Light, grade, ramps and ink.
     pub look: Style,
     /// The keys of `look` that were written, as JSON. An export carries them.

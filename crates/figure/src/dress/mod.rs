@@ -1,0 +1,163 @@
+//! Puts an outfit on a base, as ordinary surfaces, joints and springs.
+
+mod springs;
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+use tronie_formats::{MToon, Map, Material, Outline, Sides};
+use tronie_look::Class;
+use tronie_motion::Bone;
+use tronie_raster::{Sampler, Texture, Wrap};
+use tronie_report::{Problem, Result};
+use tronie_wardrobe::{Body, Fitted, Garment, Hold, Outfit, OutfitSpec, Tissue};
+
+use crate::base::{Base, ColorSource, Surface};
+use crate::code;
+use crate::head::Head;
+
+/// What a figure wears.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dress {
+    pub outfit: Outfit,
+    /// The surfaces that the outfit added, each with whether hair is tucked under it.
+    pub surfaces: Vec<(usize, bool)>,
+}
+
+/// Dresses a base. With nothing to wear, it does nothing.
+pub(crate) fn apply(base: &mut Base, spec: &OutfitSpec) -> Result<Dress> {
+    if *spec == OutfitSpec::default() {
+        return Ok(Dress::default());
+    }
+    let outfit = Outfit::load(spec)?;
+    if outfit.is_empty() {
+        return Ok(Dress { outfit, surfaces: Vec::new() });
+    }
+    let head = Head::find(base).ok_or_else(|| {
+        let fix = "remove [outfit], or use a base with a humanoid skeleton";
+        Problem::new(code::OUTFIT_UNFIT, "outfit", "a model with no head", "a humanoid that stands upright", fix)
+    })?;
+    // On a mannequin or a robot, what is classed as clothing is the body itself.
+    let sheds = outfit.hides_clothes && base.surfaces_of(|class| class == Class::Body).next().is_some();
+    let tissues: Vec<_> = base.surfaces.iter().map(|surface| tissue(surface, &head, sheds)).collect();
+    let Fitted { garments, picture, hidden, hair, sway } = outfit.fit(&body(base, &head, &tissues))?;
+
+    let mut hidden = hidden.into_iter();
+    for (surface, tissue) in base.surfaces.iter_mut().zip(tissues).filter(|(_, tissue)| tissue.is_some()) {
+        let shown: Vec<_> = surface.triangles.iter().copied().filter(|_| hidden.next() == Some(false)).collect();
+        if shown.is_empty() || tissue == Some(Tissue::Shed) {
+            surface.hidden = true;
+        } else {
+            surface.triangles = shown;
+        }
+    }
+    for (vertex, position, hold) in hair {
+        let vertices = &mut base.vertices;
+        (vertices.positions[vertex], vertices.joints[vertex], vertices.weights[vertex]) =
+            (position, hold.joints, hold.weights);
+    }
+    springs::add(base, &sway);
+    let map = Map {
+        sampler: Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() },
+        ..Map::new(Arc::new(Texture::from_picture("Outfit".to_owned(), picture)))
+    };
+    let first_material = base.materials.len();
+    let surfaces =
+        garments.iter().map(|garment| (add(base, garment, &map, first_material), garment.covers_hair)).collect();
+    base.regroup();
+    Ok(Dress { outfit, surfaces })
+}
+
+/// None for what an outfit leaves alone.
+fn tissue(surface: &Surface, head: &Head, sheds: bool) -> Option<Tissue> {
+    let on_head = || head.hold[surface.vertices.clone()].iter().sum::<f32>() > 0.8 * surface.vertices.len() as f32;
+    match surface.class {
+        _ if surface.hidden => None,
+        Class::Face | Class::Body => Some(Tissue::Skin),
+        Class::Hair => Some(Tissue::Hair),
+        class if class.is_of_face() || class == Class::Hull => None,
+        // Ribbons and hair pins go with the hair.
+        _ if on_head() => Some(Tissue::Hair),
+        _ => Some(if sheds { Tissue::Shed } else { Tissue::Skin }),
+    }
+}
+
+fn body<'a>(base: &'a Base, head: &Head, tissues: &[Option<Tissue>]) -> Body<'a> {
+    let (vertices, bounds) = (&base.vertices, head.bounds);
+    let tagged = base.surfaces.iter().zip(tissues).filter_map(|(surface, tissue)| Some((surface, (*tissue)?)));
+    let irises = crate::head::Bounds::of(
+        base.vertices_of(|class| class == Class::Iris).map(|vertex| vertices.positions[vertex]),
+    );
+    let eye = irises.map(|irises| irises.centre()).or(base.skeleton.bone_position(Bone::LeftEye));
+    let at = |share: f32| bounds.least.y + bounds.size().y * share;
+    Body {
+        skeleton: &base.skeleton,
+        positions: &vertices.positions,
+        normals: &vertices.normals,
+        holds: vertices
+            .joints
+            .iter()
+            .zip(&vertices.weights)
+            .map(|(&joints, &weights)| Hold { joints, weights })
+            .collect(),
+        triangles: tagged
+            .flat_map(|(surface, tissue)| surface.triangles.iter().map(move |triangle| (*triangle, tissue)))
+            .collect(),
+        head: [bounds.least, bounds.most],
+        eye_y: eye.map_or(at(0.45), |eye| eye.y.clamp(at(0.25), at(0.6))),
+    }
+}
+
+/// Adds a garment, and gives its surface. Those of one class share a material, which is named for the class so that an
+/// exported figure is classed the same way when it is read again.
+fn add(base: &mut Base, garment: &Garment, map: &Map, first_material: usize) -> usize {
+    let Garment { piece, class, mesh, holds, .. } = garment;
+    let name = format!("Outfit_{}", class.name());
+    let material =
+        (first_material..base.materials.len()).find(|index| base.materials[*index].name == name).unwrap_or_else(|| {
+            base.materials.push(material(name, *class, map));
+            base.materials.len() - 1
+        });
+    let (first, vertices) = (base.vertices.positions.len(), &mut base.vertices);
+    vertices.positions.extend(&mesh.positions);
+    vertices.normals.extend(&mesh.normals);
+    vertices.uvs.extend(&mesh.uvs);
+    vertices.colors.resize(vertices.positions.len(), Vec4::ONE);
+    vertices.joints.extend(holds.iter().map(|hold| hold.joints));
+    vertices.weights.extend(holds.iter().map(|hold| hold.weights));
+    base.surfaces.push(Surface {
+        name: format!("{piece}/{}", class.name()),
+        material,
+        vertices: first..vertices.positions.len(),
+        triangles: mesh.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first as u32)).collect(),
+        class: *class,
+        evidence: vec!["part of the outfit".to_owned()],
+        color_source: ColorSource::Base,
+        painted_shading: false,
+        hidden: false,
+    });
+    base.surfaces.len() - 1
+}
+
+fn material(name: String, class: Class, map: &Map) -> Material {
+    let is_metal = matches!(class, Class::Steel | Class::Gold);
+    let mtoon = MToon {
+        shade_color: if is_metal { Vec3::new(0.3, 0.3, 0.42) } else { Vec3::new(0.52, 0.47, 0.64) },
+        shade_map: Some(map.clone()),
+        rim_color: Vec3::splat(if is_metal { 0.35 } else { 0.0 }),
+        rim_power: 3.0,
+        outline: Outline::World(0.001),
+        outline_color: Vec3::new(0.03, 0.02, 0.04),
+        ..MToon::default()
+    };
+    let (metallic, roughness) = if is_metal { (1.0, 0.35) } else { (0.0, 0.9) };
+    Material {
+        name,
+        base_map: Some(map.clone()),
+        metallic,
+        roughness,
+        sides: Sides::Both,
+        mtoon: Some(mtoon),
+        ..Material::default()
+    }
+}

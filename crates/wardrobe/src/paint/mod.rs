@@ -1,0 +1,115 @@
+//! One texture for a whole outfit, with a cell for each painted panel and each plain colour.
+
+mod brush;
+mod canvas;
+mod design;
+
+use etagere::{AtlasAllocator, size2};
+use glam::{Affine2, UVec2, Vec2};
+use rayon::prelude::*;
+use resvg::tiny_skia::Pixmap;
+use tronie_raster::Picture;
+use tronie_report::{Refusal, Result};
+
+use self::brush::Brush;
+pub(crate) use self::canvas::{Canvas, Crease, Painting};
+pub use self::design::Design;
+use crate::file::Colors;
+use crate::shape::Patch;
+
+/// The size of a texel on an adult, unless the panels need more room than there is.
+const TEXEL_MM: f32 = 1.5;
+/// The sizes that the texture can have.
+const SIZES_PX: [[i32; 2]; 6] = [[128, 128], [512, 256], [512, 512], [1024, 512], [1024, 1024], [2048, 1024]];
+/// Paint goes on past a panel by this much, so that a small picture does not blend it with its neighbours.
+const BLEED_PX: u32 = 6;
+
+#[derive(Default)]
+pub(crate) struct Atlas {
+    cells: Vec<Painting>,
+}
+
+/// The finished texture.
+pub(crate) struct Painted {
+    pub picture: Picture,
+    /// The corner and size of each cell, as texture coordinates.
+    places: Vec<(Vec2, Vec2)>,
+}
+
+impl Painted {
+    /// Takes coordinates on a cell to those on the texture.
+    pub fn place(&self, cell: usize, uvs: &mut [Vec2]) {
+        let (corner, size) = self.places[cell];
+        uvs.iter_mut().for_each(|uv| *uv = corner + *uv * size);
+    }
+}
+
+impl Atlas {
+    pub fn add(&mut self, painting: Painting) -> usize {
+        self.cells.push(painting);
+        self.cells.len() - 1
+    }
+
+    /// The cell of a patch's plain colour, or else its part's panel.
+    pub fn cell_of(&mut self, patch: &Patch, panel: Option<usize>) -> usize {
+        let Some(color) = &patch.color else { return panel.unwrap_or_default() };
+        let known = self.cells.iter().position(|cell| cell.size_mm == Vec2::ZERO && cell.ground == *color);
+        known.unwrap_or_else(|| {
+            self.add(Painting {
+                size_mm: Vec2::ZERO,
+                ground: color.clone(),
+                pattern: None,
+                marks: Vec::new(),
+                creases: Vec::new(),
+            })
+        })
+    }
+
+    /// The corner and inner size of each cell in a texture of some size, if all fit.
+    fn pack(&self, [width, height]: [i32; 2], texel_mm: f32) -> Option<Vec<(UVec2, UVec2)>> {
+        let mut shelves = AtlasAllocator::new(size2(width, height));
+        let mut places: Vec<_> = self
+            .cells
+            .iter()
+            .map(|cell| (UVec2::ZERO, (cell.size_mm / texel_mm).min(Vec2::splat(1e4)).ceil().as_uvec2()))
+            .collect();
+        let mut order: Vec<_> = places.iter_mut().collect();
+        order.sort_by_key(|(_, size)| std::cmp::Reverse(size.y));
+        for (corner, size) in order {
+            let padded = (*size + 2 * BLEED_PX).as_ivec2();
+            let found = shelves.allocate(size2(padded.x, padded.y))?.rectangle.min;
+            *corner = UVec2::new(found.x as u32, found.y as u32);
+        }
+        Some(places)
+    }
+
+    pub fn paint(&self, colors: &Colors, design: Option<&Design>) -> Result<Painted> {
+        let coarser = (1..).map(|step| (SIZES_PX[SIZES_PX.len() - 1], TEXEL_MM * 1.1_f32.powi(step)));
+        let mut tries = SIZES_PX.into_iter().map(|size| (size, TEXEL_MM)).chain(coarser);
+        let (size, places) = tries
+            .find_map(|(size, texel_mm)| Some((size, self.pack(size, texel_mm)?)))
+            .expect("cells shrink until they fit");
+        let draw = |(painting, (_, inner)): (&Painting, &(UVec2, UVec2))| {
+            let (padded, scale) =
+                (inner + 2 * BLEED_PX, inner.as_vec2().max(Vec2::ONE) / painting.size_mm.max(Vec2::splat(1e-3)));
+            let to_pixels = Affine2::from_scale_angle_translation(scale, 0.0, Vec2::splat(BLEED_PX as f32));
+            let mut brush =
+                Brush { pixmap: Pixmap::new(padded.x, padded.y).expect("a cell has its bleed"), to_pixels, design };
+            brush.paint(painting, colors).map(|()| brush.pixmap)
+        };
+        let drawn = Refusal::gather(self.cells.par_iter().zip(&places).with_max_len(1).map(draw).collect::<Vec<_>>())?;
+        let mut picture = Picture::filled(size[0] as u32, size[1] as u32, [96, 88, 96, 255]);
+        for (pixmap, (corner, _)) in drawn.iter().zip(&places) {
+            for (row, texels) in pixmap.data().as_chunks::<4>().0.chunks(pixmap.width() as usize).enumerate() {
+                picture.pixels[(corner.y as usize + row) * size[0] as usize + corner.x as usize..][..texels.len()]
+                    .copy_from_slice(texels);
+            }
+        }
+        let whole = Vec2::new(size[0] as f32, size[1] as f32);
+        let places = places
+            .iter()
+            .map(|(corner, inner)| ((corner + BLEED_PX).as_vec2() / whole, inner.as_vec2() / whole))
+            .collect();
+        Ok(Painted { picture, places })
+    }
+}
