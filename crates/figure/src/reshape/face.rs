@@ -36,6 +36,8 @@ pub(super) fn brushes(base: &Base, head: &Head, face: &Face, features: &Features
     let angle = behind(chin_y.lerp(eye_y, 0.24), 62.0) + Vec3::X * 48.0 * mm;
     brushes.extend([
         Brush::at(behind(mouth_y, 20.0), vec3(52.0, 30.0, 70.0) * mm, 0.35).growing(Vec3::X * 0.32 * mouth_width),
+        Brush::at(behind(mouth_y, 20.0), vec3(70.0, 28.0, 90.0) * mm, 0.2)
+            .shifting(Vec3::Y * 4.0 * features.mouth_height * mm),
         Brush::at(nose, vec3(22.0, 24.0, 32.0) * mm, 0.1)
             .growing(Vec3::X * 0.3 * size)
             .shifting(vec3(0.0, -2.5, 6.5) * size * mm),
@@ -58,6 +60,9 @@ pub(super) fn brushes(base: &Base, head: &Head, face: &Face, features: &Features
         Brush::at(behind(chin_y, 18.0), vec3(100.0, 68.0, 85.0) * mm, 0.1)
             .shifting(vec3(0.0, -7.5, 2.5) * chin * mm)
             .with_hair(),
+        Brush::at(behind(eye_y, 70.0), vec3(260.0, 170.0, 220.0) * mm, 0.45)
+            .growing(Vec3::X * 0.09 * features.width)
+            .with_hair(),
     ]);
     brushes.retain(|brush| !brush.is_idle());
     brushes
@@ -73,9 +78,9 @@ fn eyes(eye: &Eye, z: f32, mm: f32, features: &Features) -> [Brush; 3] {
     let radii = (eye.radii.max(glam::Vec2::splat(8.0 * mm)) + 4.0 * mm) * 2.1;
     let round = Brush::at(eye.centre.extend(z), radii.extend(100.0 * mm), 0.42);
     let (size, roundness) = (features.eye_size, features.eye_roundness);
-    let growth = vec3(1.0, 1.0, 0.0) * size * if size < 0.0 { 0.22 } else { 0.15 };
-    let growth = growth + Vec3::Y * roundness * if roundness < 0.0 { 0.24 } else { 0.14 };
-    let turn = Mat3::from_rotation_z((10.0 * features.eye_tilt).to_radians());
+    let growth = vec3(1.0, 1.0, 0.0) * size * if size < 0.0 { 0.25 } else { 0.15 };
+    let growth = growth + Vec3::Y * roundness * if roundness < 0.0 { 0.32 } else { 0.14 };
+    let turn = Mat3::from_rotation_z((12.0 * features.eye_tilt).to_radians());
     // A wider stroke carries the brow along.
     let wide = Brush { radii: round.radii + vec3(0.0, 28.0, 0.0) * mm, ..round };
     [

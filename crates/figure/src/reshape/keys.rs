@@ -89,10 +89,24 @@ pub struct FaceShape {
     pub eye_height: Option<Within<-1, 1>>,
     /// How far the outer corners rise.
     pub eye_tilt: Option<Within<-1, 1>>,
+    /// The width of the whole face.
+    pub width: Option<Within<-1, 1>>,
+    /// How high the mouth sits.
+    pub mouth_height: Option<Within<-1, 1>>,
+    /// The size of the irises.
+    pub iris_size: Option<Within<-1, 1>>,
+    /// From half as thick to twice.
+    pub brow_thickness: Option<Within<-1, 1>>,
+    /// How high the brows sit.
+    pub brow_height: Option<Within<-1, 1>>,
+    /// How far their outer ends rise.
+    pub brow_tilt: Option<Within<-1, 1>>,
+    /// From straight brows to arched ones.
+    pub brow_arch: Option<Within<-1, 1>>,
 }
 
 impl FaceShape {
-    /// The first key that asks for a change to the eyes.
+    /// The first key that asks for a change to the eyes or the brows over them.
     pub(super) fn eye_key(&self) -> Option<&'static str> {
         let keys = [
             ("eye_size", self.eye_size),
@@ -100,6 +114,11 @@ impl FaceShape {
             ("eye_spacing", self.eye_spacing),
             ("eye_height", self.eye_height),
             ("eye_tilt", self.eye_tilt),
+            ("iris_size", self.iris_size),
+            ("brow_thickness", self.brow_thickness),
+            ("brow_height", self.brow_height),
+            ("brow_tilt", self.brow_tilt),
+            ("brow_arch", self.brow_arch),
         ];
         keys.into_iter().find(|(_, value)| value.is_some_and(|value| value.0 != 0.0)).map(|(key, _)| key)
     }
@@ -139,6 +158,13 @@ pub(super) struct Features {
     pub eye_spacing: f32,
     pub eye_height: f32,
     pub eye_tilt: f32,
+    pub width: f32,
+    pub mouth_height: f32,
+    pub iris_size: f32,
+    pub brow_thickness: f32,
+    pub brow_height: f32,
+    pub brow_tilt: f32,
+    pub brow_arch: f32,
 }
 
 impl Physique {
@@ -147,10 +173,10 @@ impl Physique {
         let [stature, heads, legs, arms, neck, shoulders, waist, hips, muscle, fat, hands, feet] =
             match body.build.unwrap_or_default() {
                 Build::Petite =>   [0.88, 0.92, -0.2, -0.1, -0.2, -0.2,  0.0,  0.0, -0.1,  0.0, -0.2, -0.2],
-                Build::Slender =>  [1.03, 1.04,  0.4,  0.2,  0.4, -0.1, -0.1, -0.2, -0.1, -0.4,  0.0, -0.1],
+                Build::Slender =>  [1.06, 1.08,  0.6,  0.3,  0.5, -0.2, -0.2, -0.3, -0.2, -0.5,  0.0, -0.1],
                 Build::Average =>  [1.00, 1.00,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0],
                 Build::Athletic => [1.05, 1.05,  0.1,  0.1,  0.0,  0.3, -0.2, -0.1,  0.5, -0.1,  0.3,  0.2],
-                Build::Stocky =>   [0.93, 0.92, -0.7, -0.1, -0.5,  0.4,  0.4, -0.1,  0.5,  0.4,  0.8,  0.7],
+                Build::Stocky =>   [0.90, 0.89, -0.7, -0.1, -0.5,  0.5,  0.2, -0.1,  0.7,  0.2,  0.8,  0.7],
                 Build::Heavy =>    [1.00, 0.98, -0.3,  0.0, -0.4,  0.1,  0.2,  0.1,  0.0,  1.0,  0.4,  0.4],
                 Build::Huge =>     [1.27, 1.12, -0.4,  0.4, -0.3,  0.7,  0.0, -0.1,  1.0,  0.2,  1.0,  0.8],
             };
@@ -189,6 +215,13 @@ impl Physique {
             eye_spacing: with(face.eye_spacing, -0.2 * age),
             eye_height: with(face.eye_height, 0.5 * age),
             eye_tilt: with(face.eye_tilt, -0.3 * age.max(0.0)),
+            width: with(face.width, 0.0),
+            mouth_height: with(face.mouth_height, 0.0),
+            iris_size: with(face.iris_size, -0.35 * age),
+            brow_thickness: with(face.brow_thickness, 0.0),
+            brow_height: with(face.brow_height, 0.0),
+            brow_tilt: with(face.brow_tilt, 0.0),
+            brow_arch: with(face.brow_arch, 0.0),
         }
     }
 }

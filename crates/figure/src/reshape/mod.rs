@@ -6,6 +6,7 @@ mod anatomy;
 mod body;
 mod brush;
 mod face;
+mod features;
 mod keys;
 mod measure;
 mod profile;
@@ -61,6 +62,7 @@ pub(crate) fn apply(base: &mut Base, body: &BodyShape, face: &FaceShape) -> Resu
             let (place, found) = (format!("face.{key}"), "a model in which no eyes are found");
             return Err(Problem::new(code::SHAPE_UNFIT, place, found, "two eyes", fix).into());
         }
+        features::apply(base, &head, &found, &features);
         let brushes = face::brushes(base, &head, &found, &features);
         warp::apply(base, &holds, |point, hold| brushes.iter().fold(point, |point, brush| brush.moved(point, hold)));
         head = find_head(base)?;

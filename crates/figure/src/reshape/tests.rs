@@ -89,6 +89,13 @@ fn random_shapes(seed: u32) -> (BodyShape, FaceShape) {
         eye_spacing: slider(),
         eye_height: slider(),
         eye_tilt: slider(),
+        width: slider(),
+        mouth_height: slider(),
+        iris_size: slider(),
+        brow_thickness: slider(),
+        brow_height: slider(),
+        brow_tilt: slider(),
+        brow_arch: slider(),
     };
     (body, face)
 }
@@ -227,6 +234,17 @@ fn the_eye_keys_move_the_eyes() {
     assert!((moved.centre - own.centre).min_element() > 0.003);
     let rise = |eye: &crate::face::Eye| eye.upper.at(eye.upper.to_x) - eye.upper.at(eye.upper.from_x);
     assert!(rise(&eye(FaceShape { eye_tilt: most, ..Default::default() })) > rise(&own) + 0.003);
+}
+
+#[test]
+fn the_brow_and_iris_keys_leave_the_lids() {
+    let eye = |face| figure(stock("youth"), Default::default(), face).face.eyes.unwrap()[0].clone();
+    let [most, least] = [1.0, -1.0].map(|end| Some(Within(end)));
+    let own = eye(FaceShape::default());
+    let other = eye(FaceShape { brow_thickness: most, brow_height: most, iris_size: least, ..Default::default() });
+    assert!(other.iris.radii.x < own.iris.radii.x * 0.85 && other.radii.abs_diff_eq(own.radii, 1e-3));
+    let [was, is] = [own, other].map(|eye| eye.brow.unwrap());
+    assert!(is.thickness_m > was.thickness_m * 1.6 && is.line.highest() > was.line.highest() + 0.004);
 }
 
 #[test]
