@@ -108,7 +108,7 @@ impl Character {
         }
     }
 
-    fn is_not(&self, kind: Kind) -> Refusal {
+    pub(crate) fn is_not(&self, kind: Kind) -> Refusal {
         let (found, required) = (format!("a {}", self.kind().name()), format!("a {}, for this", kind.name()));
         Problem::new(code::USAGE, &self.place, found, required, "--help tells what each kind can do").into()
     }

@@ -14,6 +14,7 @@ use crate::limits::{self, miscounted, outside, oversized};
 use crate::output::{Draft, Target};
 use crate::png_file::draft_picture;
 use crate::problems::Problems;
+use crate::puppet::PuppetPlaying;
 use crate::{Character, ClipReport, JointPlace, Overlay, Performance, Travel, draw_performances};
 
 pub(crate) fn check(shot: &Shot, characters: usize) -> Result<()> {
@@ -54,7 +55,7 @@ pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &
         match &character.built {
             Built::Figure(figure) => tronie_figure::draw(renderer, &[(figure, expression)], shot),
             Built::Puppet(puppet) => {
-                Ok(crate::puppet::draw(puppet, None, expression.controls, shot, &character.overlays))
+                Ok(PuppetPlaying::at_rest(puppet, &character.overlays).draw(expression.controls, shot))
             }
         }
     };
@@ -62,7 +63,11 @@ pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &
 }
 
 /// Kinds share no scale, so in a lineup that is not all figures each character has a column to itself.
-fn in_columns(count: usize, shot: &Shot, mut draw: impl FnMut(usize, &Shot) -> Result<Picture>) -> Result<Picture> {
+pub(crate) fn in_columns(
+    count: usize,
+    shot: &Shot,
+    mut draw: impl FnMut(usize, &Shot) -> Result<Picture>,
+) -> Result<Picture> {
     if count == 1 {
         return draw(0, shot);
     }
@@ -94,6 +99,8 @@ pub struct Drawing {
     pub joints: bool,
     /// The camera, light, look and size.
     pub shot: Shot,
+    /// A lone puppet in the canvas frame is drawn at the size of its canvas, and not the shot's.
+    pub canvas_size: bool,
     /// What is drawn over a puppet.
     pub overlays: Vec<Overlay>,
     /// Folders outside its own from which a model may read.
@@ -149,6 +156,13 @@ impl Drawing {
         let target = problems.or(target)?;
 
         let cast: Vec<_> = cast.iter().map(|(character, expression)| (character, expression)).collect();
+        let shot = &match (&cast[..], shot.frame) {
+            ([(Character { built: Built::Puppet(puppet), .. }, _)], crate::Frame::Canvas) if self.canvas_size => {
+                let [width, height] = puppet.assembly().canvas;
+                Shot { width, height, ..*shot }
+            }
+            _ => *shot,
+        };
         let picture = if performances.is_empty() {
             Refusal::gather(cast.iter().map(|(character, _)| character.prepare(shot)))?;
             draw(&mut Renderer::fresh(), &cast, shot)?

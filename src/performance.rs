@@ -12,6 +12,7 @@ use tronie_report::{Problem, Refusal, Result};
 
 use crate::Character;
 use crate::character::Built;
+use crate::puppet::PuppetPlaying;
 
 /// A character with a clip. A moment is the same however it is reached, and going forward in time is cheap.
 ///
@@ -26,6 +27,7 @@ pub struct Performance<'a> {
 #[derive(Clone)]
 pub(crate) enum Playing<'a> {
     Figure(tronie_figure::Performance<'a>),
+    Puppet(PuppetPlaying<'a>),
 }
 
 /// A clip as one character plays it.
@@ -59,7 +61,7 @@ impl Character {
     pub fn clip_names(&self) -> Vec<&str> {
         match &self.built {
             Built::Figure(figure) => figure.clip_names(),
-            Built::Puppet(_) => Vec::new(),
+            Built::Puppet(puppet) => puppet.clip_names(),
         }
     }
 
@@ -68,7 +70,12 @@ impl Character {
     /// # Errors
     /// If there is no such clip, its file is faulty, or it does not fit this character.
     pub fn perform(&self, clip: Option<&str>, travel: Travel) -> Result<Performance<'_>> {
-        let playing = self.figure()?.perform(clip, travel).map(Playing::Figure);
+        let playing = match &self.built {
+            Built::Figure(figure) => figure.perform(clip, travel).map(Playing::Figure),
+            Built::Puppet(puppet) => {
+                PuppetPlaying::at_rest(puppet, &self.overlays).with_clip(clip).map(Playing::Puppet)
+            }
+        };
         Ok(Performance { character: self, playing: playing.map_err(|refusal| refusal.within(&self.place))? })
     }
 }
@@ -83,6 +90,7 @@ impl<'a> Performance<'a> {
     pub fn name(&self) -> &str {
         match &self.playing {
             Playing::Figure(playing) => playing.name(),
+            Playing::Puppet(playing) => playing.name(),
         }
     }
 
@@ -90,6 +98,7 @@ impl<'a> Performance<'a> {
     pub fn duration_s(&self) -> f32 {
         match &self.playing {
             Playing::Figure(playing) => playing.clip().duration_s(),
+            Playing::Puppet(playing) => playing.duration_s(),
         }
     }
 
@@ -97,6 +106,7 @@ impl<'a> Performance<'a> {
     pub fn loops(&self) -> bool {
         match &self.playing {
             Playing::Figure(playing) => playing.clip().loops(),
+            Playing::Puppet(playing) => playing.loops(),
         }
     }
 
@@ -108,6 +118,7 @@ impl<'a> Performance<'a> {
                 let travel = playing.clip().travel(self.duration_s());
                 [travel.x, travel.z]
             }
+            Playing::Puppet(_) => [0.0; 2],
         }
     }
 
@@ -121,6 +132,7 @@ impl<'a> Performance<'a> {
     pub fn files(&self) -> &[PathBuf] {
         match &self.playing {
             Playing::Figure(playing) => playing.files(),
+            Playing::Puppet(_) => &[],
         }
     }
 
@@ -128,6 +140,7 @@ impl<'a> Performance<'a> {
     pub fn warnings(&self) -> &[Problem] {
         match &self.playing {
             Playing::Figure(playing) => playing.warnings(),
+            Playing::Puppet(_) => &[],
         }
     }
 
@@ -135,6 +148,7 @@ impl<'a> Performance<'a> {
     pub fn mute_face(&mut self) {
         match &mut self.playing {
             Playing::Figure(playing) => playing.mute_face(),
+            Playing::Puppet(playing) => playing.face_muted = true,
         }
     }
 
@@ -142,12 +156,21 @@ impl<'a> Performance<'a> {
     pub fn look_at(&mut self, target: Option<[f32; 3]>) {
         match &mut self.playing {
             Playing::Figure(playing) => playing.look_at(target.map(Into::into)),
+            Playing::Puppet(playing) => playing.looking_at = target.map(Into::into),
         }
     }
 
     /// Gives performances of one character a body frame that holds them all: one scale, and one pivot.
     pub fn share_framing(performances: &mut [Self]) {
         use rayon::prelude::*;
+        let puppets = performances.iter_mut().filter_map(|each| match &mut each.playing {
+            Playing::Puppet(playing) => Some(&mut playing.extent),
+            _ => None,
+        });
+        let extents: Vec<_> = puppets.collect();
+        let whole = extents.iter().fold(tronie_puppet::Extent::default(), |whole, each| whole.with(**each));
+        extents.into_iter().for_each(|extent| *extent = whole);
+
         let framings: Vec<_> = performances.par_iter().filter_map(|each| Some(each.figure().ok()?.framing())).collect();
         let Some(all) = framings.into_iter().cloned().reduce(|all, each| all.with(&each)) else { return };
         for playing in performances.iter_mut().filter_map(|each| each.figure_mut().ok()) {
@@ -159,12 +182,16 @@ impl<'a> Performance<'a> {
     pub fn pivot_px(&self, shot: &Shot) -> [f32; 2] {
         match &self.playing {
             Playing::Figure(playing) => playing.pivot_px(shot),
+            Playing::Puppet(playing) => playing.pivot_px(shot),
         }
     }
 
     /// Where every joint is at a time, in the order of the model's nodes.
     pub fn joints(&mut self, time_s: f32) -> Vec<JointPlace> {
-        let Ok(playing) = self.figure_mut() else { return Vec::new() };
+        let playing = match &mut self.playing {
+            Playing::Figure(playing) => playing,
+            Playing::Puppet(playing) => return playing.joints(time_s),
+        };
         let (pose, skeleton) = (playing.pose(time_s), &playing.figure().base().skeleton);
         let joints = skeleton.joints().iter().enumerate().map(|(joint, own)| JointPlace {
             name: own.name.clone(),
@@ -181,6 +208,7 @@ impl<'a> Performance<'a> {
     pub fn prepare(&mut self, shot: &Shot) -> Result<()> {
         let prepared = match &mut self.playing {
             Playing::Figure(playing) => playing.prepare(shot),
+            Playing::Puppet(_) => Ok(()),
         };
         prepared.map_err(|refusal| refusal.within(&self.character.place))
     }
@@ -194,6 +222,7 @@ impl<'a> Performance<'a> {
         crate::drawing::check(shot, 1)?;
         let picture = match &mut self.playing {
             Playing::Figure(playing) => playing.draw(renderer, expression, shot),
+            Playing::Puppet(playing) => Ok(playing.draw(expression.controls, shot)),
         };
         picture.map_err(|refusal| refusal.within(&self.character.place))
     }
@@ -202,12 +231,14 @@ impl<'a> Performance<'a> {
     pub(crate) fn figure(&self) -> Result<&tronie_figure::Performance<'a>> {
         match &self.playing {
             Playing::Figure(playing) => Ok(playing),
+            _ => Err(self.character.is_not(crate::Kind::Figure)),
         }
     }
 
     pub(crate) fn figure_mut(&mut self) -> Result<&mut tronie_figure::Performance<'a>> {
         match &mut self.playing {
             Playing::Figure(playing) => Ok(playing),
+            _ => Err(self.character.is_not(crate::Kind::Figure)),
         }
     }
 }
@@ -225,6 +256,12 @@ pub fn draw_performances(
         return alone.draw(renderer, expression, shot);
     }
     crate::drawing::check(shot, cast.len())?;
+    if cast.iter().any(|(performance, _)| performance.figure().is_err()) {
+        return crate::drawing::in_columns(cast.len(), shot, |index, shot| {
+            let (performance, expression) = &mut cast[index];
+            performance.draw(renderer, expression, shot)
+        });
+    }
     let figures = cast.iter_mut().map(|(performance, expression)| Ok((performance.figure_mut()?, *expression)));
     tronie_figure::draw_performances(renderer, &mut Refusal::gather(figures)?, shot)
 }

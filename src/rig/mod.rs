@@ -16,7 +16,7 @@ use self::document::CharacterText;
 use crate::input::read_text;
 use crate::output::{Draft, Target};
 use crate::png_file::draft_picture;
-use crate::puppet::{CHARACTER_FILE, PuppetMakings};
+use crate::puppet::{CHARACTER_FILE, PuppetMakings, PuppetPlaying};
 use crate::source::Makings;
 use crate::{code, file};
 
@@ -125,7 +125,7 @@ impl Rigging {
 
         let spec = makings_of(&path, &text)?.spec;
         let puppet = Puppet::new(assembly, &keypoints, &spec).map_err(|refusal| refusal.within(path.display()))?;
-        let bones = || crate::puppet::draw(&puppet, None, Controls::default(), &Shot::default(), &[Overlay::Bones]);
+        let bones = || PuppetPlaying::at_rest(&puppet, &[Overlay::Bones]).draw(Controls::default(), &Shot::default());
         let (checks, picture) = rayon::join(|| puppet.check(), || draft_picture(&picture_target, &bones()));
         drafts.extend([picture?, proposal_target.draft(document::record(&proposal).as_bytes())?]);
         drafts.extend((written.as_ref() != Some(&text)).then(|| target.draft(text.as_bytes())).transpose()?);

@@ -31,7 +31,9 @@ pub fn layers() -> Vec<Layer> {
         block("legwear", [70, 70, 90], 100, 260, 40, 190),
         block("footwear", [20, 20, 20], 94, 445, 52, 20),
         block("neck", SKIN, 110, 100, 20, 40),
-        shape("bottomwear", [170, 40, 60], |x, y| (30.0 + (y - 215.0) * 0.3 - (x - 120.0).abs()).min(y - 215.0).min(345.0 - y)),
+        shape("bottomwear", [170, 40, 60], |x, y| {
+            (30.0 + (y - 215.0) * 0.3 - (x - 120.0).abs()).min(y - 215.0).min(345.0 - y)
+        }),
         block("topwear", [240, 240, 250], 88, 130, 64, 95),
         shape("face", SKIN, oval([120.0, 75.0, 42.0, 46.0])),
         block("mouth", [190, 80, 80], 114, 104, 12, 2),

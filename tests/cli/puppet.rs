@@ -23,7 +23,8 @@ fn at_rest_the_canvas_is_the_stacked_layers_in_every_blend_mode() {
     let desk = Desk::new();
     for blend in [Blend::Normal, Blend::Multiply, Blend::Screen, Blend::Add] {
         let mut layers = doll::layers();
-        layers.push(tronie_layers::Layer { blend, ..shape("neckwear", [90, 160, 40], oval([120.0, 150.0, 20.0, 14.0])) });
+        layers
+            .push(tronie_layers::Layer { blend, ..shape("neckwear", [90, 160, 40], oval([120.0, 150.0, 20.0, 14.0])) });
         let document = doll::document(layers);
         desk.write("doll.psd", document.to_psd());
         let (drawn, stacked) = (desk.canvas("doll.psd"), document.composite());
@@ -51,7 +52,8 @@ fn a_flat_skirt_in_motion_shows_no_seam_at_any_size_or_thread_count() {
 #[test]
 fn a_blink_brings_the_lashes_down_over_the_whole_eye_and_a_wink_over_one() {
     let desk = Desk::with_doll();
-    let [open, half, shut, wink] = ["neutral", "blink:0.5", "blink", "wink"].map(|e| desk.canvas(&format!("doll.psd --expression {e}")));
+    let [open, half, shut, wink] =
+        ["neutral", "blink:0.5", "blink", "wink"].map(|e| desk.canvas(&format!("doll.psd --expression {e}")));
     assert!(places(&shut, IRIS).is_empty() && places(&shut, [255; 3]).is_empty());
     assert!(middle(&places(&shut, LASH))[1] > middle(&places(&open, LASH))[1] + 7.0);
     assert_eq!(shut.pixel(101, 75)[..3], SKIN);
@@ -87,7 +89,11 @@ fn overlays_and_lineups_draw_and_only_puppets_take_overlays() {
 }
 
 fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
-    let mut codes: Vec<_> = rows(&report["checks"]).iter().filter(|check| check["status"] == status).map(|c| c["code"].as_str().unwrap()).collect();
+    let mut codes: Vec<_> = rows(&report["checks"])
+        .iter()
+        .filter(|check| check["status"] == status)
+        .map(|c| c["code"].as_str().unwrap())
+        .collect();
     codes.dedup();
     codes
 }
@@ -96,7 +102,8 @@ fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
 fn each_check_fails_on_its_own_fault() {
     let desk = Desk::with_doll();
     assert_eq!(with_status(&desk.json("check doll.psd"), "skip"), ["rest-matches-painting", "rest-has-no-hole"]);
-    let ik = "bones.goal.at = [230, 100]\n[[constraints]]\ntype = 'ik'\nname = 'a'\nbones = ['arm_l_1']\ntarget = 'goal'";
+    let ik =
+        "bones.goal.at = [230, 100]\n[[constraints]]\ntype = 'ik'\nname = 'a'\nbones = ['arm_l_1']\ntarget = 'goal'";
     for (keys, code) in [
         (ik, "rest-seamless"),
         ("clips.idle.bones.head.rotate = [[1, 5]]", "loop-closes"),
@@ -104,7 +111,10 @@ fn each_check_fails_on_its_own_fault() {
         ("parts.leave_out = ['face', 'back hair']", "blink-no-hole"),
         ("parts.roles.irides-l = 'nose'\nparts.roles.eyewhite-l = 'irides'\nchecks.seam = 1", "blink-closes"),
         ("checks.lag = 0.2", "chain-lag"),
-        ("chains.skirt.points = [[120, 340], [120, 280], [120, 220]]\nbind.bottomwear = ['hip', 'skirt']", "tip-over-root"),
+        (
+            "chains.skirt.points = [[120, 340], [120, 280], [120, 220]]\nbind.bottomwear = ['hip', 'skirt']",
+            "tip-over-root",
+        ),
         ("bind.face = ['neck', 'head']", "still-regions"),
         ("bind.footwear = ['hip']", "still-regions"),
         ("chains.skirt.sway = -30", "texture-stretch"),
@@ -133,7 +143,9 @@ fn an_exemption_is_printed_as_a_skip_and_a_met_requirement_passes() {
          checks.require = [{ type = 'seam', parts = ['mouth', 'face'], within = 0.1 }]",
     );
     let report = desk.json("check a.toml");
-    assert!(with_status(&report, "skip").contains(&"mesh-folds") && with_status(&report, "pass").contains(&"requirement"));
+    assert!(
+        with_status(&report, "skip").contains(&"mesh-folds") && with_status(&report, "pass").contains(&"requirement")
+    );
 }
 
 #[test]
@@ -161,7 +173,14 @@ fn every_fault_of_a_puppets_file_is_listed() {
     );
     let problems = desk.answer("check a.toml", 2)["problems"].clone();
     let said = problems.to_string();
-    for expected in ["did you mean `head`?", "did you mean `face`?", "hangs from itself", "chains.skirt.sway", "times that rise", "stable"] {
+    for expected in [
+        "did you mean `head`?",
+        "did you mean `face`?",
+        "hangs from itself",
+        "chains.skirt.sway",
+        "times that rise",
+        "stable",
+    ] {
         assert!(said.contains(expected), "{expected}: {problems:#}");
     }
     desk.write_puppet("base = 'woman'");
@@ -180,9 +199,13 @@ fn each_version_of_spine_gets_its_own_layout_and_a_slider_needs_the_later() {
     for (version, list) in [("4.2", "physics"), ("4.3", "constraints")] {
         desk.json(&format!("export a.toml --to spine --spine-version {version} -o out"));
         let skeleton: Value = serde_json::from_slice(&desk.read("out/skeleton.json")).unwrap();
-        assert!(skeleton["skeleton"]["spine"].as_str().unwrap().starts_with(version) && skeleton[list][0]["name"] == "a");
+        assert!(
+            skeleton["skeleton"]["spine"].as_str().unwrap().starts_with(version) && skeleton[list][0]["name"] == "a"
+        );
     }
-    assert!(desk.picture("out/skeleton.png").pixels.iter().all(|pixel| pixel[..3].iter().all(|value| *value <= pixel[3])));
+    assert!(
+        desk.picture("out/skeleton.png").pixels.iter().all(|pixel| pixel[..3].iter().all(|value| *value <= pixel[3]))
+    );
     desk.write_puppet("constraints = [{ type = 'slider', name = 'a', bone = 'head', range = [0, 9], clip = 'blink' }]");
     desk.refused("export a.toml --to spine --spine-version 4.2 -o out", &["spine-version"]);
     desk.refused("export a.toml -o a.vrm", &["usage"]);
@@ -203,7 +226,8 @@ fn composed_puppets_move_as_each_does_alone() {
         posed.shown().into_iter().flat_map(|shown| shown.vertices).collect()
     };
     let (alone, together) = (at(rig, "idle"), at(&whole, "idle"));
-    let expected: Vec<_> = cast.iter().flat_map(|each| alone.iter().map(|vertex| vertex * each.scale + each.offset)).collect();
+    let expected: Vec<_> =
+        cast.iter().flat_map(|each| alone.iter().map(|vertex| vertex * each.scale + each.offset)).collect();
     assert!(expected.len() == together.len() && expected.iter().zip(&together).all(|(a, b)| a.distance(*b) < 0.01));
     assert_ne!(at(&whole, "b/idle"), together);
     assert!(compose(&[cast[0], cast[0]]).is_err());

@@ -36,7 +36,8 @@ fn rigging_again_keeps_edits_and_comments_and_updates_the_rest() {
     desk.json("rig doll.psd -o hero");
     assert_eq!((text_of(&desk, "hero/character.toml"), desk.files()), (first.clone(), files));
 
-    let edited = first.replace("\nhip = ", "\n# 腰 is lower\nhip = ").replace("sway = 0.8", "sway = 0.5") + "[idle]\nbreath = 0.03 # deeper\n";
+    let edited = first.replace("\nhip = ", "\n# 腰 is lower\nhip = ").replace("sway = 0.8", "sway = 0.5")
+        + "[idle]\nbreath = 0.03 # deeper\n";
     desk.write("hero/character.toml", format!("\u{feff}{}", edited.replace('\n', "\r\n")));
     let mut layers = doll::layers();
     layers.retain(|layer| layer.name != "front hair");
@@ -83,7 +84,10 @@ fn keypoints_place_the_hip_and_the_arms() {
     desk.refused("rig doll.psd --keypoints pose.json -o hero", &["keypoints-unreadable"]);
     desk.json("rig doll.psd --keypoints pose.json --person 2 -o hero");
     let report = desk.json("inspect hero");
-    assert_eq!([&bone(&report, "hip")["at"], &bone(&report, "arm_l_2")["at"]], [&json!([120.0, 251.0]), &json!([165.0, 200.0])]);
+    assert_eq!(
+        [&bone(&report, "hip")["at"], &bone(&report, "arm_l_2")["at"]],
+        [&json!([120.0, 251.0]), &json!([165.0, 200.0])]
+    );
     assert_eq!([&bone(&report, "hip")["basis"], &bone(&report, "arm_r_1")["basis"]], ["keypoint", "art"]);
 }
 
@@ -92,7 +96,10 @@ fn compare_gives_each_bones_change() {
     let desk = Desk::with_doll();
     assert_eq!(desk.json("compare doll.psd doll.psd")["same"], true);
     desk.write_puppet("bones.x = { at = [0, 0], tip = [10, 0] }\nbones.y.at = [5, 5]");
-    desk.write("b.toml", "kind = 'puppet'\nlayers = 'doll.psd'\nbones.x = { parent = 'hip', at = [3, 4], tip = [3, 29] }");
+    desk.write(
+        "b.toml",
+        "kind = 'puppet'\nlayers = 'doll.psd'\nbones.x = { parent = 'hip', at = [3, 4], tip = [3, 29] }",
+    );
     let report = desk.json("compare a.toml b.toml");
     let changed: Vec<_> = rows(&report["bones"]).iter().filter(|bone| bone["changed"] == true).collect();
     let expected = json!({
@@ -126,6 +133,8 @@ fn real_layers_rig_with_no_edits() {
     .enumerate()
     {
         let report = desk.json(&format!("rig {inputs} -o {index}"));
-        assert!(rows(&report["checks"]).iter().any(|check| check["code"] == "blink-closes" && check["status"] == "pass"));
+        assert!(
+            rows(&report["checks"]).iter().any(|check| check["code"] == "blink-closes" && check["status"] == "pass")
+        );
     }
 }

@@ -29,7 +29,7 @@ mod spine;
 
 use glam::Vec2;
 
-pub use draw::{Framing, Overlay, View};
+pub use draw::{Extent, Framing, Overlay, View};
 pub use inspect::{BoneRow, ClipRow, PartRow, PuppetDetails};
 pub use keypoints::Keypoints;
 pub use propose::{Basis, Plan, PlannedBone, PlannedChain};

@@ -64,6 +64,15 @@ impl Mask {
         Self { origin: origin - margin * unit, unit, size, cells }
     }
 
+    /// The cells that hold any of some points.
+    pub fn of_points(points: &[Vec2], unit: i32) -> Option<Self> {
+        let bounds = Bounds::of(points.iter().copied())?;
+        let (origin, size) = (bounds.least.floor().as_ivec2(), bounds.size().as_ivec2() / unit + 2);
+        let mut mask = Self { origin, unit, size, cells: vec![false; size.element_product() as usize] };
+        points.iter().for_each(|point| mask.set(mask.cell_at(*point)));
+        Some(mask)
+    }
+
     pub fn index(&self, cell: IVec2) -> Option<usize> {
         (cell.min_element() >= 0 && cell.cmplt(self.size).all()).then(|| (cell.y * self.size.x + cell.x) as usize)
     }

@@ -14,6 +14,9 @@ use crate::propose::Body;
 use crate::rig::{Animation, Rig};
 use crate::spec::CheckSpec;
 
+/// The height that every puppet is taken to have.
+const HEIGHT_M: f32 = 1.6;
+
 /// The parts of a painting on a rig. Each part has the slot of its own index.
 pub struct Puppet {
     pub(crate) rig: Rig,
@@ -25,6 +28,8 @@ pub struct Puppet {
     pub(crate) face: Face,
     /// For each of the rig's animations, the controls that its face was keyed from.
     pub(crate) faces: Vec<Vec<(f32, Controls)>>,
+    /// For each, whether it starts again when it ends.
+    pub(crate) loops: Vec<bool>,
     pub(crate) checks: CheckSpec,
     pub(crate) warnings: Vec<Problem>,
 }
@@ -79,18 +84,47 @@ impl Puppet {
         Animation { name: name.into(), timelines: self.face.timelines(&self.rig, self.body.ground, &[(0.0, controls)]) }
     }
 
+    /// The names of the rig's animations.
+    pub fn clip_names(&self) -> Vec<&str> {
+        self.rig.animations.iter().map(|clip| clip.name.as_str()).collect()
+    }
+
+    /// Whether the animation of an index starts again when it ends.
+    pub fn loops(&self, clip: usize) -> bool {
+        self.loops[clip]
+    }
+
+    /// The length of one of its pixels in metres, taking the figure for an adult.
+    pub fn pixel_m(&self) -> f32 {
+        HEIGHT_M / self.stature
+    }
+
+    /// In the rig at rest.
+    pub fn between_the_eyes(&self) -> Vec2 {
+        crate::to_rig(self.body.head.origin, self.body.ground)
+    }
+
+    fn keyed(&self, moment: Option<(usize, f32)>) -> Pose<'_> {
+        let rest = Pose::new(&self.rig);
+        match moment {
+            Some((clip, time_s)) => rest.with(&self.rig.animations[clip], time_s, Mix::Over(1.0)),
+            None => rest,
+        }
+    }
+
     /// The rig at rest, or at a time in the animation of an index, with face controls added to the animation's own.
-    pub fn pose(&self, clip: Option<(usize, f32)>, controls: &Controls) -> Posed<'_> {
-        let mut pose = Pose::new(&self.rig);
-        if let Some((clip, time_s)) = clip {
-            pose = pose.with(&self.rig.animations[clip], time_s, Mix::Over(1.0));
+    pub fn pose(&self, moment: Option<(usize, f32)>, controls: &Controls) -> Posed<'_> {
+        if !controls.active().any(|(control, ..)| self.face.acts(control)) {
+            return self.keyed(moment).solve();
         }
-        if controls.active().any(|(control, ..)| self.face.acts(control)) {
-            let mut sum = clip.map_or(Controls::default(), |(clip, time_s)| controls_at(&self.faces[clip], time_s));
-            controls.active().for_each(|(control, side, weight)| sum[(control, side)] += weight);
-            pose = pose.with(&self.held("", sum), 0.0, Mix::Over(1.0));
-        }
-        pose.solve()
+        let mut sum = moment.map_or(Controls::default(), |(clip, time_s)| controls_at(&self.faces[clip], time_s));
+        controls.active().for_each(|(control, side, weight)| sum[(control, side)] += weight);
+        self.pose_with_face(moment, &sum)
+    }
+
+    /// The same, with these controls in place of the animation's own.
+    pub fn pose_with_face(&self, moment: Option<(usize, f32)>, controls: &Controls) -> Posed<'_> {
+        self.keyed(moment).with(&self.held("", *controls), 0.0, Mix::Over(1.0)).solve()
     }
 
     /// The rig with an animation for each stock expression and each of the file's own, to be played over any other.
@@ -110,15 +144,5 @@ impl Puppet {
             }
         }
         Ok(rig)
-    }
-}
-
-/// A puppet's height in a GLB, which is that of an adult.
-const HEIGHT_M: f32 = 1.6;
-
-impl Puppet {
-    /// The length of one of its pixels in metres.
-    pub fn pixel_m(&self) -> f32 {
-        HEIGHT_M / self.stature
     }
 }

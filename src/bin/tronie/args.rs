@@ -167,7 +167,7 @@ pub struct DrawArgs {
     /// Where the eyes look, in degrees
     #[arg(long, value_name = "YAW,PITCH", value_parser = values::direction, allow_hyphen_values = true)]
     gaze: Option<[f32; 2]>,
-    /// In pixels [default: 1024x1024, and wider for a lineup]
+    /// In pixels [default: 1024x1024, wider for a lineup, and a puppet's own for --frame canvas]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,
     /// How much of a character the picture shows
@@ -229,6 +229,7 @@ impl DrawArgs {
             travel,
             joints: self.joints,
             shot,
+            canvas_size: self.size.is_none(),
             overlays: self.overlay.clone(),
             allowed_folders,
         }

@@ -85,9 +85,12 @@ impl Puppet {
         crate::check::vet(&spec.checks, &rig, &mut faults);
         faults.finish()?;
 
+        let is_loop =
+            |name: &str| name == IDLE || spec.clips.get(name).is_some_and(|clip| clip.loops || clip.over_idle);
+        let loops = rig.animations.iter().map(|clip| is_loop(&clip.name)).collect();
         let checks = spec.checks.clone();
         let warnings = crate::check::lints(&survey, &body, &skeleton, &face, &rig);
         let warnings = [assembly.warnings.clone(), warnings].concat();
-        Ok(Self { rig, assembly, skeleton, body, stature, face, faces, checks, warnings })
+        Ok(Self { rig, assembly, skeleton, body, stature, face, faces, loops, checks, warnings })
     }
 }

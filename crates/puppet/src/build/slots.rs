@@ -81,7 +81,7 @@ pub(super) fn slots(
                 tronie_parts::Blend::Screen => Blend::Screen,
                 _ => Blend::Normal,
             },
-            class: class_of(part.role),
+            class: if face.draws_lid(index) { Class::Line } else { class_of(part.role) },
             attachments: vec![attachment(part, mesh, &field, skeleton.ground)],
             shown: part.shown.then_some(0),
         }

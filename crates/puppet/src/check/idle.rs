@@ -2,18 +2,16 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 use tronie_parts::Role;
 
 use super::{Finding, STILL_PX, Trial, worst};
 use crate::build::IDLE;
 use crate::mask::Bounds;
 use crate::player::{Mix, Pose, Posed};
+use crate::propose::{FEET, feet};
 use crate::rig::{Animation, Channel, Timeline};
 use crate::{Puppet, code};
-
-/// The feet are the art within this share of the figure's height of its lowest point.
-const FEET: f32 = 0.05;
 
 fn vertices(posed: &Posed, slot: usize) -> Vec<Vec2> {
     posed.slot(slot).map_or_else(Vec::new, |shown| shown.vertices)
@@ -31,9 +29,7 @@ impl Puppet {
 
     /// The parts that stand on the ground.
     pub(super) fn feet(&self) -> Vec<usize> {
-        let shoes = self.parts_where(|_, part| part.role == Role::Footwear);
-        let bare = || self.parts_where(|_, part| part.role == Role::Legwear);
-        if shoes.is_empty() { bare() } else { shoes }
+        feet(&self.assembly.parts, self.stature)
     }
 
     /// Whether each vertex of a part is of the foot at its end.
@@ -138,16 +134,11 @@ impl Puppet {
         }
     }
 
-    /// From the rig as posed to a bone's own space.
-    fn within_bone(posed: &Posed, bone: usize) -> Affine2 {
-        posed.worlds[bone].inverse()
-    }
-
     /// How far each vertex of a part ranges in the idle, as seen from a bone.
     fn travel_px(&self, slot: usize, from: usize) -> Vec<f32> {
         let mut ranges: Vec<Option<Bounds>> = vec![None; self.at_rest(slot).len()];
         for frame in self.frames(self.idle()) {
-            let to_bone = Self::within_bone(&frame.posed, from);
+            let to_bone = frame.posed.worlds[from].inverse();
             for (range, vertex) in ranges.iter_mut().zip(vertices(&frame.posed, slot)) {
                 let point = Bounds::of([to_bone.transform_point2(vertex)]);
                 *range = range.iter().copied().chain(point).reduce(Bounds::union);

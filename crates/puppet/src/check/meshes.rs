@@ -13,13 +13,13 @@ use crate::{Puppet, code};
 /// A triangle has turned over once its back is this large, in square pixels.
 const FOLDED_PX2: f32 = 0.25;
 
-/// Each edge's length against its length at rest, or the other way if it has shrunk, with its first vertex.
-fn stretches<'a>(shown: &'a Shown) -> impl Iterator<Item = (f32, usize)> + 'a {
+/// Each edge's length against its length at rest, or the other way if it has shrunk, with its vertices.
+fn stretches<'a>(shown: &'a Shown) -> impl Iterator<Item = (f32, [usize; 2])> + 'a {
     let edges = shown.attachment.triangles.iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
     edges.map(|edge| {
         let [from, to] = edge.map(|vertex| *vertex as usize);
         let [now, then] = [&shown.vertices, &shown.attachment.vertices].map(|all| all[from].distance_squared(all[to]));
-        ((now / then).max(then / now).sqrt(), from)
+        ((now / then).max(then / now).sqrt(), [from, to])
     })
 }
 
@@ -73,7 +73,7 @@ impl Puppet {
     pub(super) fn stretch_of(&self, slot: usize, clip: usize, most: f32) -> Option<Finding> {
         let of_frame = |frame: super::Frame| {
             let shown = frame.posed.slot(slot)?;
-            let (factor, vertex) = worst(stretches(&shown))?;
+            let (factor, [vertex, _]) = worst(stretches(&shown))?;
             Some((factor, (shown.attachment.vertices[vertex], frame.time_s)))
         };
         let (factor, (at, time_s)) = worst(self.frames(clip).filter_map(of_frame))?;
@@ -180,8 +180,9 @@ impl Puppet {
                 let mut pose = Pose::new(&self.rig);
                 pose.locals[first].rotation_deg += deg;
                 let shown = pose.solve().slot(slot)?;
-                let lower = stretches(&shown).filter(|(_, vertex)| mostly_last(&shown.attachment.weights[*vertex]));
-                worst(lower).map(|(factor, vertex)| (factor, (shown.attachment.vertices[vertex], deg)))
+                let lower = stretches(&shown)
+                    .filter(|(_, edge)| edge.iter().all(|end| mostly_last(&shown.attachment.weights[*end])));
+                worst(lower).map(|(factor, [vertex, _])| (factor, (shown.attachment.vertices[vertex], deg)))
             };
             let (factor, (at, deg)) = worst([90.0, -90.0, 180.0].into_iter().filter_map(turned))?;
             let found = format!("an edge at {} changes by {factor:.4} times in a turn of {deg}°", self.place_of(at));

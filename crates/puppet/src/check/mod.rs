@@ -134,9 +134,9 @@ pub(crate) fn vet(spec: &CheckSpec, rig: &Rig, faults: &mut Faults) {
 }
 
 /// A moment of a clip.
-struct Frame<'a> {
-    time_s: f32,
-    posed: Posed<'a>,
+pub(crate) struct Frame<'a> {
+    pub time_s: f32,
+    pub posed: Posed<'a>,
 }
 
 impl Puppet {
@@ -183,7 +183,7 @@ impl Puppet {
     }
 
     /// Evenly spaced moments of a clip, from its start to its end.
-    fn frames(&self, clip: usize) -> impl Iterator<Item = Frame<'_>> {
+    pub(crate) fn frames(&self, clip: usize) -> impl Iterator<Item = Frame<'_>> {
         let duration_s = self.rig.animations[clip].duration_s();
         let count = (duration_s * FRAMES_PER_SECOND).ceil().max(1.0);
         let frame = move |index: usize| {

@@ -8,20 +8,31 @@ use super::{Camera, Overlay, Piece, paint};
 use crate::mask::Bounds;
 use crate::player::{Posed, Shown};
 use crate::propose::{Basis, bounds_of};
-use crate::{Puppet, to_rig};
+use crate::{Puppet, to_canvas, to_rig};
 
 /// How much of a puppet is shown. One with no face is always shown whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Framing {
     /// From the chin to the crown.
     Face,
     /// Head and shoulders.
     Bust,
-    /// All of its art.
-    #[default]
-    Body,
+    /// All of its art, and wherever else that goes.
+    Body(Extent),
     /// The whole canvas of its layers.
     Canvas,
+}
+
+/// The box that a puppet's art keeps within in some clips. The default is that of no clip.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Extent(Option<Bounds>);
+
+impl Extent {
+    /// The box round both.
+    #[must_use]
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0.into_iter().chain(other.0).reduce(Bounds::union))
+    }
 }
 
 /// How a puppet is seen.
@@ -55,6 +66,17 @@ impl Posed<'_> {
 }
 
 impl Puppet {
+    /// Where its art goes in the animation of an index.
+    pub fn extent(&self, clip: usize) -> Extent {
+        let vertices = self.frames(clip).flat_map(|frame| frame.posed.shown()).flat_map(|shown| shown.vertices);
+        Extent(Bounds::of(vertices.map(|vertex| to_canvas(vertex, self.body.ground))))
+    }
+
+    /// Where the ground under its feet is in a picture.
+    pub fn origin_in(&self, view: &View) -> Vec2 {
+        self.camera(view).origin
+    }
+
     /// The box on the canvas that must be in the picture. It does not depend on the pose, so frames line up.
     fn subject(&self, framing: Framing) -> Bounds {
         let (assembly, head) = (&self.assembly, self.body.head);
@@ -67,10 +89,11 @@ impl Puppet {
             Bounds { least, most }
         };
         let whole = shown.clone().map(bounds_of).reduce(Bounds::union).unwrap_or(canvas);
+        let body = around(whole.centre(), whole.size() + 0.05 * whole.size().max_element());
         match framing {
             Framing::Canvas => canvas,
             Framing::Face if head.basis != Basis::Guess => {
-                around(head.at(0.5, 0.56), Vec2::splat(head.face.size().max_element() * 1.2))
+                around(head.at(0.5, 0.58), Vec2::splat(head.face.size().max_element() * 1.12))
             }
             Framing::Bust if head.basis != Basis::Guess => {
                 let (crown, height) = (head.at(0.5, 0.0), head.face.size().y);
@@ -78,7 +101,8 @@ impl Puppet {
                 let bottom = (crown.y + 2.1 * height).min(whole.most.y).max(top + height);
                 around(Vec2::new(head.at(0.5, 0.8).x, top.midpoint(bottom)), Vec2::new(0.85, 1.0) * (bottom - top))
             }
-            _ => around(whole.centre(), whole.size() + 0.05 * whole.size().max_element()),
+            Framing::Body(Extent(Some(moving))) => body.union(moving),
+            _ => body,
         }
     }
 

@@ -15,7 +15,7 @@ use glam::{DAffine2, DMat2, Vec2};
 use rayon::prelude::*;
 use tronie_raster::{Isa, Picture, with_simd};
 
-pub use frame::{Framing, View};
+pub use frame::{Extent, Framing, View};
 pub use overlay::Overlay;
 
 use self::span::Band;

@@ -59,10 +59,11 @@ impl Line {
         self.powers(x).dot(self.coefficients) as f32
     }
 
-    /// The straight line between its ends.
-    pub fn chord_at(&self, x: f32) -> f32 {
-        let [from, to] = self.ends.map(|end| self.at(end));
-        from + (to - from) * (self.powers(x).y as f32 + 1.0) / 2.0
+    /// How far a line that sags is below its mean height, and otherwise 0. Past its ends it runs straight on.
+    pub fn sag_at(&self, x: f32) -> f32 {
+        let t = (2.0 * (x - self.ends[0]) / (self.ends[1] - self.ends[0]).max(1.0) - 1.0).abs();
+        let square = if t > 1.0 { 2.0 * t - 1.0 } else { t * t };
+        (self.coefficients.z as f32).min(0.0) * (square - 1.0 / 3.0)
     }
 
     /// Half the thickness of an even stroke that strays from the line as far as these do.

@@ -123,6 +123,11 @@ impl Face {
         self.members.iter().any(|member| member.slot == slot)
     }
 
+    /// Whether a part becomes the line of the shut lid.
+    pub fn draws_lid(&self, slot: usize) -> bool {
+        self.members.iter().any(|member| member.slot == slot && matches!(member.motion, Motion::Lash))
+    }
+
     /// The box on the canvas round each eye's opening.
     pub fn openings(&self) -> impl Iterator<Item = (Side, Bounds)> {
         let on_canvas = |eye: &Eye| {
@@ -163,10 +168,7 @@ impl Face {
         let place = move |point: Vec2| match (member.motion, &self.eyes[member.side as usize]) {
             (Motion::Brow(line, bounds), _) => brow(point, &line, bounds, member.side.sign(), &weight),
             // A smile turns a sagging line over.
-            (Motion::Closed(line), _) => {
-                point
-                    - Vec2::Y * 2.0 * (line.at(point.x) - line.chord_at(point.x)).max(0.0) * weight(Control::BlinkSmile)
-            }
+            (Motion::Closed(line), _) => point - Vec2::Y * 2.0 * line.sag_at(point.x) * weight(Control::BlinkSmile),
             (Motion::White, Some(eye)) => eye.white(point, &weight),
             (Motion::Iris, Some(eye)) => eye.iris(point, &weight),
             (Motion::Lash, Some(eye)) => eye.lash(point, &weight),

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tronie_parts::{Part, Role, Side};
 
-use super::survey::{Cloud, bounds_of};
+use super::survey::{Cloud, FEET, bounds_of, feet};
 use super::{Basis, Draft, sided};
 
 /// Degrees of swing at the first link.
@@ -32,8 +32,10 @@ impl Draft<'_> {
             for part in self.all(&[role]) {
                 let anchor = if role == Role::Tail { self.body.hip.0 } else { self.body.chest() };
                 let (side, whole) = (self.survey.parts[part].side, self.survey.parts[part].piece_of.is_none());
-                let points =
-                    self.survey.trace(part, anchor, links).filter(|_| whole && (role == Role::Tail || side.is_some()));
+                let points = self
+                    .survey
+                    .trace(&[part], anchor, links)
+                    .filter(|_| whole && (role == Role::Tail || side.is_some()));
                 let name = side.map_or(stem.to_owned(), |side| sided(stem, side));
                 let sway_deg = if side == Some(Side::Right) { -sway_deg } else { sway_deg };
                 let chain = points.and_then(|points| self.chain(&name, parent, points, sway_deg));
@@ -57,11 +59,12 @@ impl Draft<'_> {
 
     /// The hip of a figure that stands can sway over its feet.
     fn legs(&mut self, seated: bool) {
-        let (hip, ground) = (self.body.hip.0, self.body.ground);
+        let (hip, stature) = (self.body.hip.0, self.survey.stature());
         let lower = self.all(&[Role::Bottomwear, Role::Legwear, Role::Footwear]);
-        let has_legs = !self.survey.cloud(&[Role::Legwear, Role::Footwear]).points.is_empty();
-        if has_legs && !seated && ground.y - hip.y > 0.8 * self.body.torso_px() {
-            let stance = self.anchor("stance", "hip", [hip, ground]);
+        let soles = feet(self.survey.parts, stature).into_iter().map(|part| bounds_of(&self.survey.parts[part]).most.y);
+        let ankles = soles.reduce(f32::min).map(|sole| sole - FEET * stature);
+        if let Some(ankles) = ankles.filter(|ankles| !seated && ankles - hip.y > 0.6 * self.body.torso_px()) {
+            let stance = self.anchor("stance", "hip", [hip, hip.with_y(ankles)]);
             self.bind(&lower, &["hip", &stance], &[]);
         } else {
             self.bind(&lower, &["hip"], &[]);
@@ -111,10 +114,11 @@ impl Draft<'_> {
                 self.bind(&parts, &["chest", &anchor], &[]);
                 continue;
             }
-            let largest = survey.shown(is_arm).into_iter().max_by_key(|part| survey.masks[*part].on().count());
             let keyed = side.and_then(|side| self.joints.arm(side));
             let basis = if keyed.is_some() { Basis::Keypoint } else { Basis::Art };
-            let Some((side, points)) = side.zip(keyed.or_else(|| survey.trace(largest?, neck, 2))) else { continue };
+            let Some((side, points)) = side.zip(keyed.or_else(|| survey.trace(&survey.shown(is_arm), neck, 2))) else {
+                continue;
+            };
             let others = survey.shown(|part| part.role == Role::Handwear && part.side != Some(side));
             let hangs = points.windows(2).all(|link| (link[1] - link[0]).normalize_or_zero().y > HANGING);
             let free = hangs && !survey.touches(&lower, props) && !survey.touches(&lower, &others);

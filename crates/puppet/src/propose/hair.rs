@@ -13,7 +13,7 @@ const FRINGE_SWAY: f32 = 1.1;
 const STRAND_SWAY: f32 = 3.0;
 
 /// Joints down the middle of some art, between two heights.
-pub(super) fn down_the_middle(cloud: &Cloud, from: f32, to: f32, links: usize) -> Vec<Vec2> {
+fn down_the_middle(cloud: &Cloud, from: f32, to: f32, links: usize) -> Vec<Vec2> {
     let joint = |link: usize| {
         let y = from + (to - from) * link as f32 / links as f32;
         Some(cloud.snap(cloud.row(y).centroid()?.with_y(y)))
@@ -36,21 +36,23 @@ impl Draft<'_> {
     }
 
     /// A chain in the mass on each side of the face, from `from` down, if that reaches past `least_end`.
-    fn side_masses(&mut self, stem: &str, hair: &Cloud, from: f32, least_end: f32) -> Vec<String> {
-        let face = self.body.head.face.size();
+    fn side_masses(&mut self, in_front: bool, hair: &Cloud, from: f32, least_end: f32) -> Vec<String> {
+        let (face, chin) = (self.body.head.face.size(), self.body.head.face.most.y);
         let chain = |side: Side| {
-            let mass = hair.such(|point| point.x * toward(side) > 0.3 * face.x && point.y > from);
+            // Beside the face only what shows counts, and a lock may curl in under the chin.
+            let clear = |y: f32| if y > chin && in_front { 0.05 } else { 0.3 } * face.x;
+            let mass = hair.such(|point| point.x * toward(side) > clear(point.y) && point.y > from);
             let bounds = mass.bounds().filter(|mass| mass.most.y > least_end)?;
             let (links, sway_deg) = if bounds.size().y > face.y { (3, LONG_HAIR_SWAY) } else { (2, SHORT_HAIR_SWAY) };
             let points = down_the_middle(&mass, bounds.least.y, bounds.at(0.0, 0.95).y, links);
-            self.head_chain(&sided(stem, side), points, sway_deg)
+            self.head_chain(&sided(if in_front { "lock" } else { "hair" }, side), points, sway_deg)
         };
         [Side::Right, Side::Left].into_iter().filter_map(chain).collect()
     }
 
     pub(super) fn back_hair(&mut self) {
         let (hair, face) = (self.on_head(Role::BackHair), self.body.head.face);
-        let mut chains = self.side_masses("hair", &hair, 0.0, 0.6 * face.most.y);
+        let mut chains = self.side_masses(false, &hair, 0.0, 0.6 * face.most.y);
         chains.extend(self.tuft(&hair));
         self.bind(&self.all(&[Role::BackHair]), &["head"], &chains);
     }
@@ -63,12 +65,12 @@ impl Draft<'_> {
             let x = face.at(across, 0.0).x;
             let in_column = |point: Vec2| (point.x - x).abs() < 0.08 * face.size().x;
             let column = hair.such(|point| in_column(point) && (hairline..0.5 * face.most.y).contains(&point.y));
-            if let Some(bounds) = column.bounds().filter(|column| column.size().y > 0.15 * face.size().y) {
-                let points = down_the_middle(&column, bounds.least.y, bounds.most.y, 2);
+            if let Some(bounds) = column.bounds().filter(|column| column.size().y > 0.1 * face.size().y) {
+                let points = [0.0, 0.5, 1.0].map(|down| bounds.at(0.5, down)).into();
                 chains.extend(self.head_chain(stem, points, FRINGE_SWAY));
             }
         }
-        chains.extend(self.side_masses("lock", &hair, face.least.y * 0.3, 0.6 * face.most.y));
+        chains.extend(self.side_masses(true, &hair, face.least.y * 0.3, 0.6 * face.most.y));
         chains.extend(self.tuft(&hair));
         self.bind(&self.all(&[Role::FrontHair]), &["head"], &chains);
     }

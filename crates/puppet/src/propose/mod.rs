@@ -10,7 +10,7 @@ use serde::Serialize;
 use tronie_parts::{Role, Side};
 
 pub(crate) use body::{Body, Head};
-pub(crate) use survey::{Survey, bounds_of};
+pub(crate) use survey::{FEET, Survey, bounds_of, feet};
 
 use self::survey::Cloud;
 use crate::Keypoints;

@@ -70,12 +70,27 @@ fn mask_of(part: &Part, unit: i32) -> Mask {
     Some(above(127)).filter(|mask| mask.on().next().is_some()).unwrap_or_else(|| above(0))
 }
 
+/// The feet are the art within this share of the figure's height of the lowest point of a shoe or a bare leg.
+pub(crate) const FEET: f32 = 0.05;
+
+/// The parts that stand on the ground.
+pub(crate) fn feet(parts: &[Part], stature: f32) -> Vec<usize> {
+    let of_role = |role| (0..parts.len()).filter(move |part| parts[*part].shown && parts[*part].role == role);
+    let role = if of_role(Role::Footwear).next().is_some() { Role::Footwear } else { Role::Legwear };
+    let bottom = |part: usize| bounds_of(&parts[part]).most.y;
+    let lowest = of_role(role).map(bottom).fold(f32::MIN, f32::max);
+    of_role(role).filter(|part| bottom(*part) > lowest - 2.0 * FEET * stature).collect()
+}
+
 impl<'a> Survey<'a> {
     pub fn new(assembly: &'a Assembly) -> Self {
         let round = |counts: &dyn Fn(&Part) -> bool| {
             assembly.parts.iter().filter(|part| counts(part)).map(bounds_of).reduce(Bounds::union)
         };
-        let figure = round(&|part| part.shown && !matches!(part.role, Role::Background | Role::Objects));
+        let fills_canvas =
+            |part: &Part| part.role == Role::Unknown && part.art.rect().area() * 10 > assembly.rect().area() * 9;
+        let figure =
+            round(&|part| part.shown && !matches!(part.role, Role::Background | Role::Objects) && !fills_canvas(part));
         let figure = figure.or_else(|| round(&|_| true)).unwrap_or(Bounds { least: Vec2::ZERO, most: Vec2::ONE });
         let unit = (figure.size().max_element() / CELLS).round().max(1.0) as i32;
         let masks = assembly.parts.iter().map(|part| mask_of(part, unit)).collect();
@@ -111,20 +126,20 @@ impl<'a> Survey<'a> {
         parts.iter().any(|part| cloud.points.iter().any(|point| near(&self.masks[*part], *point)))
     }
 
-    /// Joints along the middle of a part's largest island, from its end nearest to `anchor` to its farthest.
-    pub fn trace(&self, part: usize, anchor: Vec2, links: usize) -> Option<Vec<Vec2>> {
+    /// Joints along the middle of some parts' largest island, from its end nearest to `anchor` to its farthest.
+    pub fn trace(&self, parts: &[usize], anchor: Vec2, links: usize) -> Option<Vec<Vec2>> {
         const AROUND: [IVec2; 8] = {
             let [x, y, one, other] = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)];
             [x, y, one, other, IVec2::NEG_X, IVec2::NEG_Y, IVec2::NEG_ONE, IVec2::new(-1, 1)]
         };
-        let mask = &self.masks[part];
+        let whole = self.cloud_of(parts);
+        let mask = Mask::of_points(&whole.points, self.unit)?;
         let island = mask.islands().into_iter().next()?;
         let away = |cell: &IVec2| mask.centre(*cell).distance_squared(anchor);
         let start = *island.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
         let counts = mask.steps_from(start, &AROUND, |cell| mask.has(cell));
         let steps = |cell: &IVec2| mask.index(*cell).and_then(|index| counts[index]).unwrap_or(0) as f32;
         let farthest = island.iter().map(steps).fold(0.0, f32::max);
-        let whole = self.cloud_of(&[part]);
         let joint = |link: usize| {
             let wanted = farthest * (0.08 + 0.88 * link as f32 / links as f32);
             let ring = island.iter().filter(|cell| (steps(cell) - wanted).abs() <= 1.0);

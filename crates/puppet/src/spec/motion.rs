@@ -33,6 +33,8 @@ impl Default for IdleSpec {
 pub struct ClipSpec {
     /// Whether the idle plays on wherever this clip has no keys. The clip then lasts a whole number of idles.
     pub over_idle: bool,
+    /// Whether it starts again when it ends. One over the idle always does.
+    pub loops: bool,
     /// The way from each key to the next.
     pub ease: Ease,
     /// Keys by the bone's name.

@@ -1,16 +1,16 @@
 //! Puppets among the kinds: what one is made from, and how a shot sees it.
 
+mod playing;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tronie_figure::{Frame, Shot};
-use tronie_motion::face::Controls;
 use tronie_parts::{Assembly, Inputs};
-use tronie_puppet::{Framing, Keypoints, Overlay, Puppet, PuppetSpec, View};
-use tronie_raster::Picture;
+use tronie_puppet::{Keypoints, Puppet, PuppetSpec};
 use tronie_report::Result;
 
+pub(crate) use self::playing::PuppetPlaying;
 use crate::code;
 use crate::input::{has_extension, names_in, read_text};
 use crate::problems::Problems;
@@ -78,23 +78,4 @@ impl PuppetMakings {
         files.extend(unlisted);
         Puppet::new(assembly, &keypoints, &self.spec).map_err(|refusal| refusal.within(place))
     }
-}
-
-/// Draws a puppet at rest, or at a time in one of its clips.
-pub(crate) fn draw(
-    puppet: &Puppet,
-    clip: Option<(usize, f32)>,
-    mut controls: Controls,
-    shot: &Shot,
-    overlays: &[Overlay],
-) -> Picture {
-    controls.look(shot.gaze_deg.unwrap_or_default());
-    let framing = match shot.frame {
-        Frame::Face => Framing::Face,
-        Frame::Bust => Framing::Bust,
-        Frame::Body => Framing::Body,
-        Frame::Canvas => Framing::Canvas,
-    };
-    let view = View { framing, pass: shot.pass, width: shot.width, height: shot.height, overlays };
-    puppet.draw(&puppet.pose(clip, &controls), &view)
 }
