@@ -75,7 +75,14 @@ impl Puppet {
                 let by_name =
                     |slot: usize| timelines.iter().any(|own| matches!(own, Timeline::Shown(of, _) if *of == slot));
                 let mut acted = face.timelines(&rig, body.ground, &keys);
-                acted.retain(|timeline| !matches!(timeline, Timeline::Shown(slot, _) if by_name(*slot)));
+                // What never leaves rest has no timeline, so that it is free for a clip on another track.
+                acted.retain(|timeline| match timeline {
+                    Timeline::Shown(slot, keys) => {
+                        !by_name(*slot) && keys.iter().any(|key| key.value != rig.slots[*slot].shown)
+                    }
+                    Timeline::Deform(.., keys) => keys.iter().any(|key| !key.value.is_empty()),
+                    _ => true,
+                });
                 timelines.extend(acted);
             }
             rig.animations.push(Animation { name, timelines });
