@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use tronie_report::plain_name;
+use tronie_figure::wardrobe::file::{is_path, stock};
+use tronie_report::{Problem, Result, nearest, plain_name};
+
+use crate::code;
 
 macro_rules! embedded {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../cast/", $name, ".toml")))),*] };
@@ -12,8 +15,25 @@ macro_rules! embedded {
 pub(crate) const CAST: &[(&str, &str)] =
     embedded!("soldier" "recruit" "veteran" "knight" "archer" "mage" "cleric" "thief" "berserker" "goblin" "orc");
 
-/// The member that a bare name means, in any letter case. Its name stands for its path.
+/// Files that the cast extends, and that are not characters themselves.
+const SHARED: &[(&str, &str)] = embedded!("cast_look");
+
+/// The file that a bare name means, in any letter case. Its name stands for its path.
 pub(crate) fn member(typed: &Path) -> Option<(&'static str, &'static str)> {
-    let typed = typed.to_str().filter(|typed| !tronie_figure::wardrobe::file::is_path(typed))?;
-    CAST.iter().copied().find(|(name, _)| *name == plain_name(typed))
+    let typed = typed.to_str().filter(|typed| !is_path(typed))?;
+    CAST.iter().chain(SHARED).copied().find(|(name, _)| plain_name(name) == plain_name(typed))
+}
+
+/// The file behind a member of the stock cast, a stock piece or outfit, or a stock design, to copy and change.
+///
+/// # Errors
+/// If nothing that is written as a file has that name.
+pub fn stock_text(name: &str) -> Result<&'static str> {
+    let files = || [CAST, SHARED, stock::PIECES, stock::DESIGNS].into_iter().flatten();
+    files().find(|(stock, _)| plain_name(stock) == plain_name(name)).map(|(_, text)| *text).ok_or_else(|| {
+        let guess = nearest(name, files().map(|(stock, _)| *stock));
+        let fix = guess.map_or("`tronie inspect` lists them".to_owned(), |guess| format!("did you mean `{guess}`?"));
+        let required = "a member of the stock cast, or a stock piece, outfit or design";
+        Problem::new(code::USAGE, name, "no stock file of that name", required, fix).into()
+    })
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 use tronie_figure::base::{ColorSource, Surface};
+use tronie_figure::wardrobe::file::stock;
 use tronie_figure::{Figure, STOCK_EXPRESSIONS};
 use tronie_formats::VrmVersion;
 use tronie_look::Class;
@@ -19,6 +20,10 @@ use crate::{Character, Kind, Measurements, PuppetDetails};
 pub struct Catalogue {
     /// The characters that need no file.
     pub stock: Vec<StockCharacter>,
+    /// The stock pieces and outfits that a figure can wear.
+    pub pieces: Vec<&'static str>,
+    /// The stock heraldic designs.
+    pub designs: Vec<&'static str>,
     /// The expressions that every character plays.
     pub expressions: Vec<&'static str>,
     /// The `#rrggbb` of each class in the class pass.
@@ -49,6 +54,8 @@ impl Default for Catalogue {
             stock: (tronie_stock::NAMES.iter().chain(crate::cast::CAST.iter().map(|(name, _)| name)))
                 .map(|&name| StockCharacter { name, kind: Kind::Figure })
                 .collect(),
+            pieces: stock::PIECES.iter().map(|(name, _)| *name).collect(),
+            designs: stock::DESIGNS.iter().map(|(name, _)| *name).collect(),
             expressions: STOCK_EXPRESSIONS.to_vec(),
             classes: class_legend(),
         }

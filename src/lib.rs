@@ -41,6 +41,7 @@ mod sheet;
 mod source;
 mod spine;
 
+pub use cast::stock_text;
 pub use character::{Character, Kind};
 pub use check::{CheckReport, check};
 pub use choice::Choice;

@@ -7,6 +7,7 @@ mod desk;
 mod doll;
 mod draw;
 mod hair;
+mod outfit;
 mod outputs;
 mod puppet;
 mod real_models;

@@ -61,7 +61,7 @@ impl Figure {
         let recipes = tronie_motion::face::parse_recipes(&spec.expressions)?;
         let mut base = Base::new(model, &spec.surfaces)?;
         let shaping = crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
-        let dress = crate::dress::apply(&mut base, &spec.outfit)?;
+        let dress = crate::dress::apply(&mut base, spec)?;
         let head = Head::find(&base);
         head.iter().for_each(|head| decode_ahead(&base, head));
         let (face, palette) = rayon::join(

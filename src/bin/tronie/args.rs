@@ -60,6 +60,8 @@ pub enum Verb {
     Compare(crate::compare::CompareArgs),
     /// Turn a layered painting into a puppet, and check it
     Rig(crate::rig::RigArgs),
+    /// Print the file behind a stock character, piece, outfit or design, to copy and change
+    Show(crate::show::ShowArgs),
     /// Write a character file to start from
     New {
         /// What the character is made from

@@ -7,6 +7,7 @@ mod export;
 mod memory;
 mod print;
 mod rig;
+mod show;
 mod text;
 mod values;
 
@@ -102,6 +103,7 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
         Verb::Export(args) => args.run(printer)?,
         Verb::Compare(args) => args.run(printer)?,
         Verb::Rig(args) => args.run(printer)?,
+        Verb::Show(args) => args.run(printer)?,
         Verb::New { kind, name } => {
             let path = tronie::new_character(kind, name)?.display().to_string();
             printer.done(&serde_json::json!({ "output": path }), &[], || format!("{path}: draw it with `tronie sheet`"))

@@ -10,6 +10,7 @@ mod folds;
 mod lacks;
 mod mouth;
 mod neutral;
+mod outfit;
 mod pairs;
 mod plate;
 #[cfg(test)]
@@ -48,6 +49,7 @@ impl Figure {
             body::check_feet,
             body::check_seams,
             body::check_hair,
+            outfit::check,
         ];
         Ok(measure_each(&checks, |check| check(self))?.concat())
     }

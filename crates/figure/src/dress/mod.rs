@@ -10,28 +10,39 @@ use tronie_look::Class;
 use tronie_motion::Bone;
 use tronie_raster::{Sampler, Texture, Wrap};
 use tronie_report::{Problem, Result};
+use tronie_wardrobe::file::Colors;
 use tronie_wardrobe::{Body, Fitted, Garment, Hold, Outfit, OutfitSpec, Tissue};
 
 use crate::base::{Base, ColorSource, Surface};
-use crate::code;
 use crate::head::Head;
+use crate::{FigureSpec, code, paint};
 
 /// What a figure wears.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dress {
     pub outfit: Outfit,
-    /// The surfaces that the outfit added, each with whether hair is tucked under it.
-    pub surfaces: Vec<(usize, bool)>,
+    pub pieces: Vec<Piece>,
 }
 
+/// The surfaces of one piece.
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    pub name: String,
+    pub surfaces: Vec<usize>,
+    pub covers_hair: bool,
+}
+
+/// An outfit is made coarser if the figure would have more triangles than this, which leaves room for what it carries.
+const TRIANGLES: usize = 38_000;
+
 /// Dresses a base. With nothing to wear, it does nothing.
-pub(crate) fn apply(base: &mut Base, spec: &OutfitSpec) -> Result<Dress> {
-    if *spec == OutfitSpec::default() {
+pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
+    if spec.outfit == OutfitSpec::default() {
         return Ok(Dress::default());
     }
-    let outfit = Outfit::load(spec)?;
+    let outfit = Outfit::load(&spec.outfit, own_colors(base, spec)?)?;
     if outfit.is_empty() {
-        return Ok(Dress { outfit, surfaces: Vec::new() });
+        return Ok(Dress { outfit, pieces: Vec::new() });
     }
     let head = Head::find(base).ok_or_else(|| {
         let fix = "remove [outfit], or use a base with a humanoid skeleton";
@@ -40,16 +51,15 @@ pub(crate) fn apply(base: &mut Base, spec: &OutfitSpec) -> Result<Dress> {
     // On a mannequin or a robot, what is classed as clothing is the body itself.
     let sheds = outfit.hides_clothes && base.surfaces_of(|class| class == Class::Body).next().is_some();
     let tissues: Vec<_> = base.surfaces.iter().map(|surface| tissue(surface, &head, sheds)).collect();
-    let Fitted { garments, picture, hidden, hair, sway } = outfit.fit(&body(base, &head, &tissues))?;
+    let untouched = base.surfaces.iter().zip(&tissues).filter(|(surface, tissue)| !surface.hidden && tissue.is_none());
+    let others: usize = untouched.map(|(surface, _)| surface.triangles.len()).sum();
+    let Fitted { garments, picture, hidden, hair, sway } =
+        outfit.fit(&body(base, &head, &tissues), TRIANGLES.saturating_sub(others))?;
 
     let mut hidden = hidden.into_iter();
-    for (surface, tissue) in base.surfaces.iter_mut().zip(tissues).filter(|(_, tissue)| tissue.is_some()) {
-        let shown: Vec<_> = surface.triangles.iter().copied().filter(|_| hidden.next() == Some(false)).collect();
-        if shown.is_empty() || tissue == Some(Tissue::Shed) {
-            surface.hidden = true;
-        } else {
-            surface.triangles = shown;
-        }
+    for (surface, _) in base.surfaces.iter_mut().zip(tissues).filter(|(_, tissue)| tissue.is_some()) {
+        surface.triangles.retain(|_| hidden.next() == Some(false));
+        surface.hidden = surface.triangles.is_empty();
     }
     for (vertex, position, hold) in hair {
         let vertices = &mut base.vertices;
@@ -62,10 +72,25 @@ pub(crate) fn apply(base: &mut Base, spec: &OutfitSpec) -> Result<Dress> {
         ..Map::new(Arc::new(Texture::from_picture("Outfit".to_owned(), picture)))
     };
     let first_material = base.materials.len();
-    let surfaces =
-        garments.iter().map(|garment| (add(base, garment, &map, first_material), garment.covers_hair)).collect();
+    let piece = |garments: &[Garment]| Piece {
+        name: garments[0].piece.clone(),
+        surfaces: garments.iter().map(|garment| add(base, garment, &map, first_material)).collect(),
+        covers_hair: garments.iter().any(|garment| garment.covers_hair),
+    };
+    let pieces = garments.chunk_by(|a, b| a.piece == b.piece).map(piece).collect();
     base.regroup();
-    Ok(Dress { outfit, surfaces })
+    Ok(Dress { outfit, pieces })
+}
+
+/// The stock colours, with `skin` as the figure's is drawn, for ears and the like.
+fn own_colors(base: &Base, spec: &FigureSpec) -> Result<Colors> {
+    let skin = match spec.colors.skin {
+        Some(tone) => Some(tone.0[0]),
+        None => paint::typical(paint::spots(base, Class::Face, 100)?, 0.7),
+    };
+    let mut colors = Colors::default();
+    skin.iter().for_each(|skin| colors.set_linear("skin", *skin));
+    Ok(colors)
 }
 
 /// None for what an outfit leaves alone.

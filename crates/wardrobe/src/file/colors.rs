@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use tronie_look::Color;
+use tronie_raster::srgb;
 use tronie_report::{Problem, Result, nearest, plain_name};
 
 use crate::code;
 
 /// The names that every outfit has.
-const STOCK: [(&str, &str); 25] = [
+const STOCK: [(&str, &str); 26] = [
     ("team", "blue"),
     ("trim", "#e6bf62"),
-    ("steel", "#aab6c8"),
+    ("steel", "#a4b1c6"),
     ("iron", "#6b7080"),
     ("gold", "#dfa93c"),
     ("leather", "#7d4f31"),
@@ -22,6 +23,7 @@ const STOCK: [(&str, &str); 25] = [
     ("linen", "#eadfc6"),
     ("bone", "#ece0c0"),
     ("fur", "#b9a58a"),
+    ("skin", "#f7cfb0"),
     ("gem", "#d8344c"),
     ("blue", "#3059a8"),
     ("red", "#b02f38"),
@@ -57,6 +59,12 @@ impl Colors {
         if plain_name(name) != plain_name(value) {
             self.0.insert(plain_name(name), value.to_owned());
         }
+    }
+
+    /// Gives a name a linear colour.
+    pub fn set_linear(&mut self, name: &str, color: Vec3) {
+        let [red, green, blue] = color.to_array().map(|level| (srgb::from_linear(level) * 255.0).round() as u8);
+        self.set(name, &format!("#{red:02x}{green:02x}{blue:02x}"));
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {

@@ -97,13 +97,18 @@ fn stem(name: &str) -> String {
 }
 
 impl Outfit {
-    /// Reads what a character asks for. Its paths are from the working folder.
+    /// Reads what a character asks for, over some colours. Its paths are from the working folder.
     ///
     /// # Errors
     /// Every problem with the names, the files and the colours.
-    pub fn load(spec: &OutfitSpec) -> Result<Self> {
-        let mut loader =
-            Loader { spec, outfit: Self::default(), seen: Vec::new(), open: Vec::new(), problems: Vec::new() };
+    pub fn load(spec: &OutfitSpec, colors: Colors) -> Result<Self> {
+        let mut loader = Loader {
+            spec,
+            outfit: Self { colors, ..Self::default() },
+            seen: Vec::new(),
+            open: Vec::new(),
+            problems: Vec::new(),
+        };
         for (key, names) in [("outfit.wear", &spec.wear), ("outfit.add", &spec.add)] {
             names.iter().for_each(|name| loader.wear(name, Path::new(""), key));
         }

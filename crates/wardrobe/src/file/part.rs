@@ -27,6 +27,7 @@ pub struct Part {
     pub(crate) bears: Option<bool>,
 
     pub(crate) room_mm: Option<Mm>,
+    pub(crate) tight: bool,
     pub(crate) smooth_mm: Option<Within<0, 200>>,
     pub(crate) bridge: Option<Within<0, 1>>,
     pub(crate) hang: Option<Level>,
@@ -124,6 +125,10 @@ choices! {
 }
 
 impl Stuff {
+    pub fn is_metal(self) -> bool {
+        matches!(self, Self::Steel | Self::Gold)
+    }
+
     pub fn class(self) -> Class {
         match self {
             Self::Cloth => Class::Cloth,

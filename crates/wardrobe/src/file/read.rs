@@ -22,7 +22,7 @@ const ROWS: usize = 200;
 const COMMON: &str = "shape class color on side over hold bears";
 const DRAPE: &str = "room_mm smooth_mm bridge hang flare";
 const SHEET: &str = "outline holes symmetric ridge_mm thickness_mm rim rivets lining pattern borders lines emblem";
-const WRAP: &str = "profile bulges folds wrinkles facing levels span dags lames hides_mm hair";
+const WRAP: &str = "profile bulges folds wrinkles facing levels span dags lames hides_mm hair tight mirror";
 const SOLID: &str = "at offset_mm turn upright mirror repeat";
 const SECTION: &str = "path sides square crisp faceted";
 

@@ -10,11 +10,12 @@ macro_rules! embedded {
 
 /// The name and text of each piece and outfit.
 pub const PIECES: &[(&str, &str)] = embedded!("pieces" ".toml":
-    "armguards" "baldric" "belt" "boots" "bracers" "cape" "coat" "cuirass" "feathered_cap" "fur_boots" "fur_mantle"
-    "gloves" "great_helm" "great_pauldrons" "greaves" "harness" "high_collar" "hood" "horned_helm" "jerkin"
-    "kettle_helm" "kilt" "mail" "mantle" "mask" "pauldrons" "pouch" "quiver" "robe" "sash" "scarf" "shirt" "shoes"
-    "skirt" "soldier_kit" "spiked_pauldron" "stole" "tabard" "tassets" "trousers" "tunic" "tusks" "veil" "war_belt"
-    "wizard_hat" "wraps"
+    "armguards" "baldric" "belt" "boots" "bracers" "brawn" "cape" "cloak" "coat" "cuirass" "feathered_cap"
+    "fur_boots" "fur_mantle" "gambeson" "gloves" "goblin_features" "great_helm" "great_pauldrons" "greaves"
+    "harness" "high_collar" "hood" "horned_helm" "jerkin" "kettle_helm" "kilt" "knight_kit" "mail" "mantle" "mask"
+    "pauldrons" "pennon" "pouch" "quiver" "rags" "robe" "sash" "scarf" "shirt" "shoes" "skirt" "skullcap"
+    "soldier_kit" "spiked_pauldron" "stole" "tabard" "tassets" "trophies" "trousers" "tunic" "tusks" "veil"
+    "war_belt" "wizard_hat" "wraps"
 );
 
 /// The name and text of each heraldic design. The first is the default.

@@ -72,6 +72,8 @@ pub(super) struct Manner {
     pub bridge: f32,
     /// The distance below which it hangs free, and the slope at which it widens there.
     pub hang: Option<(f32, f32)>,
+    /// It is measured from the skin, whatever is worn there.
+    pub is_tight: bool,
 }
 
 /// A radius at every place in some rows of a chart.

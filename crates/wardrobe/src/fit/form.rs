@@ -3,11 +3,13 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use tronie_motion::Bone;
 
 use super::body::{Body, Hold, Limb};
 use super::chart::Chart;
+use super::cover::Cover;
 use super::drape::{Drape, Envelope, Grid, Manner};
 use super::measure::{CLOUD_MM, Measured, sprinkle};
 use crate::file::part::Place;
@@ -22,6 +24,9 @@ pub(super) struct Form<'a> {
     pub measured: Measured,
     /// A limb's cloud on another's chart, and how many of its points are in that so far.
     envelopes: FxHashMap<(Limb, Limb), (Envelope, usize)>,
+    /// The same for bare skin, which is the first so many points of each cloud.
+    skins: FxHashMap<(Limb, Limb), Envelope>,
+    skin_points: FxHashMap<Limb, usize>,
     /// The bare shape of each limb.
     bare: FxHashMap<Limb, Drape>,
     /// The nodes of the maps of weights, each made when first used. The flag says that arms count.
@@ -30,7 +35,10 @@ pub(super) struct Form<'a> {
 
 impl<'a> Form<'a> {
     pub fn new(body: &'a Body<'a>, measured: Measured) -> Self {
+        let skin_points = measured.clouds.iter().map(|(limb, cloud)| (*limb, cloud.len())).collect();
         let mut form = Self {
+            skins: FxHashMap::default(),
+            skin_points,
             body,
             measured,
             envelopes: FxHashMap::default(),
@@ -70,18 +78,34 @@ impl<'a> Form<'a> {
         let (chart, under) = (&self.measured.charts[&limb], Self::under(limb, over));
         let grid = Grid::new(chart, self.mm(limb));
         for source in &under {
-            let (envelope, taken) = self.envelopes.entry((limb, *source)).or_insert_with(|| (Envelope::new(grid), 0));
-            let cloud = &self.measured.clouds[source];
-            envelope.add(chart, grid, &cloud[std::mem::replace(taken, cloud.len())..]);
+            let (key, cloud, skin_points) = ((limb, *source), &self.measured.clouds[source], self.skin_points[source]);
+            let skin = self.skins.entry(key).or_insert_with(|| {
+                let mut skin = Envelope::new(grid);
+                skin.add(chart, grid, &cloud[..skin_points]);
+                skin
+            });
+            if !manner.is_tight {
+                let (envelope, taken) = self.envelopes.entry(key).or_insert_with(|| (skin.clone(), skin_points));
+                envelope.add(chart, grid, &cloud[std::mem::replace(taken, cloud.len())..]);
+            }
         }
-        let envelopes: Vec<_> = under.iter().map(|source| &self.envelopes[&(limb, *source)].0).collect();
+        let envelope = |key| if manner.is_tight { &self.skins[&key] } else { &self.envelopes[&key].0 };
+        let envelopes: Vec<_> = under.iter().map(|source| envelope((limb, *source))).collect();
         Drape::new(chart, grid, &envelopes, between_m, manner)
     }
 
     /// A whole limb as it is now dressed.
     pub fn whole(&mut self, limb: Limb) -> Drape {
-        let manner = Manner { smooth_m: 8.0 * self.mm(limb), bridge: 0.0, hang: None };
+        let manner = Manner { smooth_m: 8.0 * self.mm(limb), bridge: 0.0, hang: None, is_tight: false };
         self.drape(limb, &[], self.chart(limb).ends_m(), manner)
+    }
+
+    /// Presses what a limb wears under a wrap.
+    pub fn press(&mut self, limb: Limb, cover: &Cover) {
+        let (mm, chart, bare) = (self.mm(limb), &self.measured.charts[&limb], &self.bare[&limb]);
+        let worn = &mut self.measured.clouds.entry(limb).or_default()[self.skin_points[&limb]..];
+        worn.par_iter_mut().with_min_len(2048).for_each(|point| *point = cover.pressed(chart, bare, *point, mm));
+        self.envelopes.retain(|(_, source), _| *source != limb);
     }
 
     /// Makes later parts lie over a mesh.

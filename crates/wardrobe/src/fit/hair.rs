@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::body::{Hold, Limb};
+use super::cover::Cover;
 use super::form::Form;
-use super::lay::Cover;
 use crate::curve::ease;
 use crate::file::part::HairRule;
 

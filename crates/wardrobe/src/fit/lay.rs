@@ -6,11 +6,12 @@ use glam::{Affine3A, Mat3, Vec2, Vec3, vec2};
 
 use super::body::Limb;
 use super::chart::Chart;
+use super::cover::Cover;
 use super::drape::{Drape, Manner};
 use super::form::Form;
 use super::relief::Relief;
 use crate::file::Part;
-use crate::file::part::{Place, Stuff, or};
+use crate::file::part::{Place, or};
 use crate::paint::{Canvas, Painting};
 use crate::shape::outline::{Outline, rounded};
 use crate::shape::sheet::{Sheet, Surface};
@@ -19,6 +20,8 @@ use crate::shape::{Gauge, Mesh, Patch, edging, solid, sweep};
 /// The longest side of a triangle that must bend with a limb, and with the trunk.
 const LIMB_SIDE_MM: f32 = 55.0;
 const TRUNK_SIDE_MM: f32 = 85.0;
+/// Folds are shaded as if they were this much deeper, as a painter would, so that they reach the shade band.
+const FOLD_GAIN: f32 = 1.9;
 
 /// A part, or one copy of it, in the stance.
 #[derive(Default)]
@@ -30,35 +33,12 @@ pub(super) struct Laid {
     pub anchor: Option<Vec3>,
 }
 
-/// The region that a wrap covers.
-pub(super) struct Cover {
-    outline: Outline,
-    facing: f32,
-    drape: Drape,
-    room_m: f32,
-}
-
-impl Cover {
-    /// How far a place is inside the open edges, and the radius of the wrap's inner side there.
-    pub fn at(&self, chart: &Chart, at: Vec2) -> (f32, f32) {
-        let (radius_m, angle) =
-            (self.drape.radius(at) + self.room_m, (at.x - self.facing + PI).rem_euclid(2.0 * PI) - PI);
-        (self.outline.depth(at.with_x(angle), radius_m * chart.elevation(at.y).cos()), radius_m)
-    }
-
-    /// Whether a distance is between its ends.
-    pub fn spans(&self) -> impl Fn(f32) -> bool {
-        let (least, most) = self.outline.bounds();
-        move |distance_m| (least.y - 1e-4..most.y + 1e-4).contains(&distance_m)
-    }
-}
-
 fn manner(part: &Part, chart: &Chart, mm: f32) -> Manner {
-    let is_metal = matches!(part.class, Stuff::Steel | Stuff::Gold);
     Manner {
-        smooth_m: or(part.smooth_mm, if is_metal { 30.0 } else { 14.0 }) * mm,
+        smooth_m: or(part.smooth_mm, if part.class.is_metal() { 30.0 } else { 14.0 }) * mm,
         bridge: or(part.bridge, 0.4),
         hang: part.hang.map(|level| (chart.distance(level.0), or(part.flare, 0.0).to_radians().tan())),
+        is_tight: part.tight,
     }
 }
 
@@ -90,17 +70,20 @@ pub(super) fn wrap(form: &mut Form, part: &Part, limb: Limb, gauge: Gauge) -> Ve
         (Relief::new(part, &chart, mm), or(part.facing, 0.0).to_radians(), or(part.room_mm, 4.0) * mm);
     let longest_m = mm * if limb == Limb::TRUNK { TRUNK_SIDE_MM } else { LIMB_SIDE_MM };
 
-    let lay = |(lame, outline): (usize, Outline)| {
+    let lay = |(facing, lame, outline): (f32, usize, Outline)| {
         let (least, most) = outline.bounds();
-        let point = |at: Vec2| {
+        let raised = |at: Vec2, gain: f32| {
             // Each lame tilts, so that it lies over the start of the next.
             let share = (at.y - least.y) / (most.y - least.y);
             let (lap_m, on_limb) = (lap_m * if step < 0.0 { 1.0 - share } else { share } * 2.0, at + Vec2::X * facing);
-            let point = chart.point(on_limb, drape.radius(on_limb) + room_m + lap_m + relief.height(at))
-                + relief.shift(on_limb);
+            let (fold_m, wrinkle_m) = (relief.fold(at), relief.wrinkle(at));
+            let radius_m = drape.radius(on_limb) + room_m + lap_m + relief.height(at) + (fold_m + wrinkle_m) * gain;
+            // Cloth that swings out also rises, which makes a hem wave when it is seen level.
+            let point = chart.point(on_limb, radius_m) + relief.shift(on_limb) + chart.up * fold_m * 0.4;
             point.with_y(point.y.max(sole_y - 1e-3 * (sole_y - point.y)))
         };
-        let surface = Surface { point: &point, handedness: chart.handedness(), longest_m };
+        let (point, shaded) = (|at| raised(at, 1.0), |at| raised(at, FOLD_GAIN));
+        let surface = Surface { point: &point, shaded: &shaded, handedness: chart.handedness(), longest_m };
         let sheet = Sheet::new(&outline, &surface, gauge)?;
         let thickness_m = or(part.thickness_mm, if part.rim.is_some() { 0.0 } else { 4.0 }) * mm;
         let facing_out = vec2(-1.0, 0.3);
@@ -115,14 +98,12 @@ pub(super) fn wrap(form: &mut Form, part: &Part, limb: Limb, gauge: Gauge) -> Ve
         let place = |point: Vec2| vec2(point.x.to_radians(), chart.distance(point.y + lame as f32 * step));
         let canvas = Canvas { sheet: &sheet, surface: &surface, place: &place, creases: relief.creases(), mm };
         let painting = part.is_painted().then(|| canvas.painting(part));
-        Some(Laid {
-            patches,
-            painting,
-            cover: Some(Cover { outline, facing, drape: drape.clone(), room_m }),
-            anchor: None,
-        })
+        Some(Laid { patches, painting, cover: Some(Cover::new(outline, facing, drape.clone(), room_m)), anchor: None })
     };
-    outlines.into_iter().enumerate().filter_map(lay).collect()
+    let copies = |mirror: &f32| {
+        outlines.iter().enumerate().map(|(lame, outline)| (facing * mirror, lame, outline.clone())).collect::<Vec<_>>()
+    };
+    mirrors(part).iter().flat_map(copies).filter_map(lay).collect()
 }
 
 /// The sides of a limb on which a part is copied.
@@ -134,7 +115,7 @@ fn mirrors(part: &Part) -> &'static [f32] {
 fn seat(chart: &Chart, drape: &Drape, at: Vec2, lift_m: f32) -> (Vec3, Vec3) {
     let point = |at: Vec2| chart.point(at, drape.radius(at));
     let [low, high] = chart.poles_m().map(|pole_m| pole_m - (pole_m - at.y).signum() * 0.03 * chart.fan_radius_m);
-    let surface = Surface { point: &point, handedness: chart.handedness(), longest_m: 0.0 };
+    let surface = Surface { point: &point, shaded: &point, handedness: chart.handedness(), longest_m: 0.0 };
     let [around, along] = surface.slopes(vec2(at.x + 4.0 * PI, at.y.clamp(low, high)), 1.0, vec2(0.02, 1e-3));
     let normal = (around.cross(along) * chart.handedness()).normalize_or(chart.up);
     (point(at) + normal * lift_m, normal)
@@ -168,7 +149,12 @@ pub(super) fn solids(form: &mut Form, part: &Part, limb: Limb, gauge: Gauge) -> 
     let distances = copies.iter().map(|(step, _)| chart.distance(first.y + step.y));
     let between_m = distances
         .fold([f32::MAX, f32::MIN], |[low, high], at| [low.min(at - 12.0 * gauge.mm), high.max(at + 12.0 * gauge.mm)]);
-    let drape = form.drape(limb, &part.over, between_m, Manner { smooth_m: 14.0 * gauge.mm, bridge: 1.0, hang: None });
+    let drape = form.drape(
+        limb,
+        &part.over,
+        between_m,
+        Manner { smooth_m: 14.0 * gauge.mm, bridge: 1.0, hang: None, is_tight: false },
+    );
     let mut laid = Vec::new();
     for (mirror, (step, place)) in mirrors(part).iter().flat_map(|mirror| copies.iter().map(move |copy| (mirror, copy)))
     {

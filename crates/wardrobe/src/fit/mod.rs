@@ -2,6 +2,7 @@
 
 mod body;
 mod chart;
+mod cover;
 mod drape;
 mod form;
 mod hair;
@@ -18,9 +19,10 @@ use tronie_report::Result;
 
 use self::body::Limb;
 pub use self::body::{Body, Hold, Tissue};
+use self::cover::Cover;
 use self::form::Form;
 use self::hair::Strand;
-use self::lay::{Cover, Laid};
+use self::lay::Laid;
 use self::measure::Measured;
 pub use self::sway::{Sway, SwayChain, SwayCollider};
 use crate::file::part::{Hand, Held, Place, Shape, or};
@@ -29,7 +31,11 @@ use crate::paint::Atlas;
 use crate::shape::{Gauge, Mesh, Patch};
 
 /// How far a triangle may lie from the surface that it stands for.
-const ERROR_MM: f32 = 1.3;
+const ERROR_MM: f32 = 0.8;
+/// The head is seen closer than the rest.
+const HEAD_ERROR_SHARE: f32 = 0.45;
+/// What the error is multiplied by at each try, while there are too many triangles.
+const COARSER: [f32; 2] = [2.2, 5.0];
 
 /// An outfit as it is worn, at rest.
 #[derive(Clone, Debug)]
@@ -74,8 +80,15 @@ struct Worn<'a> {
     covered: Vec<bool>,
 }
 
+impl Worn<'_> {
+    fn hides(&self, triangle: &[u32; 3]) -> bool {
+        triangle.iter().all(|vertex| self.covered[*vertex as usize])
+    }
+}
+
 struct Fitting<'a> {
     form: Form<'a>,
+    error_mm: f32,
     atlas: Atlas,
     worn: Vec<Worn<'a>>,
     hair: Vec<Strand>,
@@ -86,21 +99,32 @@ struct Fitting<'a> {
 }
 
 impl Outfit {
-    /// Fits every piece to a body, in order.
+    /// Fits every piece to a body, in order. If the two together would have more than `most_triangles`, the pieces are
+    /// made coarser, for as long as they keep their shapes.
     ///
     /// # Errors
     /// If the body is not an upright humanoid.
-    pub fn fit(&self, body: &Body) -> Result<Fitted> {
-        let mut fitting = Fitting::new(Form::new(body, Measured::new(body)?));
-        for piece in &self.pieces {
-            piece.parts.iter().for_each(|part| fitting.put_on(&piece.name, part));
+    pub fn fit(&self, body: &Body, most_triangles: usize) -> Result<Fitted> {
+        let dressed = |error_mm: f32| -> Result<Fitting> {
+            let mut fitting = Fitting::new(Form::new(body, Measured::new(body)?), error_mm);
+            for piece in &self.pieces {
+                piece.parts.iter().for_each(|part| fitting.put_on(&piece.name, part));
+            }
+            fitting.hair.iter().for_each(|strand| fitting.covered[strand.vertex] = strand.is_covered);
+            Ok(fitting)
+        };
+        let mut fitting = dressed(ERROR_MM)?;
+        for coarser in COARSER {
+            if fitting.triangles() > most_triangles {
+                fitting = dressed(ERROR_MM * coarser)?;
+            }
         }
         fitting.finish(self)
     }
 }
 
 impl<'a> Fitting<'a> {
-    fn new(form: Form<'a>) -> Self {
+    fn new(form: Form<'a>, error_mm: f32) -> Self {
         let (body, measured) = (form.body, &form.measured);
         let vertices_of = |wanted: Tissue| {
             let mut is_in = vec![false; body.positions.len()];
@@ -121,7 +145,27 @@ impl<'a> Fitting<'a> {
             vertices_of(Tissue::Hair).map(strand).collect(),
             vertices_of(Tissue::Skin).map(|vertex| (vertex, measured.limbs[vertex])).collect(),
         );
-        Self { atlas: Atlas::default(), worn: Vec::new(), hair, covered: vec![false; body.positions.len()], skin, form }
+        Self {
+            error_mm,
+            atlas: Atlas::default(),
+            worn: Vec::new(),
+            hair,
+            covered: vec![false; body.positions.len()],
+            skin,
+            form,
+        }
+    }
+
+    /// Whether each of the body's triangles is out of sight.
+    fn hidden(&self) -> impl Iterator<Item = bool> {
+        let is_covered = |triangle: &[u32; 3]| triangle.iter().all(|vertex| self.covered[*vertex as usize]);
+        self.form.body.triangles.iter().map(move |(triangle, tissue)| *tissue == Tissue::Shed || is_covered(triangle))
+    }
+
+    /// Those of the body and the outfit that are drawn.
+    fn triangles(&self) -> usize {
+        let shown = |worn: &Worn| worn.patch.mesh.triangles.iter().filter(|triangle| !worn.hides(triangle)).count();
+        self.hidden().filter(|is_hidden| !is_hidden).count() + self.worn.iter().map(shown).sum::<usize>()
     }
 
     fn put_on(&mut self, piece: &'a str, part: &'a Part) {
@@ -132,7 +176,8 @@ impl<'a> Fitting<'a> {
         let mut panels = Vec::new();
         let first = self.worn.len();
         for limb in Limb::of(part.on).filter(is_wanted) {
-            let gauge = Gauge { mm: self.form.mm(limb), error_m: ERROR_MM * self.form.mm(limb) };
+            let (mm, share) = (self.form.mm(limb), if limb == Limb::HEAD { HEAD_ERROR_SHARE } else { 1.0 });
+            let gauge = Gauge { mm, error_m: self.error_mm * share * mm };
             let mut holds = Vec::new();
             let laid = match part.shape {
                 Shape::Wrap => lay::wrap(&mut self.form, part, limb, gauge),
@@ -145,7 +190,12 @@ impl<'a> Fitting<'a> {
                 if copy == panels.len() {
                     panels.push(painting.map(|painting| self.atlas.add(painting)));
                 }
-                cover.iter().for_each(|cover| self.hide_under(cover, part, limb, first));
+                if let Some(cover) = &cover {
+                    if part.tight {
+                        self.press_under(cover, limb, first);
+                    }
+                    self.hide_under(cover, part, limb, first);
+                }
                 for patch in patches {
                     let (cell, covered) =
                         (self.atlas.cell_of(&patch, panels[copy]), vec![false; patch.mesh.positions.len()]);
@@ -186,6 +236,18 @@ impl<'a> Fitting<'a> {
         Laid { patches: vec![Patch::plain(mesh, part.fitting(None, None))], ..Laid::default() }
     }
 
+    /// Presses the soft wraps among the first `earlier` patches.
+    fn press_under(&mut self, cover: &Cover, limb: Limb, earlier: usize) {
+        self.form.press(limb, cover);
+        let (chart, bare, mm) = (self.form.chart(limb), self.form.bare(limb), self.form.mm(limb));
+        for worn in self.worn[..earlier]
+            .iter_mut()
+            .filter(|worn| worn.limb == limb && worn.part.shape == Shape::Wrap && !worn.part.class.is_metal())
+        {
+            worn.patch.mesh.positions.iter_mut().for_each(|point| *point = cover.pressed(chart, bare, *point, mm));
+        }
+    }
+
     /// Marks the skin, hair and first `earlier` patches that are well inside a wrap's edges.
     fn hide_under(&mut self, cover: &Cover, part: &Part, limb: Limb, earlier: usize) {
         let (form, mm) = (&self.form, self.form.mm(limb));
@@ -198,10 +260,10 @@ impl<'a> Fitting<'a> {
             Held::Cape => 1000.0,
             _ => 32.0,
         };
-        let (margin_m, chart, spans) = (or(part.hides_mm, margin_mm) * mm, form.chart(limb), cover.spans());
+        let (margin_m, chart) = (or(part.hides_mm, margin_mm) * mm, form.chart(limb));
         let is_under = |point: Vec3, margin_m: f32| {
             let (at, radius_m) = chart.locate(point);
-            spans(at.y)
+            cover.beyond(at.y) < 1e-4
                 && Some(cover.at(chart, at))
                     .is_some_and(|(depth_m, inner_m)| depth_m > margin_m && radius_m < inner_m + 12.0 * mm)
         };
@@ -304,8 +366,8 @@ impl<'a> Fitting<'a> {
                     rigs.iter().find(|(kind, _)| *kind == worn.part.hold).and_then(|(_, rig)| rig.as_ref()),
                 );
             }
-            let Patch { mut mesh, class, .. } = worn.patch;
-            mesh.triangles.retain(|triangle| !triangle.iter().all(|vertex| worn.covered[*vertex as usize]));
+            let (mut mesh, class) = (std::mem::take(&mut worn.patch.mesh), worn.patch.class);
+            mesh.triangles.retain(|triangle| !worn.hides(triangle));
             painted.place(worn.cell, &mut mesh.uvs);
             for ((position, normal), hold) in mesh.positions.iter_mut().zip(&mut mesh.normals).zip(&worn.holds) {
                 let matrix = to_rest(*hold);
@@ -327,20 +389,11 @@ impl<'a> Fitting<'a> {
         garments.retain(|garment| !garment.mesh.triangles.is_empty());
 
         hair::lift(&mut self.form, &mut self.hair);
-        self.hair.iter().for_each(|strand| self.covered[strand.vertex] = strand.is_covered);
         let hair = self
             .hair
             .iter()
             .map(|strand| (strand.vertex, to_rest(strand.hold).transform_point3(strand.position), strand.hold))
             .collect();
-        let is_covered =
-            |(triangle, _): &([u32; 3], Tissue)| triangle.iter().all(|vertex| self.covered[*vertex as usize]);
-        Ok(Fitted {
-            garments,
-            picture: painted.picture,
-            hidden: self.form.body.triangles.iter().map(is_covered).collect(),
-            hair,
-            sway,
-        })
+        Ok(Fitted { garments, picture: painted.picture, hidden: self.hidden().collect(), hair, sway })
     }
 }

@@ -63,24 +63,32 @@ impl<'a> Relief<'a> {
             );
             height += depth * (1.0 - off.length_squared()).max(0.0).powi(2);
         }
-        if let Some(folds) = part.folds {
-            let grown = self.between(folds.levels, at.y).clamp(0.0, 1.0);
-            let phase = fold_phase(folds, at.x, grown);
-            // Crests are round and valleys tight, as in cloth that hangs.
-            let wave = 0.5 + 0.5 * (phase - 0.35 * phase.sin()).cos();
-            height += folds.depth_mm.0
-                * ease(grown, 0.0, 1.0).midpoint(grown)
-                * wave
-                * (0.82 + 0.18 * (3.0 * at.x + 1.0).sin());
-        }
-        for wrinkles in &part.wrinkles {
+        height * self.mm
+    }
+
+    /// What the folds add to that.
+    pub fn fold(&self, at: Vec2) -> f32 {
+        let Some(folds) = self.part.folds else { return 0.0 };
+        let grown = self.between(folds.levels, at.y).clamp(0.0, 1.0);
+        let phase = fold_phase(folds, at.x, grown);
+        // Crests are round and valleys tight, as in cloth that hangs.
+        let wave = 0.5 + 0.5 * (phase - 0.35 * phase.sin()).cos();
+        folds.depth_mm.0
+            * self.mm
+            * ease(grown, 0.0, 1.0).midpoint(grown)
+            * wave
+            * (0.82 + 0.18 * (3.0 * at.x + 1.0).sin())
+    }
+
+    /// What the wrinkles add.
+    pub fn wrinkle(&self, at: Vec2) -> f32 {
+        let height = |wrinkles: &Wrinkles| {
             let share = self.between(wrinkles.levels, at.y).clamp(0.0, 1.0);
             let place = share * wrinkles.count.0 as f32;
-            height += wrinkles.depth_mm.0
-                * ease(share.min(1.0 - share), 0.0, 0.3)
-                * (0.5 - 0.5 * (TAU * (place + wrinkle_tilt(at.x, place))).cos());
-        }
-        height * self.mm
+            let wave = 0.5 - 0.5 * (TAU * (place + wrinkle_tilt(at.x, place))).cos();
+            wrinkles.depth_mm.0 * ease(share.min(1.0 - share), 0.0, 0.3) * wave
+        };
+        self.part.wrinkles.iter().map(height).sum::<f32>() * self.mm
     }
 
     /// The profile's move at a place whose angle is from the limb's front.
@@ -110,7 +118,10 @@ impl<'a> Relief<'a> {
             let angle = (0..12).fold(valley / count, |angle, _| {
                 angle - 0.6 * (fold_phase(folds, angle, grown.min(1.0)) - valley) / count
             });
-            (vec2(angle, from + (to - from) * grown), (share * 2.4).sin() * (1.0 + folds.depth_mm.0 * 0.09).min(4.0))
+            (
+                vec2(angle, from + (to - from) * grown),
+                (share * 2.0).sin() * (1.0 + folds.depth_mm.0 * 0.24).min(11.0) * (0.85 + 0.3 * scatter(fold + 9)),
+            )
         };
         (0..=8).map(|step| point(step as f32 / 8.0)).collect()
     }
@@ -121,7 +132,7 @@ impl<'a> Relief<'a> {
         let point = |share: f32| {
             let angle = middle + (share - 0.5) * (1.2 + 0.4 * scatter(stroke + 50));
             let place = (0..8).fold(valley, |place, _| place - 0.6 * (place + wrinkle_tilt(angle, place) - valley));
-            (vec2(angle, from + (to - from) * place / count), (share * PI).sin() * 1.8)
+            (vec2(angle, from + (to - from) * place / count), (share * PI).sin() * 2.6)
         };
         (0..=8).map(|step| point(step as f32 / 8.0)).collect()
     }

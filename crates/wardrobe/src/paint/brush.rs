@@ -70,7 +70,7 @@ impl Brush<'_> {
                 }
             }
         }
-        self.draw(&Figure::Areas(painting.creases.clone()), Some(encoded(ground * SHADE * 0.6, 0.5)), Vec2::ZERO);
+        self.draw(&Figure::Areas(painting.creases.clone()), Some(encoded(ground * SHADE * 0.7, 0.36)), Vec2::ZERO);
         Ok(())
     }
 

@@ -30,11 +30,13 @@ pub(crate) fn along_edges(sheet: &Sheet, section: &[Station]) -> Mesh {
     mesh
 }
 
-/// A rolled edge. Its underside is never seen, so it is left open.
+/// A rolled edge. It starts on the edge itself, so that a rim of its plate's class is one piece with it and no ink
+/// parts them.
 fn rim(sheet: &Sheet, radius_m: f32) -> Mesh {
-    let station =
-        |degrees: f32| (Vec2::from_angle(degrees.to_radians()) * radius_m, Vec2::from_angle(degrees.to_radians()));
-    along_edges(sheet, &[0.0, 90.0, 180.0, 280.0].map(station))
+    let station = |(degrees, facing): (f32, f32)| {
+        ((Vec2::from_angle(degrees.to_radians()) - Vec2::X) * radius_m, Vec2::from_angle(facing.to_radians()))
+    };
+    along_edges(sheet, &[(0.0, 30.0), (90.0, 90.0), (180.0, 170.0), (290.0, 280.0)].map(station))
 }
 
 /// Low domes, evenly spaced along each open edge.

@@ -59,6 +59,8 @@ pub(crate) struct Sheet {
 /// A surface over the outline's coordinates.
 pub(crate) struct Surface<'a> {
     pub point: &'a (dyn Fn(Vec2) -> Vec3 + Sync),
+    /// The surface whose normals it has.
+    pub shaded: &'a (dyn Fn(Vec2) -> Vec3 + Sync),
     /// 1 if x cross y points out of it, and -1 if into it.
     pub handedness: f32,
     /// The longest side of a triangle, which matters where it must bend.
@@ -193,12 +195,12 @@ impl Sheet {
             |at: Vec2| at.with_y(at.y.min(outline.poles_y[1] - step.y * 2.0).max(outline.poles_y[0] + step.y * 2.0));
         let normal = |[along, up]: [Vec3; 2]| (along.cross(up) * surface.handedness).normalize_or(Vec3::Y);
 
-        let mut mesh = Mesh::default();
+        let (mut mesh, shaded) = (Mesh::default(), Surface { point: surface.shaded, ..*surface });
         for &mirror in if outline.is_half { &[1.0, -1.0][..] } else { &[1.0] } {
             let first = mesh.positions.len() as u32;
             for point in &points {
                 let at = vec2(lookup(&lines[0], point.x) * mirror, lookup(&lines[1], point.y));
-                mesh.vertex((surface.point)(at), normal(surface.slopes(off_poles(at), mirror, step)), panel.uv(at));
+                mesh.vertex((surface.point)(at), normal(shaded.slopes(off_poles(at), mirror, step)), panel.uv(at));
             }
             triangles.iter().for_each(|triangle| mesh.face(triangle.map(|vertex| vertex + first)));
         }

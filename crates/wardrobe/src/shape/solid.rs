@@ -55,7 +55,7 @@ fn plate(part: &Part, gauge: Gauge) -> Option<(Vec<Patch>, Option<Painting>)> {
         let share = (at - middle) / half;
         at.extend(thickness_m * 0.5 + ridge_m * (1.0 - share.x.abs()) - dome_m.dot(share * share))
     };
-    let surface = Surface { point: &point, handedness: 1.0, longest_m: 1.0 };
+    let surface = Surface { point: &point, shaded: &point, handedness: 1.0, longest_m: 1.0 };
     let sheet = Sheet::new(&outline, &surface, gauge)?;
 
     let bevel_m = or(part.bevel_mm, 0.0) * gauge.mm;
