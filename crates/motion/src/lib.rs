@@ -6,6 +6,7 @@ mod clip;
 pub mod code;
 pub mod face;
 mod humanoid;
+pub mod life;
 mod play;
 mod pose;
 mod posed;
