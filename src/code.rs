@@ -2,6 +2,7 @@
 
 pub use tronie_figure::code::*;
 pub use tronie_puppet::code::*;
+pub use tronie_speech::code::{SOUND_UNREADABLE, SPEECH_UNHEARD};
 
 tronie_report::codes! {
     FILE_UNWRITABLE "file-unwritable"
@@ -13,6 +14,12 @@ tronie_report::codes! {
     NAME_COLLISION "name-collision"
         "No two outputs of a command may have one name, in any letter case."
         "The second would replace the first, silently."
+    FOLDER_TAKEN "folder-taken"
+        "In a folder of frames or sprites, a file with a name that the command uses must be one that Tronie wrote."
+        "Anything else would be lost if it were replaced, and would pass for part of the output if it were left."
+    PALETTE_UNREADABLE "palette-unreadable"
+        "A palette is a picture, a GIMP palette or a list of hex colours, with from 2 to 255 colours."
+        "Sprites drawn with part of a palette would not match the rest of the game."
     GPU_UNAVAILABLE "gpu-unavailable"
         "--gpu needs a build that has a GPU path."
         "Drawing on the CPU in its place would give timings that mislead."
@@ -44,6 +51,7 @@ pub fn all() -> impl Iterator<Item = crate::Code> {
         tronie_figure::wardrobe::code::OWN,
         tronie_layers::code::OWN,
         tronie_parts::code::OWN,
+        tronie_speech::code::OWN,
         tronie_puppet::code::OWN,
     ];
     crates.into_iter().flatten().copied()

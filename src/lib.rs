@@ -28,11 +28,13 @@ mod compare;
 mod drawing;
 mod export;
 mod file;
+mod folder;
 mod input;
 mod inspect;
 pub mod limits;
 mod output;
 mod performance;
+mod play;
 mod png_file;
 mod problems;
 mod puppet;
@@ -40,6 +42,7 @@ mod rig;
 mod sheet;
 mod source;
 mod spine;
+mod sprites;
 
 pub use cast::stock_text;
 pub use character::{Character, Kind};
@@ -51,10 +54,12 @@ pub use export::{Export, ExportFormat, ExportReport};
 pub use file::{character_schema, new_character};
 pub use inspect::{Catalogue, ControlRow, Details, FigureDetails, Inspection, StockCharacter, SurfaceRow};
 pub use performance::{ClipReport, JointPlace, Performance, draw_performances};
+pub use play::{Acting, Beat, FilmFormat, Play, PlayReport, hex_color};
 pub use png_file::save_png;
 pub use rig::{RigReport, Rigging};
 pub use sheet::{Expressions, Sheet, SheetReport, TileReport};
 pub use spine::Spine;
+pub use sprites::{Animation, PageReport, PixelPalette, Sprites, SpritesReport};
 pub use tronie_figure::base::ColorSource;
 pub use tronie_figure::{Frame, Measurements, Shot};
 pub use tronie_look::{Class, Look, Pass, Renderer};
@@ -64,6 +69,7 @@ pub use tronie_puppet::rig::{Placed, Rig, compose};
 pub use tronie_puppet::{Overlay, Puppet, PuppetDetails, SpineVersion};
 pub use tronie_raster::Picture;
 pub use tronie_report::{Check, Code, Problem, Refusal, Result, Status};
+pub use tronie_speech::{Cue, Lips, Mouth, Speech};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

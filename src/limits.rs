@@ -43,6 +43,26 @@ pub const FOV_DEG: RangeInclusive<f32> = 1.0..=120.0;
 pub const REFERENCE_FPS: RangeInclusive<f32> = 1.0..=60.0;
 /// A moment, in seconds.
 pub const TIME_S: RangeInclusive<f32> = 0.0..=86_400.0;
+/// Frames in a second.
+pub const FPS: RangeInclusive<f32> = 1.0..=240.0;
+/// The length of a film, in seconds.
+pub const FILM_S: RangeInclusive<f32> = 0.001..=tronie_speech::LONGEST_S as f32;
+/// Timed expressions in a film.
+pub const BEATS: usize = 4096;
+/// Clips in one set of sprites.
+pub const SPRITE_CLIPS: usize = 256;
+/// Directions in one set of sprites.
+pub const SPRITE_DIRECTIONS: RangeInclusive<u32> = 1..=360;
+/// Frames in one set of sprites, over all its clips and directions.
+pub const SPRITE_FRAMES: usize = 1 << 16;
+/// Clear pixels round a sprite.
+pub const SPRITE_PADDING: RangeInclusive<u32> = 0..=64;
+/// The longest side of an atlas's page, in pixels.
+pub const PAGE_SIDE: RangeInclusive<u32> = 16..=16_384;
+/// The longer side of a frame of pixel art, in pixels.
+pub const PIXEL_ART_SIDE: RangeInclusive<u32> = 8..=1024;
+/// Colours in the palette of pixel art.
+pub const PALETTE_COLORS: RangeInclusive<usize> = 2..=255;
 
 /// The problem, if a setting is outside its range. NaN is outside every range.
 pub(crate) fn outside<T: PartialOrd + Display>(setting: &str, value: T, range: RangeInclusive<T>) -> Option<Problem> {

@@ -15,6 +15,18 @@ use tronie_report::{Problem, Refusal, Result};
 use crate::code;
 use crate::input::has_extension;
 
+/// Leaves room for a number and the extension within the 255 bytes that file systems allow.
+const NAME_BYTES: usize = 200;
+
+/// A user's text as one part of a path, which stays in its folder and is valid on every system.
+pub(crate) fn file_name(text: &str) -> String {
+    let text = &text[..text.floor_char_boundary(NAME_BYTES)];
+    let name = text.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+    // Windows drops dots and spaces from the end of a name, and `..` is all dots.
+    let kept = name.trim_end_matches(['.', ' ']);
+    if kept.len() == name.len() && !kept.is_empty() { name } else { format!("{kept}_") }
+}
+
 /// Where an output will be.
 #[derive(Clone, Debug)]
 pub(crate) struct Target {
@@ -24,13 +36,13 @@ pub(crate) struct Target {
     pub real: PathBuf,
 }
 
-fn unwritable(path: &Path, cause: impl Display) -> Problem {
+pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Problem {
     let (required, fix) = ("a file in a folder that can be written", "choose another place");
     Problem::new(code::FILE_UNWRITABLE, path.display(), cause, required, fix)
 }
 
 /// Like `canonicalize`, for a path whose last parts may not exist yet.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path)?.components() {
         if part == Component::ParentDir {
@@ -47,6 +59,12 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     Ok(real)
 }
 
+/// The nearest of a path and the folders above it that is a folder now. A draft made there is on the output's own file
+/// system, so that renaming it is atomic.
+pub(crate) fn nearest_folder(real: &Path) -> &Path {
+    real.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."))
+}
+
 impl Target {
     pub fn new(path: &Path) -> Result<Self> {
         let real = resolve(path).map_err(|cause| unwritable(path, cause))?;
@@ -57,10 +75,19 @@ impl Target {
         Ok(Self { named: path.to_owned(), real })
     }
 
+    /// The place for a file that is made from `inputs`.
+    pub fn sparing(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
+        let target = Self::new(path)?;
+        spare_inputs([target.names()], inputs).map(|()| target)
+    }
+
+    fn names(&self) -> (PathBuf, PathBuf) {
+        (self.named.clone(), self.real.clone())
+    }
+
     /// The place for a PNG file that is made from `inputs`.
     pub fn picture(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
-        let target = Self::new(path)?;
-        spare_inputs([&target], inputs)?;
+        let target = Self::sparing(path, inputs)?;
         if !has_extension(path, &["png"]) {
             let (found, required) = ("a name that does not end in .png", "a .png name, since PNG is what is written");
             let fix = format!("write to {}", path.with_extension("png").display());
@@ -82,7 +109,7 @@ impl Target {
 
     /// Opens an empty draft. Missing folders are made only when it is published.
     pub fn begin(&self) -> Result<(File, Draft)> {
-        let folder = self.real.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
+        let folder = nearest_folder(&self.real);
         // `tempfile_in` would make a file that only its owner can read.
         let made = tempfile::Builder::new().prefix(".tronie-").make_in(folder, |path| File::create_new(path));
         let (file, temporary) = made.map_err(|cause| self.unwritable(cause))?.into_parts();
@@ -90,14 +117,14 @@ impl Target {
     }
 }
 
-/// Refuses every target that is one of the inputs.
-fn spare_inputs<'a>(targets: impl IntoIterator<Item = &'a Target>, inputs: &[PathBuf]) -> Result<()> {
+/// Refuses every output that is one of the inputs. Each is given as the user wrote it, and resolved.
+pub(crate) fn spare_inputs(outputs: impl IntoIterator<Item = (PathBuf, PathBuf)>, inputs: &[PathBuf]) -> Result<()> {
     let inputs: HashSet<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-    let overwrites = |target: &Target| {
+    let overwrites = |(named, _): (PathBuf, _)| {
         let (found, required) = ("an input of this command", "an output that is not an input");
-        Problem::new(code::OVERWRITES_INPUT, target.named.display(), found, required, "write to another place")
+        Problem::new(code::OVERWRITES_INPUT, named.display(), found, required, "write to another place")
     };
-    Refusal::unless_empty(targets.into_iter().filter(|target| inputs.contains(&target.real)).map(overwrites).collect())
+    Refusal::unless_empty(outputs.into_iter().filter(|(_, real)| inputs.contains(real)).map(overwrites).collect())
 }
 
 /// An output under its temporary name.
@@ -114,7 +141,7 @@ impl Draft {
 
     /// Gives drafts their names, unless one would replace an input.
     pub fn publish_all(drafts: Vec<Draft>, inputs: &[PathBuf]) -> Result<()> {
-        spare_inputs(drafts.iter().map(|draft| &draft.target), inputs)?;
+        spare_inputs(drafts.iter().map(|draft| draft.target.names()), inputs)?;
         drafts.iter().try_for_each(Draft::make_folder)?;
         drafts.into_iter().try_for_each(|Draft { temporary, target }| {
             temporary.persist(&target.real).map_err(|failure| target.unwritable(failure.error))
@@ -132,5 +159,20 @@ impl Draft {
             let (found, fix) = ("a file of that name", "choose another name, or remove the file");
             Problem::new(code::OVERWRITES_INPUT, target.named.display(), found, "a name that is free", fix).into()
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_text_becomes_one_plain_part_of_a_path() {
+        for (text, name) in
+            [("笑顔", "笑顔"), ("../a", ".._a"), ("..", "_"), ("", "_"), ("C:\\a\n", "C__a_"), ("a. ", "a_")]
+        {
+            assert_eq!(file_name(text), name);
+        }
+        assert_eq!(file_name(&"笑".repeat(100)).len(), 198);
     }
 }

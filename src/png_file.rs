@@ -5,6 +5,7 @@
 //! (RFC 1950). Strips are cut by size alone, so the bytes do not depend on the number of threads.
 
 use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use png::{ColorType, Encoder, Writer, chunk};
@@ -84,6 +85,31 @@ pub(crate) fn compress(rows: &[u8], row_bytes: usize) -> Vec<Strip> {
     rows.par_chunks(strip_bytes).enumerate().map(strip).collect()
 }
 
+fn stream_end(adler: u32) -> Vec<u8> {
+    const FINAL_STORED_BLOCK: u8 = 1;
+    [&[FINAL_STORED_BLOCK][..], &NO_BYTES, &adler.to_be_bytes()].concat()
+}
+
+/// The data of a whole picture, or of one frame of an animation.
+pub(crate) fn zlib_stream(rows: &[u8], row_bytes: usize) -> Vec<u8> {
+    let strips = compress(rows, row_bytes);
+    let end = stream_end(strips.iter().fold(1, |adler, strip| strip.adler_after(adler)));
+    let blocks = strips.iter().map(|strip| &strip.blocks[..]);
+    [&ZLIB_HEADER[..]].into_iter().chain(blocks).chain([&end[..]]).collect::<Vec<_>>().concat()
+}
+
+/// Writes an RGBA picture whose first chunk after the header names the `software`.
+pub(crate) fn write_signed_png(file: File, picture: &Picture, software: &str) -> io::Result<()> {
+    let mut file = BufWriter::new(file);
+    let mut encoder = Encoder::new(&mut file, picture.width, picture.height);
+    encoder.set_color(ColorType::Rgba);
+    encoder.add_text_chunk("Software".into(), software.into())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_chunk(chunk::IDAT, &zlib_stream(picture.pixels.as_flattened(), picture.width as usize * 4))?;
+    writer.finish()?;
+    file.flush()
+}
+
 /// A PNG file that takes its strips from the top down.
 pub(crate) struct PngDraft {
     writer: Writer<File>,
@@ -114,8 +140,7 @@ impl PngDraft {
     }
 
     pub fn finish(mut self) -> Result<Draft> {
-        const FINAL_STORED_BLOCK: u8 = 1;
-        self.write_data(&[&[FINAL_STORED_BLOCK][..], &NO_BYTES, &self.adler.to_be_bytes()].concat())?;
+        self.write_data(&stream_end(self.adler))?;
         self.writer.finish().map_err(|cause| self.draft.target.unwritable(cause))?;
         Ok(self.draft)
     }

@@ -7,18 +7,7 @@ use tronie_report::Problem;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::code;
-
-/// Leaves room for a yaw and the extension within the 255 bytes that file systems allow.
-const NAME_BYTES: usize = 200;
-
-/// A user's text as one part of a path, which stays in its folder and is valid on every system.
-fn file_name(text: &str) -> String {
-    let text = &text[..text.floor_char_boundary(NAME_BYTES)];
-    let name = text.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
-    // Windows drops dots and spaces from the end of a name, and `..` is all dots.
-    let kept = name.trim_end_matches(['.', ' ']);
-    if kept.len() == name.len() && !kept.is_empty() { name } else { format!("{kept}_") }
-}
+use crate::output::file_name;
 
 /// An angle in its shortest form, with no sign on zero.
 pub(super) fn degrees(angle_deg: f32) -> String {
@@ -50,16 +39,6 @@ pub(super) fn collisions<'a>(things: &str, named: impl IntoIterator<Item = (&'a 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn any_text_becomes_one_plain_part_of_a_path() {
-        for (text, name) in
-            [("笑顔", "笑顔"), ("../a", ".._a"), ("..", "_"), ("", "_"), ("C:\\a\n", "C__a_"), ("a. ", "a_")]
-        {
-            assert_eq!(file_name(text), name);
-        }
-        assert_eq!(file_name(&"笑".repeat(100)).len(), 198);
-    }
 
     #[test]
     fn angles_are_written_as_people_type_them() {

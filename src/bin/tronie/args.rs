@@ -35,6 +35,12 @@ pub enum Verb {
     /// Draw one picture, on a transparent ground
     #[command(after_help = AFTER_HELP)]
     Draw(DrawArgs),
+    /// Play a clip, speech or a turntable to a GIF, an animated PNG or numbered frames
+    #[command(after_help = AFTER_HELP)]
+    Play(crate::play::PlayArgs),
+    /// Draw clips from several directions into sprite sheets, with their JSON
+    #[command(after_help = AFTER_HELP)]
+    Sprites(crate::sprites::SpritesArgs),
     /// Show a character's surfaces, bones, face controls, shapes and expressions, or list the stock characters
     #[command(after_help = AFTER_HELP)]
     Inspect {
@@ -157,9 +163,26 @@ pub struct DrawArgs {
     /// The PNG file to write
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    /// A clip: idle, walk, run, attack, guard, hit, fall, cast, cheer, another that `inspect` lists, or a VRMA, glTF,
+    /// BVH or .clip file, with #name after a file of several
+    #[arg(long, value_name = "NAME|FILE")]
+    clip: Option<String>,
+    /// Give the place of every joint in the output of --json
+    #[arg(long)]
+    joints: bool,
+    /// Draw these over a puppet
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = choice::<Overlay>(), ignore_case = true)]
+    overlay: Vec<Overlay>,
+    #[command(flatten)]
+    pub view: View,
+}
+
+/// The flags of every verb that makes pictures from one camera.
+#[derive(Args)]
+pub struct View {
     /// A name, or `name:weight` terms joined by `;`
     #[arg(long, value_name = "NAME|RECIPE", default_value = "neutral")]
-    expression: String,
+    pub expression: String,
     /// Degrees by which the camera goes round, toward the character's left
     #[arg(long, value_name = "D", default_value = "0", value_parser = values::angle, allow_hyphen_values = true)]
     yaw: f32,
@@ -175,16 +198,9 @@ pub struct DrawArgs {
     /// How much of a character the picture shows
     #[arg(long, default_value = "body", value_parser = choice::<Frame>(), ignore_case = true)]
     frame: Frame,
-    /// A clip: idle, walk, run, attack, guard, hit, fall, cast, cheer, another that `inspect` lists, or a VRMA, glTF,
-    /// BVH or .clip file, with #name after a file of several
-    #[arg(long, value_name = "NAME|FILE")]
-    clip: Option<String>,
     /// Let the clip take the character over the ground, which by default stays on its spot
     #[arg(long, requires = "clip")]
     root_motion: bool,
-    /// Give the place of every joint in the output of --json
-    #[arg(long)]
-    joints: bool,
     /// The moment to draw, in seconds, of the clip and of materials that scroll or spin
     #[arg(long, value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
     time: f32,
@@ -198,18 +214,14 @@ pub struct DrawArgs {
     #[arg(long, value_name = "ortho|FOV", default_value = "ortho", value_parser = values::camera)]
     #[arg(allow_negative_numbers = true)]
     camera: Camera,
-    /// Draw these over a puppet
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = choice::<Overlay>(), ignore_case = true)]
-    overlay: Vec<Overlay>,
     #[command(flatten)]
     pub studio: Studio,
 }
 
-impl DrawArgs {
-    pub fn job(&self) -> Drawing {
-        let lineup_width = 768 * self.characters.len().min(8) as u32;
-        let [width, height] = self.size.unwrap_or([lineup_width.max(1024), 1024]);
-        let shot = Shot {
+impl View {
+    pub fn shot(&self, default_size: [u32; 2]) -> Shot {
+        let [width, height] = self.size.unwrap_or(default_size);
+        Shot {
             frame: self.frame,
             look: self.studio.look,
             pass: self.pass,
@@ -221,19 +233,31 @@ impl DrawArgs {
             time_s: self.time,
             width,
             height,
-        };
-        let (characters, allowed_folders) = (self.characters.clone(), self.studio.folders.allowed.clone());
-        let (clip, travel) = (self.clip.clone(), if self.root_motion { Travel::RootMotion } else { Travel::InPlace });
+        }
+    }
+
+    pub fn travel(&self) -> Travel {
+        if self.root_motion { Travel::RootMotion } else { Travel::InPlace }
+    }
+
+    pub fn allowed_folders(&self) -> Vec<PathBuf> {
+        self.studio.folders.allowed.clone()
+    }
+}
+
+impl DrawArgs {
+    pub fn job(&self) -> Drawing {
+        let lineup_width = 768 * self.characters.len().min(8) as u32;
         Drawing {
-            characters,
-            expression: self.expression.clone(),
-            clip,
-            travel,
+            characters: self.characters.clone(),
+            expression: self.view.expression.clone(),
+            clip: self.clip.clone(),
+            travel: self.view.travel(),
             joints: self.joints,
-            shot,
-            canvas_size: self.size.is_none(),
+            canvas_size: self.view.size.is_none(),
+            shot: self.view.shot([lineup_width.max(1024), 1024]),
             overlays: self.overlay.clone(),
-            allowed_folders,
+            allowed_folders: self.view.allowed_folders(),
         }
     }
 }

@@ -5,9 +5,11 @@ mod compare;
 mod export;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
+mod play;
 mod print;
 mod rig;
 mod show;
+mod sprites;
 mod text;
 mod values;
 
@@ -78,16 +80,11 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
     Ok(match verb {
         Verb::Sheet(args) => {
             refuse_gpu(&args.studio)?;
-            let bar = progress_bar();
-            let report = args.job().write_with_progress(&args.output, &|_, total| {
-                bar.set_length(total as u64);
-                bar.inc(1);
-            })?;
-            drop(bar);
+            let report = with_progress("tiles", |progress| args.job().write_with_progress(&args.output, progress))?;
             printer.done(&report, &report.warnings, || text::sheet(&report, args.job().tiles))
         }
         Verb::Draw(args) => {
-            refuse_gpu(&args.studio)?;
+            refuse_gpu(&args.view.studio)?;
             let report = args.job().write(&args.output)?;
             printer.done(&report, &report.warnings, || format!("{}: {}x{}", report.output, report.width, report.height))
         }
@@ -100,6 +97,8 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
             printer.done(&catalogue, &[], || text::catalogue(&catalogue))
         }
         Verb::Check { characters, folders } => printer.checked(&tronie::check(&characters, &folders.allowed)?),
+        Verb::Play(args) => args.run(printer)?,
+        Verb::Sprites(args) => args.run(printer)?,
         Verb::Export(args) => args.run(printer)?,
         Verb::Compare(args) => args.run(printer)?,
         Verb::Rig(args) => args.run(printer)?,
@@ -120,10 +119,15 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
     })
 }
 
-/// It draws nothing unless standard error is a terminal.
-fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} tiles").expect("the template is valid");
-    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+/// Does some work under a bar, which shows only if standard error is a terminal.
+fn with_progress<T>(things: &str, work: impl FnOnce(&(dyn Fn(usize, usize) + Sync)) -> T) -> T {
+    let style = ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {things}"));
+    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    let bar = bar.with_finish(ProgressFinish::AndClear);
+    work(&|_, total| {
+        bar.set_length(total as u64);
+        bar.inc(1);
+    })
 }
 
 fn refuse_gpu(studio: &Studio) -> Result<()> {
