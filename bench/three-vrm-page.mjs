@@ -22,7 +22,7 @@ const YAWS_DEG = [0, 30];
  * @param {string} what
  * @returns {T}
  */
-function required(value, what) {
+export function required(value, what) {
   if (value === null || value === undefined) throw new Error(`the peer needs ${what}`);
   return value;
 }
@@ -45,7 +45,7 @@ function shapeNames({ json }) {
  * Loads the model with the recipes as expressions, and applies every optimisation that three-vrm offers.
  * @param {Recipes} recipes
  */
-async function loadModel(recipes) {
+export async function loadModel(recipes) {
   const loader = new GLTFLoader().register(shapeNames).register((parser) => new VRMLoaderPlugin(parser));
   /** @type {VRM} */
   const vrm = required((await loader.loadAsync('/model')).userData.vrm, 'a model with VRM data');
@@ -68,13 +68,8 @@ async function loadModel(recipes) {
   return { vrm, expressions };
 }
 
-/**
- * Draws the sheet and posts it to the server.
- * @param {Job} job
- */
-export async function drawSheet({ tile, recipes, faces, keepTiles }) {
-  const began = performance.now();
-  const { vrm, expressions } = await loadModel(recipes);
+/** @param {VRM} vrm */
+export function stage(vrm) {
   const sun = new THREE.DirectionalLight(0xffffff, Math.PI);
   sun.position.set(0.3, 0.4, 1);
   const scene = new THREE.Scene().add(vrm.scene, sun);
@@ -82,6 +77,24 @@ export async function drawSheet({ tile, recipes, faces, keepTiles }) {
     node.frustumCulled = false;
   });
   scene.updateMatrixWorld(true);
+  return scene;
+}
+
+/** @param {THREE.WebGLRenderer} renderer */
+export function driverName(renderer) {
+  const gl = renderer.getContext();
+  const driver = required(gl.getExtension('WEBGL_debug_renderer_info'), "the driver's name");
+  return String(gl.getParameter(driver.UNMASKED_RENDERER_WEBGL));
+}
+
+/**
+ * Draws the sheet and posts it to the server.
+ * @param {Job} job
+ */
+export async function drawSheet({ tile, recipes, faces, keepTiles }) {
+  const began = performance.now();
+  const { vrm, expressions } = await loadModel(recipes);
+  const scene = stage(vrm);
   const face = required(vrm.humanoid.getRawBoneNode('head'), 'a head bone').getWorldPosition(new THREE.Vector3());
   face.y += 0.045;
   const camera = new THREE.OrthographicCamera(-0.11, 0.11, 0.11, -0.11, 0.1, 10);
@@ -111,13 +124,11 @@ export async function drawSheet({ tile, recipes, faces, keepTiles }) {
   const drawn = performance.now();
 
   await fetch('/sheet', { method: 'POST', body: await sheet.convertToBlob({ type: 'image/png' }) });
-  const gl = renderer.getContext();
-  const driver = required(gl.getExtension('WEBGL_debug_renderer_info'), "the driver's name");
   return {
     load_s: (loaded - began) / 1e3,
     draw_s: (drawn - loaded) / 1e3,
     encode_s: (performance.now() - drawn) / 1e3,
-    renderer: String(gl.getParameter(driver.UNMASKED_RENDERER_WEBGL)),
+    renderer: driverName(renderer),
     tiles,
   };
 }

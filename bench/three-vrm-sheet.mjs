@@ -7,14 +7,10 @@
 // --show draws the model's own expressions of those names instead of the 14 stock ones.
 // --tiles also writes each tile as DIR/<expression>_<yaw>.png; leave it out when timing.
 // Prints one line of JSON: seconds to start, load, draw and encode, and the renderer's name.
-import { execSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { basename, join, normalize } from 'node:path';
-import { buffer } from 'node:stream/consumers';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { chromium } from 'playwright-core';
+import { inBrowser } from './browser.mjs';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -48,53 +44,15 @@ const STOCK = {
   lip_E: { MTH_E: 1 },
   lip_O: { MTH_O: 1 },
 };
-const IMPORTS = {
-  three: '/node_modules/three/build/three.module.js',
-  'three/addons/': '/node_modules/three/examples/jsm/',
-  '@pixiv/three-vrm': '/node_modules/@pixiv/three-vrm/lib/three-vrm.module.js',
+
+/** @type {import('./three-vrm-page.mjs').Job} */
+const job = {
+  tile: Number(options.tile),
+  recipes: options.show ? {} : STOCK,
+  faces: options.show?.split(',') ?? Object.keys(STOCK),
+  keepTiles: Boolean(options.tiles),
 };
-const PAGE = `<script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>`;
-
-const modelBytes = readFileSync(model);
-const server = createServer(async (request, response) => {
-  const path = normalize(request.url ?? '/');
-  if (path === '/') return response.setHeader('content-type', 'text/html').end(PAGE);
-  if (path === '/model') return response.end(modelBytes);
-  if (path === '/sheet') {
-    writeFileSync(out, await buffer(request));
-    return response.end();
-  }
-  if (!/\.m?js$/.test(path)) return response.writeHead(404).end();
-  return response.setHeader('content-type', 'text/javascript').end(readFileSync(join(import.meta.dirname, path)));
-});
-await once(server.listen(0, '127.0.0.1'), 'listening');
-const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-
-const began = performance.now();
-const browser = await chromium.launch({
-  executablePath: execSync('command -v chromium').toString().trim(),
-  args: [
-    `--use-angle=${options.gl}`,
-    '--enable-unsafe-swiftshader',
-    '--ignore-gpu-blocklist',
-    '--enable-gpu',
-    '--disable-quic',
-    '--disable-background-networking',
-    '--disable-component-update',
-    '--disable-sync',
-  ],
-});
-try {
-  const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${port}/`);
-  const start_s = (performance.now() - began) / 1e3;
-  /** @type {import('./three-vrm-page.mjs').Job} */
-  const job = {
-    tile: Number(options.tile),
-    recipes: options.show ? {} : STOCK,
-    faces: options.show?.split(',') ?? Object.keys(STOCK),
-    keepTiles: Boolean(options.tiles),
-  };
+await inBrowser({ gl: options.gl, files: { '/model': model }, take: (_, bytes) => writeFileSync(out, bytes) }, async (page, start_s) => {
   const { tiles, ...timings } = await page.evaluate(
     async (given) => (await import('./three-vrm-page.mjs')).drawSheet(given),
     job,
@@ -104,7 +62,4 @@ try {
     for (const { name, base64 } of tiles) writeFileSync(join(options.tiles, basename(name)), base64, 'base64');
   }
   console.log(JSON.stringify({ start_s, ...timings }));
-} finally {
-  await browser.close();
-  server.close();
-}
+});
