@@ -35,6 +35,11 @@ export async function playClip({ width, height, frames, fps }) {
     // Reading a pixel waits for the frame, so that its time counts as drawing and not as encoding.
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
   };
+  // Springs start from the clip's first pose, or the jump to it would fling them about.
+  mixer.update(0);
+  vrm.humanoid.update();
+  scene.updateMatrixWorld(true);
+  vrm.springBoneManager?.reset();
   // The first frame compiles the shaders, which counts as loading.
   drawFrame(0);
   const loaded = performance.now();
