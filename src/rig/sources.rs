@@ -3,14 +3,14 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use tronie_report::Result;
+use tronie_report::{Problem, Result};
 
+use crate::code;
 use crate::input::{has_extension, names_in, unreadable};
 use crate::output::{Draft, Target};
 
 fn with_slashes(path: &Path) -> String {
-    let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 fn is_same(one: &Path, other: &Path) -> bool {
@@ -51,6 +51,10 @@ pub(super) fn keep(
 ) -> Result<String> {
     let real = source.canonicalize().map_err(|cause| unreadable(source, cause))?;
     if let Some(inside) = folder.canonicalize().ok().and_then(|folder| real.strip_prefix(folder).ok()) {
+        if inside.as_os_str().is_empty() {
+            let (found, required) = ("the folder of the layers", "a folder for the rig alone");
+            return Err(Problem::new(code::OVERWRITES_INPUT, folder.display(), found, required, "change -o").into());
+        }
         return Ok(with_slashes(inside));
     }
     let home = if source.is_dir() { source } else { source.parent().unwrap_or(source) };

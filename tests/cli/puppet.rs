@@ -19,15 +19,15 @@ fn middle(places: &[[f32; 2]]) -> [f32; 2] {
 }
 
 #[test]
-fn at_rest_the_canvas_is_the_stacked_layers_in_every_blend_mode() {
+fn at_rest_the_canvas_is_the_stacked_parts_in_every_blend_mode() {
     let desk = Desk::new();
     for blend in [Blend::Normal, Blend::Multiply, Blend::Screen, Blend::Add] {
         let mut layers = doll::layers();
         layers
             .push(tronie_layers::Layer { blend, ..shape("neckwear", [90, 160, 40], oval([120.0, 150.0, 20.0, 14.0])) });
-        let document = doll::document(layers);
-        desk.write("doll.psd", document.to_psd());
-        let (drawn, stacked) = (desk.canvas("doll.psd"), document.composite());
+        desk.write("doll.psd", doll::document(layers).to_psd());
+        let stacked = Character::open(desk.path("doll.psd")).unwrap().puppet().unwrap().assembly().rest();
+        let drawn = desk.canvas("doll.psd");
         assert_eq!([drawn.width, drawn.height], doll::SIZE);
         let far = |(a, b): (&[u8; 4], &[u8; 4])| a[3] | b[3] > 0 && (0..4).any(|i| a[i].abs_diff(b[i]) > 1);
         assert_eq!(drawn.pixels.iter().zip(&stacked.pixels).filter(|pair| far(*pair)).count(), 0, "{blend:?}");
@@ -104,12 +104,15 @@ fn each_check_fails_on_its_own_fault() {
     assert_eq!(with_status(&desk.json("check doll.psd"), "skip"), ["rest-matches-painting", "rest-has-no-hole"]);
     let ik =
         "bones.goal.at = [230, 100]\n[[constraints]]\ntype = 'ik'\nname = 'a'\nbones = ['arm_l_1']\ntarget = 'goal'";
+    let spine = ["root", "hip", "chest", "neck", "head", "hair_l_1", "hair_l_2", "hair_l_3"];
+    let swollen = spine.map(|bone| format!("clips.a.bones.{bone}.scale = [[1, 1e5, 1e5]]\n")).concat();
+    let mut missed = Vec::new();
     for (keys, code) in [
         (ik, "rest-seamless"),
+        (&swollen, "rig-valid"),
         ("clips.idle.bones.head.rotate = [[1, 5]]", "loop-closes"),
         ("idle.breath = 0", "breath-visible"),
         ("parts.leave_out = ['face', 'back hair']", "blink-no-hole"),
-        ("parts.roles.irides-l = 'nose'\nparts.roles.eyewhite-l = 'irides'\nchecks.seam = 1", "blink-closes"),
         ("checks.lag = 0.2", "chain-lag"),
         (
             "chains.skirt.points = [[120, 340], [120, 280], [120, 220]]\nbind.bottomwear = ['hip', 'skirt']",
@@ -131,8 +134,15 @@ fn each_check_fails_on_its_own_fault() {
     ] {
         desk.write_puppet(keys);
         let report: Value = serde_json::from_slice(&desk.run("check a.toml --json").stdout).unwrap();
-        assert!(report["checks"].is_array() && with_status(&report, "fail").contains(&code), "{keys}: {report:#}");
+        let fails = report["checks"].is_array() && with_status(&report, "fail").contains(&code);
+        missed.extend((!fails).then_some(keys));
     }
+    assert!(missed.is_empty(), "{missed:#?}");
+
+    let mut layers = doll::layers();
+    layers.insert(7, shape("nose", IRIS, oval([101.0, 80.0, 7.0, 9.0])));
+    desk.write("doll.psd", doll::document(layers).to_psd());
+    assert_eq!(with_status(&desk.answer("check doll.psd", 1), "fail"), ["blink-closes"]);
 }
 
 #[test]
@@ -153,6 +163,7 @@ fn each_lint_names_its_fault() {
     let desk = Desk::with_doll();
     for (keys, code) in [
         ("chains.hair_l.points = [[230, 10], [230, 60]]", "link-off-art"),
+        ("bind.fcae = ['head']", "rig-name"),
         ("bones.hip.at = [120, 100]", "hip-misplaced"),
         ("chains.skirt.points = [[120, 240], [130, 260], [175, 330]]", "chains-pinch"),
         ("parts.leave_out = ['face']", "not-rigged"),
@@ -161,13 +172,18 @@ fn each_lint_names_its_fault() {
         desk.write_puppet(keys);
         assert!(column(rows(&desk.json("inspect a.toml")["warnings"]), "code").contains(&code), "{keys}");
     }
+    let mut layers = doll::layers();
+    layers.retain(|layer| !layer.name.starts_with("handwear"));
+    layers.push(shape("handwear", [200, 200, 230], oval([120.0, 190.0, 55.0, 14.0])));
+    desk.write("doll.psd", doll::document(layers).to_psd());
+    assert_eq!(column(rows(&desk.json("inspect doll.psd")["warnings"]), "code"), ["limbs-merged"]);
 }
 
 #[test]
 fn every_fault_of_a_puppets_file_is_listed() {
     let desk = Desk::with_doll();
     desk.write_puppet(
-        "bones.hed.tip = [1, 2]\nbones.hip.parent = 'head'\nchains.skirt.sway = nan\nbind.fcae = ['head']\n\
+        "bones.hed.tip = [1, 2]\nbones.hip.parent = 'head'\nchains.skirt.sway = nan\nbind.face = ['nek']\n\
          clips.a.bones.root.rotate = [[1, 0], [0.5, 3]]\n\
          constraints = [{ type = 'physics', name = 'a', bone = 'root', strength = 20000 }]",
     );
@@ -175,7 +191,7 @@ fn every_fault_of_a_puppets_file_is_listed() {
     let said = problems.to_string();
     for expected in [
         "did you mean `head`?",
-        "did you mean `face`?",
+        "did you mean `neck`?",
         "hangs from itself",
         "chains.skirt.sway",
         "times that rise",

@@ -1,6 +1,7 @@
 //! The proposed bones with the file's laid over them, as a tree.
 
 use glam::{Affine2, Vec2};
+use tronie_report::Problem;
 
 use super::{Faults, position};
 use crate::mesh::Joint;
@@ -29,6 +30,8 @@ pub(crate) struct Skeleton {
     pub chains: Vec<Chain>,
     /// The bones that move each part.
     pub bound: Vec<Vec<usize>>,
+    /// Bindings of parts that are not there.
+    pub strays: Vec<Problem>,
     /// Where the rig's origin is on the canvas.
     pub ground: Vec2,
     /// Rig pixels to one of the file's.
@@ -134,15 +137,27 @@ impl Skeleton {
         let mut plan = proposal.clone();
         lay_bones(&mut plan.bones, spec, faults);
         lay_chains(&mut plan.chains, spec, faults);
+        let mut strays = Vec::new();
         for (part, bones) in &spec.bind {
-            if let Some(index) = faults.find("bind", part, "a part", plan.binds.iter().map(|(name, _)| name.as_str())) {
+            // Parts come and go as the layers and their edits change, which must not stop the puppet from being drawn.
+            let mut stray = Faults::default();
+            if let Some(index) = stray.find("bind", part, "a part", plan.binds.iter().map(|(name, _)| name.as_str())) {
                 plan.binds[index].1.clone_from(bones);
             }
+            strays.extend(stray.finish().err().into_iter().flat_map(|refusal| refusal.problems));
         }
         let root = Bone { name: "root".into(), parent: None, length: 0.0, setup: Local::at(Vec2::ZERO, 0.0) };
         let joints = vec![Joint { parent: None, segment: [ground; 2], hangs: false }];
-        let mut skeleton =
-            Self { bones: vec![root], joints, bases: vec![Basis::Art], chains: vec![], bound: vec![], ground, scale };
+        let mut skeleton = Self {
+            bones: vec![root],
+            joints,
+            bases: vec![Basis::Art],
+            chains: vec![],
+            bound: vec![],
+            strays,
+            ground,
+            scale,
+        };
         skeleton.grow(flatten(&plan), faults);
         for PlannedChain { name, points, sway_deg, .. } in plan.chains {
             let links = (1..points.len()).filter_map(|link| skeleton.named(&link_name(&name, link - 1))).collect();

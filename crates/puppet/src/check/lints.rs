@@ -18,6 +18,7 @@ const PINCH: f32 = 0.008;
 
 pub(crate) fn lints(survey: &Survey, body: &Body, skeleton: &Skeleton, face: &Face, rig: &Rig) -> Vec<Problem> {
     let mut found = unrigged(survey, skeleton, face);
+    found.extend_from_slice(&skeleton.strays);
     found.extend(hip(survey, skeleton));
     found.extend(skeleton.chains.iter().filter_map(|chain| off_art(survey, skeleton, chain)));
     found.extend(pinches(survey, skeleton));

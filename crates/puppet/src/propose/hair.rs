@@ -60,9 +60,15 @@ impl Draft<'_> {
     pub(super) fn front_hair(&mut self) {
         let (hair, face) = (self.on_head(Role::FrontHair), self.body.head.face);
         let hairline = face.least.y * 0.6;
+        let locks = self.side_masses(true, &hair, face.least.y * 0.3, 0.6 * face.most.y);
+        let of_locks = self.plan.chains.iter().filter(|chain| locks.contains(&chain.name));
+        let taken: Vec<_> = of_locks.map(|lock| self.body.head.to_own(lock.points[0]).x).collect();
         let mut chains = Vec::new();
         for (stem, across) in [("fringe_r", 0.28), ("fringe", 0.5), ("fringe_l", 0.72)] {
             let x = face.at(across, 0.0).x;
+            if taken.iter().any(|lock| (lock - x).abs() < 0.14 * face.size().x) {
+                continue;
+            }
             let in_column = |point: Vec2| (point.x - x).abs() < 0.08 * face.size().x;
             let column = hair.such(|point| in_column(point) && (hairline..0.5 * face.most.y).contains(&point.y));
             if let Some(bounds) = column.bounds().filter(|column| column.size().y > 0.1 * face.size().y) {
@@ -70,7 +76,7 @@ impl Draft<'_> {
                 chains.extend(self.head_chain(stem, points, FRINGE_SWAY));
             }
         }
-        chains.extend(self.side_masses(true, &hair, face.least.y * 0.3, 0.6 * face.most.y));
+        chains.extend(locks);
         chains.extend(self.tuft(&hair));
         self.bind(&self.all(&[Role::FrontHair]), &["head"], &chains);
     }

@@ -156,7 +156,12 @@ impl Draft<'_> {
         self.bone("hip", "root", [hip.0, self.body.chest()], hip.1);
         self.bone("chest", "hip", [self.body.chest(), neck.0], chest_basis);
         self.bone("neck", "chest", [neck.0, skull.0], neck.1);
-        self.bone("head", "neck", [skull.0, head.at(0.5, 0.0)], skull.1);
+        self.bone(
+            "head",
+            "neck",
+            [skull.0, head.at(0.5, 0.0)],
+            if head.basis == Basis::Guess { Basis::Guess } else { skull.1 },
+        );
         self.bind(&self.all(&[Role::Neck]), &["chest", "neck", "head"], &[]);
         self.bind(&self.all(&[Role::Topwear, Role::Neckwear]), &["hip", "chest"], &[]);
         let of_head: Vec<_> = Role::ALL.iter().copied().filter(|role| role.is_of_head()).collect();
