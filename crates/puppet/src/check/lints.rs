@@ -136,6 +136,12 @@ fn limbs(survey: &Survey, body: &Body) -> Vec<Problem> {
         Problem::new(code::LIMBS_MERGED, &survey.parts[part].name, "both arms in one part", "a part for each arm", fix)
     };
     let mut found: Vec<_> = unsided.into_iter().filter(spans_the_body).map(merged).collect();
+    let left_arm = survey.shown(|part| part.role == Role::Handwear && part.side == Some(Side::Left));
+    if survey.touches(&survey.cloud_on(&[Role::Handwear], Side::Right), &left_arm) {
+        let (text, fix) =
+            ("arms that touch, so neither sways", "if they are divided wrongly, draw a line under `parts.seams`");
+        found.push(Problem::new(code::LIMBS_MERGED, "handwear", text, "arms that are apart", fix));
+    }
     let [right, left] = [Side::Right, Side::Left].map(|side| survey.cloud_on(&[Role::Legwear], side));
     let order = |down: f32| {
         let y = right.bounds()?.at(0.0, down).y;
