@@ -28,8 +28,11 @@ use crate::problems::Problems;
 use crate::source::{Makings, is_character_file, stock_name};
 use crate::{Choice, Kind, cast, code, limits};
 
-/// How the file of one kind is read: its keys, and what they stand for given the problems so far.
-fn reading(kind: Kind) -> (Form, fn(&Chain, Problems) -> Result<Makings>) {
+/// What the files of a chain stand for, given the problems so far.
+type Interpreter = fn(&Chain, Problems) -> Result<Makings>;
+
+/// How the file of one kind is read: its keys, and their meaning.
+fn reading(kind: Kind) -> (Form, Interpreter) {
     match kind {
         Kind::Figure => (Form::of::<FigureFile>(), figure::makings),
         Kind::Puppet => (Form::of::<PuppetFile>(), puppet::makings),

@@ -33,7 +33,8 @@ fn the_cast_is_listed_and_within_its_triangles() {
 fn every_stock_piece_can_be_worn() {
     let desk = Desk::new();
     let catalogue = desk.json("inspect");
-    let pieces = rows(&catalogue["pieces"]).iter().map(|name| name.as_str().unwrap()).filter(|name| !name.ends_with("_kit"));
+    let pieces =
+        rows(&catalogue["pieces"]).iter().map(|name| name.as_str().unwrap()).filter(|name| !name.ends_with("_kit"));
     for some in pieces.collect::<Vec<_>>().chunks(8) {
         // Later pieces may hide earlier ones, so each is only asked not to be refused, and the last to be seen.
         dress(&desk, &format!("wear = {some:?}"));
@@ -79,13 +80,17 @@ fn covered_skin_and_hair_are_dropped_and_clothes_only_if_asked() {
 fn the_team_colour_and_a_design_are_painted() {
     let desk = Desk::new();
     desk.write("flag.toml", "[[part]]\nlevels = [2, 5]\nemblem = { at = [0, 3.5], size_mm = 200 }");
-    desk.write("disc.svg", "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><circle cx='1' cy='1' r='1' fill='#0f0'/></svg>");
+    desk.write(
+        "disc.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><circle cx='1' cy='1' r='1' fill='#0f0'/></svg>",
+    );
     tronie::save_png(&Picture::filled(900, 900, [0, 255, 0, 255]), desk.path("square.png")).unwrap();
     let seen = |line: &str| {
         dress(&desk, &format!("wear = ['flag.toml']\n{line}"));
         green(&desk.drawn("a.toml"))
     };
-    let [plain, disc, square, team] = ["", "emblem = 'disc.svg'", "emblem = 'square.png'", "team = '#00ff00'"].map(seen);
+    let [plain, disc, square, team] =
+        ["", "emblem = 'disc.svg'", "emblem = 'square.png'", "team = '#00ff00'"].map(seen);
     assert!(plain == 0 && disc > 30 && square > disc && team > square, "{plain} {disc} {square} {team}");
     dress(&desk, "wear = ['flag.toml']\nemblem = 'square.png'");
     desk.refused("draw a.toml -o square.png", &["overwrites-input"]);
@@ -94,7 +99,10 @@ fn the_team_colour_and_a_design_are_painted() {
 #[test]
 fn every_fault_in_a_piece_is_listed_with_its_line() {
     let desk = Desk::new();
-    desk.write("bad.toml", "[[part]]\nlevles = [1, 2]\nroom_mm = 'wide'\nsides = 5\n\n[[part]]\nshape = 'sweep'\npath = [[0, 0]]");
+    desk.write(
+        "bad.toml",
+        "[[part]]\nlevles = [1, 2]\nroom_mm = 'wide'\nsides = 5\n\n[[part]]\nshape = 'sweep'\npath = [[0, 0]]",
+    );
     dress(&desk, "wear = ['bad.toml']");
     let problems = desk.refused("inspect a.toml", &["piece-invalid"; 4]);
     for (object, place) in column(&problems, "object").iter().zip(["2: levles", "3: room_mm", "4: sides", "6: path"]) {
@@ -134,7 +142,8 @@ fn skin_and_hair_that_come_through_fail_and_the_kit_passes() {
     let desk = Desk::new();
     let results = |name: &str| {
         let answer: Value = serde_json::from_slice(&desk.run(&format!("check {name} --json")).stdout).unwrap();
-        ["skin-through-cloth", "hair-through-helmet"].map(|code| rows(&answer["checks"]).iter().find(|check| check["code"] == code).unwrap().clone())
+        ["skin-through-cloth", "hair-through-helmet"]
+            .map(|code| rows(&answer["checks"]).iter().find(|check| check["code"] == code).unwrap().clone())
     };
     assert_eq!(column(&results("soldier"), "status"), ["pass"; 2]);
 
@@ -144,6 +153,9 @@ fn skin_and_hair_that_come_through_fail_and_the_kit_passes() {
     dress(&desk, "wear = ['splint.toml', 'cap.toml']");
     for (check, piece) in results("a.toml").iter().zip(["splint", "cap"]) {
         assert_eq!(check["status"], "fail", "{check}");
-        assert!(check["object"].as_str().unwrap().ends_with(piece) && check["found"].as_str().unwrap().contains("mm through it, in frame"));
+        assert!(
+            check["object"].as_str().unwrap().ends_with(piece)
+                && check["found"].as_str().unwrap().contains("mm through it, in frame")
+        );
     }
 }

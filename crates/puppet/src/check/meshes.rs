@@ -13,6 +13,9 @@ use crate::{Puppet, code};
 /// A triangle has turned over once its back is this large, in square pixels.
 const FOLDED_PX2: f32 = 0.25;
 
+/// The area of a triangle's back, with its index and the time.
+type Fold = (f32, (usize, f32));
+
 /// Each edge's length against its length at rest, or the other way if it has shrunk, with its vertices.
 fn stretches<'a>(shown: &'a Shown) -> impl Iterator<Item = (f32, [usize; 2])> + 'a {
     let edges = shown.attachment.triangles.iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
@@ -111,7 +114,7 @@ impl Puppet {
                     folds[shown.index] = worst(folds[shown.index].into_iter().chain(backs));
                 }
             }
-            let fold = |(slot, fold): (usize, Option<(f32, (usize, f32))>)| {
+            let fold = |(slot, fold): (usize, Option<Fold>)| {
                 let ((px2, (triangle, time_s)), slot) =
                     (fold.filter(|(px2, _)| *px2 > FOLDED_PX2)?, &self.rig.slots[slot]);
                 let corners =
