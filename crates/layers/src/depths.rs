@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tronie_report::{Problem, Result, plain_name};
 
-use crate::{Art, Content, Document, code, files};
+use crate::{Art, Content, Document, Layer, code, files};
 
 /// Gives the layers the depths that lie beside their file. Depths are optional, so a bad file is only a warning.
 pub(crate) fn read_beside(psd: &Path, document: &mut Document) {
@@ -49,6 +49,18 @@ fn from_json(path: &Path, document: &mut Document) -> Result<()> {
         layer.depth = entry.and_then(|entry| of_entry(entry, path, &layer.name, &mut document.warnings));
     }
     Ok(())
+}
+
+pub(crate) fn to_json(document: &Document) -> String {
+    let entry = |layer: &Layer| {
+        let (rect, depth) = (layer.rect(), (f64::from(layer.depth?) * 1e4).round() / 1e4);
+        Some((
+            layer.name.clone(),
+            json!({ "depth_median": depth, "xyxy": [rect.left, rect.top, rect.right, rect.bottom] }),
+        ))
+    };
+    let parts: serde_json::Map<_, _> = document.layers.iter().filter_map(entry).collect();
+    format!("{}\n", json!({ "frame_size": [document.height, document.width], "parts": parts }))
 }
 
 fn from_maps(path: &Path, document: &mut Document) -> Result<()> {

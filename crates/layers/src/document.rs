@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tronie_raster::Picture;
 use tronie_report::{Problem, Result};
 
-use crate::{Art, Blend, Mask, Rect, depths, files, folder, psd};
+use crate::{Art, Blend, Mask, Rect, Role, Side, depths, files, folder, psd};
 
 /// A layered picture.
 #[derive(Clone, Debug, Default)]
@@ -80,6 +80,22 @@ impl Document {
         psd::write(self)
     }
 
+    /// The depths of its layers, as See-through writes them in `NAME.psd.json`.
+    pub fn depths_json(&self) -> String {
+        depths::to_json(self)
+    }
+
+    /// A canvas with an empty layer for each part of a puppet, named and in order, for an artist to paint on.
+    pub fn blank_puppet() -> Self {
+        let layers = |&role: &Role| {
+            let sides = if role.is_paired() { vec![Side::Right.suffix(), Side::Left.suffix()] } else { vec![""] };
+            let layer = move |side| Layer::new(format!("{role}{side}"), Art::default());
+            sides.into_iter().map(move |side| Layer { hidden: role.is_alternative(), ..layer(side) })
+        };
+        let roles = Role::ALL.iter().filter(|role| !matches!(role, Role::Background | Role::Eye | Role::Unknown));
+        Self { width: 1536, height: 2048, layers: roles.flat_map(layers).collect(), ..Self::default() }
+    }
+
     /// The box of the canvas.
     pub fn canvas(&self) -> Rect {
         Rect::at(0, 0, self.width, self.height)
@@ -136,9 +152,16 @@ fn lay_all(layers: &[Layer], canvas: &mut Art) {
         let (base, clipped) = (&run[0], run[1..].iter().filter(|layer| !layer.hidden).collect::<Vec<_>>());
         match &base.content {
             Content::Art(art) if clipped.is_empty() => canvas.lay(art, base.blend, base.opacity),
-            Content::Group { layers, pass_through: true, masks } if clipped.is_empty() => {
+            Content::Group { layers, pass_through: true, masks }
+                if clipped.is_empty() || layers.iter().any(|layer| layer.blend != Blend::Normal) =>
+            {
                 let mut laid = canvas.within(base.rect().meet(canvas.rect()));
                 lay_all(layers, &mut laid);
+                for layer in clipped {
+                    let (shape, mut art) = (base.flattened(laid.rect()), layer.flattened(laid.rect()));
+                    art.fade(|x, y| shape.at(x, y)[3]);
+                    laid.tint(&art, layer.blend, layer.opacity);
+                }
                 let share = |x, y| masks.iter().fold(base.opacity, |s, mask| s * f32::from(mask.at(x, y)) / 255.0);
                 cross_fade(canvas, &laid, share);
             }

@@ -57,6 +57,7 @@ const PHRASES: &[(Role, &str)] = &[
     ),
 ];
 const CLOSED: &str = "close closed shut blink 閉 とじ つむり 瞑";
+const BEHIND: &str = "back rear behind 後 うしろ";
 const OPEN: &str = "open opened 開 あき あけ";
 /// Layers of shade and light are named for what casts them as often as for what they lie on.
 const SHADE: &str = "shadow shade shading 影";
@@ -70,6 +71,8 @@ pub struct Tag {
     pub side: Option<Side>,
     /// Whether the name says open or closed.
     open: Option<bool>,
+    /// Whether it says that the layer is at the back.
+    behind: bool,
 }
 
 impl Tag {
@@ -86,20 +89,26 @@ impl Tag {
         let role = matches.max().map(|(_, role)| role).filter(|_| !has(SHADE) && !has("author"));
         let role = role.or(has("blink").then_some(Role::Eye));
         let open = if has(CLOSED) { Some(false) } else { has(OPEN).then_some(true) };
-        Self { role, side, open }.settled()
+        Self { role, side, open, behind: has(BEHIND) }.settled()
     }
 
     /// The tag of a layer inside a group, which says what the layer's own name does not.
     #[must_use]
     pub fn inside(self, group: Self) -> Self {
-        Self { role: self.role.or(group.role), side: self.side.or(group.side), open: self.open.or(group.open) }
-            .settled()
+        Self {
+            role: self.role.or(group.role),
+            side: self.side.or(group.side),
+            open: self.open.or(group.open),
+            behind: self.behind || group.behind,
+        }
+        .settled()
     }
 
     fn settled(self) -> Self {
         let role = match (self.role, self.open) {
             (Some(role), Some(false)) if role.is_of_eye() => Some(Role::EyeClose),
             (Some(Role::Mouth), Some(true)) => Some(Role::MouthOpen),
+            (Some(Role::FrontHair), _) if self.behind => Some(Role::BackHair),
             (role, _) => role,
         };
         Self { role, ..self }

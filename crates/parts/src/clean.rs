@@ -1,7 +1,7 @@
 //! Taking away what is no part of the figure: backdrops, and the haze, specks and junk layers that a model leaves.
 
 use rayon::prelude::*;
-use tronie_layers::{Content, Document, Rect, Role, Side};
+use tronie_layers::{Blend, Content, Document, Rect, Role, Side};
 use tronie_report::plain_name;
 
 use crate::color::{HALF, HAZE, SOLID};
@@ -27,6 +27,14 @@ pub(crate) fn clean(parts: &mut Vec<Part>, canvas: Rect, see_through: bool) -> V
         let speck = (SPECK_PIXELS * canvas.area() as f32 / (1280.0 * 1280.0)) as usize;
         parts.par_iter_mut().for_each(|part| clear_haze_and_specks(part, speck));
     }
+    // With no figure to be the backdrop of, every layer is just part of a picture.
+    let is_known = |part: &Part| {
+        part.shown && !matches!(part.role, Role::Background | Role::Unknown) && part.art.count_over(0) > 0
+    };
+    let has_figure = parts.iter().any(is_known);
+    if !has_figure {
+        parts.iter_mut().filter(|part| part.role == Role::Background).for_each(|part| part.role = Role::Unknown);
+    }
     let solid: Vec<usize> = parts.iter().map(|part| part.art.count_over(HALF)).collect();
     let has_face = parts.iter().any(|part| plain_name(&part.name) == "face");
     let (all_solid, mut solid, mut dropped) = (solid.iter().sum::<usize>(), solid.into_iter(), Vec::new());
@@ -36,7 +44,10 @@ pub(crate) fn clean(parts: &mut Vec<Part>, canvas: Rect, see_through: bool) -> V
         let why = if area == 0 {
             "it holds no art"
         } else if part.role == Role::Background
-            || part.role == Role::Unknown && rest > 0 && area >= canvas.area() * 49 / 50
+            || has_figure
+                && part.role == Role::Unknown
+                && part.blend == Blend::Normal
+                && area >= canvas.area() * 49 / 50
         {
             "it is a backdrop"
         } else if see_through && has_face && plain_name(&part.name) == "head" {

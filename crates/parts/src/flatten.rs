@@ -9,7 +9,7 @@ use std::ops::Range;
 use tronie_layers::{Art, Blend, Content, Document, Layer, Mask, Rect, Role, Tag};
 use tronie_report::plain_name;
 
-use crate::{Edits, Part};
+use crate::{Edits, Part, stack};
 
 /// A group that stands for one thing.
 struct Thing {
@@ -85,7 +85,8 @@ impl Flattener {
         tag
     }
 
-    fn add_all<'a>(&mut self, layers: &'a [Layer], context: &Context<'a>) {
+    /// Returns what [`Self::add`] does for each unclipped layer.
+    fn add_all<'a>(&mut self, layers: &'a [Layer], context: &Context<'a>) -> Vec<Range<usize>> {
         // In PSDTool's marks, `!` is always shown, and only one `*` of a group is.
         let picked = layers.iter().rfind(|layer| layer.name.starts_with('*') && !layer.hidden);
         let is_hidden = |layer: &Layer| match layer.name.chars().next() {
@@ -93,12 +94,15 @@ impl Flattener {
             Some('*') => !picked.is_some_and(|picked| std::ptr::eq(picked, layer)),
             _ => layer.hidden,
         };
+        let mut spans = Vec::new();
         for run in layers.chunk_by(|_, next| next.clipped).filter(|run| !is_marker(&run[0])) {
             let base = self.add(&run[0], is_hidden(&run[0]), context);
             for layer in &run[1..] {
-                self.add_clipped(layer, is_hidden(layer), base.clone(), context);
+                self.add_clipped(layer, is_hidden(layer), &run[0], base.clone(), context);
             }
+            spans.push(base);
         }
+        spans
     }
 
     /// Returns the indices of the parts that hold the layer.
@@ -123,11 +127,14 @@ impl Flattener {
                 self.things.push(Thing { name: layer.name.clone(), within: outer.thing, pivot, first_part: None });
             }
             context.masks.extend(masks);
-            self.add_all(layers, &context);
-            return first.min(self.parts.len().saturating_sub(1))..self.parts.len();
+            let spans = self.add_all(layers, &context);
+            return spans
+                .into_iter()
+                .filter(|span| !span.is_empty())
+                .fold(first..self.parts.len(), |all, span| all.start.min(span.start)..all.end);
         }
 
-        let art = self.art(layer, &context);
+        let mut art = self.art(layer, &context);
         let merges = outer.thing.is_some() && !stands_alone && context.tag == outer.tag;
         if art.rect().is_empty() {
             return first..first;
@@ -143,7 +150,13 @@ impl Flattener {
         } else if !layer.blend.is_realtime() {
             let behind = self.parts.iter_mut().filter(|part| part.shown && !context.hidden && !context.left_out);
             behind.for_each(|part| part.art.tint(&art, layer.blend, 1.0));
-            return first..first;
+            // Where nothing is behind it, it shows as a normal layer does.
+            let cover = stack::composite(&self.parts, art.rect());
+            art.fade(|x, y| if cover.at(x, y)[3] > 0 { 0 } else { 255 });
+            if art.count_over(0) > 0 {
+                self.push(&layer.name, layer, art.trimmed(), &context, false);
+            }
+            return if context.hidden { first } else { 0 }..self.parts.len();
         }
         // A nameless layer among the named ones of an eye is a highlight or a shadow, and no whole eye.
         let is_detail = context.tag.role == Some(Role::Eye) && self.origins.last() == Some(&(outer.thing, false));
@@ -159,7 +172,7 @@ impl Flattener {
         first..first + 1
     }
 
-    fn add_clipped(&mut self, layer: &Layer, hidden: bool, base: Range<usize>, outer: &Context) {
+    fn add_clipped(&mut self, layer: &Layer, hidden: bool, on: &Layer, base: Range<usize>, outer: &Context) {
         let tag = self.tag(layer, outer.tag);
         let left_out = self.leave_out.contains(&plain_name(&layer.name));
         let mut art = self.art(layer, &Context { opacity: layer.opacity, ..Context::default() });
@@ -178,7 +191,16 @@ impl Flattener {
                 self.parts.last_mut().into_iter().for_each(|part| part.clip = Some(base.start));
             }
             _ if hidden || left_out => {}
-            _ => self.parts[base].iter_mut().for_each(|part| part.art.tint(&art, layer.blend, 1.0)),
+            _ => {
+                let shape = on.flattened(art.rect());
+                for part in &mut self.parts[base] {
+                    // The part may hold other layers beside the one that this is clipped to.
+                    let (mut art, alpha) =
+                        (art.within(part.art.rect().meet(art.rect())), |pixel: [u8; 4]| u32::from(pixel[3]));
+                    art.fade(|x, y| (alpha(shape.at(x, y)) * 255 / alpha(part.art.at(x, y)).max(1)).min(255) as u8);
+                    part.art.tint(&art, layer.blend, 1.0);
+                }
+            }
         }
     }
 
@@ -200,8 +222,9 @@ impl Flattener {
         if context.left_out {
             self.left_out.push(self.parts.len());
         }
+        let blend = if layer.blend.is_realtime() { layer.blend } else { Blend::Normal };
         let part = Part::new(name, role, context.tag.side, art);
-        self.parts.push(Part { shown: !context.hidden, depth: layer.depth, blend: layer.blend, ..part });
+        self.parts.push(Part { shown: !context.hidden, depth: layer.depth, blend, ..part });
         self.origins.push((context.thing, merged));
     }
 }

@@ -70,6 +70,13 @@ impl<T: Copy> Grid<T> {
 }
 
 impl Grid<bool> {
+    /// These pixels, in their box with a margin.
+    pub fn marking(marked: &[(i32, i32)], margin: i32) -> Self {
+        let mut grid = Self::filled(bounds(marked.iter().copied()).grown(margin), false);
+        marked.iter().for_each(|&at| grid[at] = true);
+        grid
+    }
+
     #[inline]
     pub fn holds(&self, x: i32, y: i32) -> bool {
         self.rect.contains(x, y) && self[(x, y)]
@@ -127,4 +134,9 @@ impl<T> IndexMut<(i32, i32)> for Grid<T> {
 #[inline]
 pub(crate) fn pixels(rect: Rect) -> impl Iterator<Item = (i32, i32)> + Clone {
     rect.rows().flat_map(move |y| rect.columns().map(move |x| (x, y)))
+}
+
+/// The box of some pixels.
+pub(crate) fn bounds(pixels: impl Iterator<Item = (i32, i32)>) -> Rect {
+    pixels.fold(Rect::default(), |rect, (x, y)| rect.join(Rect::at(x, y, 1, 1)))
 }

@@ -25,6 +25,7 @@ mod place;
 mod report;
 mod resample;
 mod sides;
+mod spoil;
 mod stack;
 
 pub use assemble::assemble;
@@ -33,4 +34,5 @@ pub use edits::{Cut, Edits, Patch};
 pub use fit::Fit;
 pub use inputs::{Inputs, Source};
 pub use report::{Bars, Dropped, Hole, Likeness, Report};
+pub use spoil::Spoiling;
 pub use tronie_layers::{Art, Blend, Document, Rect, Role, Side};

@@ -36,7 +36,7 @@ pub(crate) fn holes(
     for (owner, pixel) in covered.values.iter_mut().zip(&stack.picture.pixels) {
         *owner = owner.or((pixel[3] > HALF).then_some(0));
     }
-    let found = paint::holes(&covered, painting);
+    let found = paint::holes(parts, &covered, painting);
     found.iter().flat_map(|hole| hole.pixels()).for_each(|at| figure[at] = true);
     let describe = |hole: &crate::islands::Island| {
         let beside = hole.pixels().flat_map(|(x, y)| AROUND.map(|(dx, dy)| owners.get(x + dx, y + dy).flatten()));

@@ -30,10 +30,14 @@ pub(crate) fn is_always_before(front: Role, back: Role) -> bool {
 /// often on both sides of the figure, and are better split than the body is.
 fn cost_of_splitting(role: Role) -> f32 {
     match role {
-        Role::Objects => 0.1,
-        Role::Headwear | Role::BackHair | Role::Wings | Role::Tail | Role::Unknown => 0.3,
+        Role::Objects | Role::Headwear => 0.1,
+        Role::BackHair | Role::Wings | Role::Tail | Role::Unknown => 0.5,
         _ => 1.0,
     }
+}
+
+pub(crate) fn is_often_split(role: Role) -> bool {
+    cost_of_splitting(role) < 1.0
 }
 
 /// The indices of the parts from back to front. `evidence[a][b]` says how plainly the painting shows `a` over `b`.

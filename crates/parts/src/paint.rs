@@ -4,6 +4,7 @@
 //! from the painting: tone, order, splits, missing art, outlines, and last the pixels themselves. Since a part takes
 //! the painting's pixels only after every edge is where the painting has it, none takes a copy of a part in front.
 
+mod cut;
 mod edges;
 mod evidence;
 mod matte;
@@ -35,7 +36,9 @@ pub(crate) fn arrange(parts: &mut Vec<Part>, painting: &Painting, edits: &Edits,
 /// pixels no layer held.
 pub(crate) fn paint(parts: &mut Vec<Part>, painting: &Painting, is_exact: bool) -> usize {
     if is_exact
-        && holes(&stack::owners(parts, painting.rect()), painting).iter().all(|hole| hole.area < painting.area(20.0))
+        && holes(parts, &stack::owners(parts, painting.rect()), painting)
+            .iter()
+            .all(|hole| hole.area < painting.area(20.0))
     {
         return 0;
     }
@@ -43,9 +46,10 @@ pub(crate) fn paint(parts: &mut Vec<Part>, painting: &Painting, is_exact: bool) 
     tone::undo_drift(parts, &owners, painting);
     tone::match_locally(parts, &owners, painting);
     let mut recovered = strays::return_strays(parts, &owners, painting);
-    recovered += recover::recover(parts, painting);
+    // Slivers along an edge wait until the edge has been moved.
+    recovered += recover::recover(parts, painting, painting.reach * 2);
     edges::trace(parts, painting);
-    recovered += recover::recover(parts, painting);
+    recovered += recover::recover(parts, painting, 0);
     repaint::repaint(parts, painting);
     recovered
 }

@@ -4,7 +4,7 @@ use tronie_layers::{Art, Blend, Rect, Role, Side};
 
 use crate::Part;
 use crate::color::HALF;
-use crate::grid::{Grid, pixels};
+use crate::grid::{self, Grid, pixels};
 
 /// The part that is in front at each pixel.
 pub(crate) type Owners = Grid<Option<u16>>;
@@ -41,7 +41,7 @@ impl Part {
 
     /// Sets pixels, and makes room for them.
     pub(crate) fn paint(&mut self, painted: &[((i32, i32), [u8; 4])]) {
-        let rect = painted.iter().fold(self.art.rect(), |rect, &((x, y), _)| rect.join(Rect::at(x, y, 1, 1)));
+        let rect = self.art.rect().join(grid::bounds(painted.iter().map(|&(at, _)| at)));
         if rect != self.art.rect() {
             self.art = self.art.within(rect);
         }

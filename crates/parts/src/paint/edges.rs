@@ -1,18 +1,25 @@
 //! Moving each part's outline to where the painting has it, from front to back.
 //!
-//! A rim pixel that shows what lies behind is given up, working inward so that no hole opens behind an ink line. A
-//! pixel just outside that shows the part or its ink is taken, working outward. [`matte`] then softens the new edge.
+//! Each pixel near the outline is more like the part or more like what lies behind it. The new outline is the cut that
+//! best agrees with them, is short, and runs along edges of the painting. [`matte`] then softens it.
 
 use rayon::prelude::*;
-use tronie_layers::{Art, Blend, Rect};
+use tronie_layers::{Art, Blend, Role};
 
+use super::cut::cut;
 use super::{Painting, matte};
 use crate::Part;
-use crate::color::{HALF, SOLID, gap, luma, unmix, with_alpha};
+use crate::color::{HALF, SOLID, gap, luma, with_alpha};
 use crate::grid::{AROUND, Grid, STEP, pixels};
 
-/// A pixel further than this from what lies behind shows something else.
-const UNEXPLAINED: u8 = 20;
+/// Any difference beyond this is simply another colour.
+const WORST: i32 = 48;
+/// The most that ink counts as unlike the part that it outlines.
+const INK: i32 = 12;
+/// What each of the layer's pixels of distance from its own outline counts against a change, in levels of colour.
+const PULL: i32 = 3;
+/// The cost of the outline's length. This and the others were fitted by eye on See-through's output.
+const STIFFNESS: f32 = 40.0;
 /// Alpha from which a faint stroke, such as a wisp of hair, may be firmed up.
 const FAINT: u8 = 24;
 
@@ -26,6 +33,8 @@ struct Shape<'a> {
 pub(super) struct Site<'a> {
     pub art: &'a Art,
     pub painting: &'a Painting,
+
+    pub role: Role,
     /// The alpha of the parts in front.
     pub cover: &'a Grid<u8>,
     /// From front to back.
@@ -33,7 +42,7 @@ pub(super) struct Site<'a> {
 }
 
 pub(super) fn trace(parts: &mut [Part], painting: &Painting) {
-    let room = |part: &Part| part.art.rect().grown(painting.reach + 2).meet(painting.rect());
+    let room = |part: &Part| part.art.rect().grown(painting.reach * 2 + 2).meet(painting.rect());
     let plain = parts.iter().filter(|part| part.is_plain());
     let arts: Vec<Art> = plain.map(|part| part.art.within(room(part))).collect();
     let depths = |art: &Art| Grid::of_art(art, |pixel| pixel[3]).distances(|alpha| alpha <= HALF);
@@ -44,8 +53,8 @@ pub(super) fn trace(parts: &mut [Part], painting: &Painting) {
         let shape = &shapes[index];
         let overlaps = |other: &&Shape| !other.art.rect().meet(shape.art.rect()).is_empty();
         let behind = shapes[..index].iter().rev().filter(overlaps).collect();
-        let site = Site { art: shape.art, painting, cover: &cover, behind };
-        part.art = site.traced(&shape.depth, part.role.is_feature());
+        let site = Site { art: shape.art, painting, role: part.role, cover: &cover, behind };
+        part.art = site.traced(&shape.depth);
         pixels(part.art.rect()).zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > 0).for_each(
             |(at, pixel)| {
                 cover[at] = 255 - ((255 - u32::from(cover[at])) * (255 - u32::from(pixel[3])) / 255) as u8;
@@ -74,80 +83,88 @@ impl Site<'_> {
         std::iter::once(under).chain(over)
     }
 
-    /// How far a colour is from all that may show at a pixel without this part.
-    fn off_backdrop(&self, x: i32, y: i32, color: [u8; 4]) -> u8 {
-        self.backdrops(x, y).map(|backdrop| gap(backdrop, color)).min().unwrap_or_default()
-    }
-
     /// Whether the layers as they are already give the painting's pixel, as an artist's own do.
     pub fn is_exact(&self, x: i32, y: i32) -> bool {
         let stacked = self.backdrops(x, y).last().map(|under| Blend::Normal.over(under, self.art.at(x, y), 1.0));
         stacked.is_some_and(|stacked| gap(stacked, self.painting.at(x, y)) <= 2)
     }
 
-    fn shows_what_is_behind(&self, x: i32, y: i32) -> bool {
-        let painted = self.painting.at(x, y);
-        let (behind, own) = (u32::from(self.off_backdrop(x, y, painted)), u32::from(gap(self.art.at(x, y), painted)));
-        behind < 2 * u32::from(UNEXPLAINED) && behind * 2 + 8 < own
-    }
-
-    fn shows_this_part(&self, x: i32, y: i32, is_feature: bool) -> bool {
+    /// How much more a pixel is like this part than like what lies behind it.
+    pub fn likeness(&self, x: i32, y: i32) -> i32 {
         let (painted, unit) = (self.painting.at(x, y), self.painting.unit);
-        let here = self.off_backdrop(x, y, painted);
-        if here <= if is_feature { UNEXPLAINED / 2 } else { UNEXPLAINED } || self.is_exact(x, y) {
-            return false;
-        }
         let near = |reach: i32| AROUND.into_iter().map(move |(dx, dy)| (x + dx * reach, y + dy * reach));
-        let on_painting = |&(x, y): &(i32, i32)| self.painting.rect().contains(x, y);
-        let behind = near(unit).filter(on_painting).map(|(x, y)| self.off_backdrop(x, y, painted)).fold(here, u8::min);
-        let own = near(unit).chain(near(self.painting.reach + unit)).map(|(x, y)| self.art.at(x, y));
-        let backdrop = self.backdrops(x, y).last().unwrap_or_default();
-        let explains = |color: [u8; 4]| {
-            let (share, off) = unmix(painted, backdrop, color);
-            share > 0.5 && off < f32::from(behind) * 0.7
+        let (mut behind, mut is_ink) = (WORST, true);
+        for backdrop in self.backdrops(x, y) {
+            behind = behind.min(gap(backdrop, painted).into());
+            is_ink &= luma(painted) + 12 < luma(backdrop);
+        }
+        // The lines of the layers behind may be a little off too.
+        for shape in self.behind.iter().filter(|shape| shape.art.rect().contains(x, y)) {
+            for (reach, toll) in [(unit, 6), (unit * 2, 10)] {
+                if behind > toll {
+                    let colors = near(reach).map(|(x, y)| shape.art.at(x, y)).filter(|color| color[3] > HALF);
+                    behind = colors.map(|color| i32::from(gap(color, painted)) + toll).fold(behind, i32::min);
+                }
+            }
+            if shape.depth[(x, y)] > self.painting.reach as u16 * STEP {
+                break;
+            }
+        }
+        let off = |(x, y): (i32, i32), toll: i32| {
+            Some(self.art.at(x, y))
+                .filter(|color| color[3] >= if toll == 0 { FAINT } else { HALF / 4 * 3 })
+                .map_or(WORST, |color| i32::from(gap(color, painted)) + toll)
         };
-        let is_ink = behind > UNEXPLAINED && self.backdrops(x, y).all(|backdrop| luma(painted) + 20 < luma(backdrop));
-        is_ink || own.filter(|color| color[3] >= FAINT).any(explains)
+        let mut own = off((x, y), 0).min(WORST);
+        for (reach, toll) in [(unit, 3), (self.painting.reach + unit, 6), (self.painting.reach * 2 + unit, 9)] {
+            if own > toll {
+                own = near(reach).map(|at| off(at, toll)).fold(own, i32::min);
+            }
+        }
+        // The ground of a scene is only a guess where the figure covers it.
+        if self.painting.plain.is_none() && self.behind.iter().all(|shape| shape.art.at(x, y)[3] <= HALF) {
+            return (behind - own) / 3;
+        }
+        // An ink line belongs to the part that it outlines, and is no lighter than that.
+        let mut beside = near(unit)
+            .chain(near(self.painting.reach + unit))
+            .map(|(x, y)| self.art.at(x, y))
+            .filter(|color| color[3] > HALF);
+        behind - if is_ink && beside.any(|color| luma(painted) < luma(color) + 12) { own.min(INK) } else { own }
     }
 
-    fn traced(&self, depth: &Grid<u16>, is_feature: bool) -> Art {
-        let (rect, reach) = (self.art.rect(), self.painting.reach as u16 * STEP + 1);
+    fn traced(&self, depth: &Grid<u16>) -> Art {
+        let (rect, painting, is_feature) = (self.art.rect(), self.painting, self.role.is_feature());
+        let (reach, unit) = (painting.reach as u16 * STEP + 1, painting.unit * i32::from(STEP));
         let alpha = Grid::of_art(self.art, |pixel| pixel[3]);
-        let sheer = sheer(&alpha, self.painting.reach);
-        let is_open = |x: i32, y: i32| rect.contains(x, y) && self.cover[(x, y)] < HALF / 2 && !sheer.holds(x, y);
+        let sheer = sheer(&alpha, painting.reach);
+        let is_open = |(x, y): (i32, i32)| self.cover[(x, y)] < HALF / 2 && !sheer.holds(x, y);
         let mut inside = alpha.map(|alpha| alpha > HALF);
-        let outside_by = alpha.distances(|alpha| alpha > if is_feature { FAINT } else { HALF });
-
-        let rim = pixels(rect).filter(|&at| depth[at] == STEP).collect();
-        spread(&mut inside, false, rim, |x, y| {
-            is_open(x, y) && depth[(x, y)] <= reach + STEP && self.shows_what_is_behind(x, y)
-        });
-        let beside =
-            pixels(rect).filter(|&at| depth[at] == 0 && (outside_by[at] <= STEP || alpha[at] >= FAINT)).collect();
-        spread(&mut inside, true, beside, |x, y| {
-            let is_near = outside_by[(x, y)] <= reach || alpha[(x, y)] >= FAINT;
-            is_near && depth[(x, y)] == 0 && is_open(x, y) && self.shows_this_part(x, y, is_feature)
-        });
-        // A lone pixel that was taken or given up is noise.
-        let is_lone = |&(x, y): &(i32, i32)| {
-            inside[(x, y)] != (alpha[(x, y)] > HALF)
-                && AROUND.iter().filter(|(dx, dy)| inside.holds(x + dx, y + dy) == inside[(x, y)]).count()
-                    < 1 + usize::from(!is_feature)
+        let away = alpha.distances(|alpha| alpha > if is_feature { FAINT } else { HALF });
+        // A brow crosses the lines of the fringe, and must not take them along.
+        let outward = if self.role == Role::Eyebrow { unit as u16 } else { reach * 2 };
+        let is_near =
+            |&at: &(i32, i32)| depth[at] <= reach * 2 && (away[at] <= outward || alpha[at] >= FAINT) && is_open(at);
+        let gain = |(x, y): (i32, i32)| {
+            let at = (x, y);
+            let signed =
+                i32::from(depth[at]) - i32::from(away[at].min(if alpha[at] >= FAINT { STEP } else { u16::MAX }));
+            // Over the ground an outline may be far out, with pale cloth inside it. Over another part it may be that part's.
+            let is_over_a_part = || self.behind.iter().any(|shape| shape.art.at(x, y)[3] > HALF);
+            let pull = if signed < 0 && is_over_a_part() { PULL * 2 } else { PULL };
+            let prior = (i32::from(alpha[at]) - 128) / 32 + signed * pull / unit;
+            let seen = if alpha[at] > 0 && self.is_exact(x, y) { prior } else { self.likeness(x, y) };
+            (at, (prior + seen) * 4)
         };
-        for at in pixels(rect).filter(is_lone).collect::<Vec<_>>() {
-            inside[at] = !inside[at];
-        }
+        let band: Vec<_> = pixels(rect).filter(is_near).collect();
+        let band: Vec<_> = band.into_par_iter().with_min_len(512).map(gain).collect();
+        let stiffness = STIFFNESS * painting.unit as f32 * if is_feature { 0.25 } else { 1.0 };
+        let costs: [i32; 256] =
+            std::array::from_fn(|edge| (stiffness * (0.25 + (-(edge as f32 / 20.0).powi(2)).exp())) as i32);
+        cut(&mut inside, &band, |a, b| {
+            if is_open(b) { costs[usize::from(gap(painting.at(a.0, a.1), painting.at(b.0, b.1)))] } else { 0 }
+        });
         matte::soften(self, &inside, &sheer)
-    }
-}
-
-/// Sets the pixels that pass a test, from the given ones through those that touch them.
-fn spread(inside: &mut Grid<bool>, to: bool, mut waiting: Vec<(i32, i32)>, passes: impl Fn(i32, i32) -> bool) {
-    while let Some((x, y)) = waiting.pop() {
-        if inside.get(x, y) == Some(!to) && passes(x, y) {
-            inside[(x, y)] = to;
-            waiting.extend(AROUND[..4].iter().map(|(dx, dy)| (x + dx, y + dy)));
-        }
     }
 }
 
@@ -159,8 +176,5 @@ fn sheer(alpha: &Grid<u8>, reach: i32) -> Grid<bool> {
             && AROUND.iter().all(|(dx, dy)| is_partial(x + dx * reach, y + dy * reach) && is_partial(x + dx, y + dy))
     };
     let cores: Vec<_> = pixels(alpha.rect).filter(is_core).collect();
-    let rect = cores.iter().fold(Rect::default(), |rect, &(x, y)| rect.join(Rect::at(x, y, 1, 1))).grown(reach + 1);
-    let mut sheer = Grid::filled(rect, false);
-    cores.into_iter().for_each(|at| sheer[at] = true);
-    sheer.grown(reach + 1)
+    Grid::marking(&cores, reach + 1).grown(reach + 1)
 }

@@ -5,11 +5,11 @@
 //! Processing", 2011).
 
 use rayon::prelude::*;
-use tronie_layers::Rect;
+use tronie_layers::{Rect, Role};
 
 use super::Painting;
 use crate::Part;
-use crate::color::{HALF, gap};
+use crate::color::{HALF, gap, unmix};
 use crate::grid::{Grid, pixels};
 
 /// A layer's pooled difference from the painting, or [`ABSENT`].
@@ -19,6 +19,9 @@ pub(super) const ABSENT: u8 = u8::MAX;
 const WORST: u8 = 70;
 /// A lead of up to this much is within the faults of a repaint.
 pub(super) const DOUBT: u8 = 6;
+
+/// The evidence of a brow that shows through hair, which outweighs the hair that shows through the brow.
+const SHOWS_THROUGH: f32 = 50.0;
 
 pub(super) fn none() -> Misfit {
     Grid::filled(Rect::default(), ABSENT)
@@ -82,5 +85,24 @@ pub(super) fn pairs(parts: &[Part], misfits: &[Misfit], painting: &Painting) -> 
     };
     let lost: Vec<Vec<f32>> = misfits.par_iter().map(losses).collect();
     let scale = 1000.0 / painting.figure_size;
-    (0..parts.len()).map(|winner| lost.iter().map(|lost| lost[winner].sqrt() * scale).collect()).collect()
+    // Edges that are a little off give a few false pixels against any true order.
+    let sure = |winner: usize, loser: usize| (lost[loser][winner] - lost[winner][loser] * 0.02).max(0.0).sqrt() * scale;
+    let shown = |winner: usize, loser: usize| match (parts[winner].role, parts[loser].role) {
+        (Role::Eyebrow, Role::FrontHair) if shows_through(&parts[winner], &parts[loser], painting) => SHOWS_THROUGH,
+        _ => sure(winner, loser),
+    };
+    (0..parts.len()).map(|winner| (0..parts.len()).map(|loser| shown(winner, loser)).collect()).collect()
+}
+
+/// Whether a brow is drawn faintly over the fringe. It must then be in front, or the fringe would keep a copy of it.
+fn shows_through(brow: &Part, hair: &Part, painting: &Painting) -> bool {
+    let mixes = pixels(brow.art.rect()).filter_map(|(x, y)| {
+        let (own, under) = (brow.art.at(x, y), hair.art.at(x, y));
+        // The painting just above and below, where the hair is bare, stands for the hair.
+        let bare = [-1, 1].map(|way| painting.at(x, y + way * (brow.art.rect().height() as i32 / 3 + painting.reach)));
+        let share = bare.map(|bare| unmix(painting.at(x, y), bare, own).0);
+        (own[3] > HALF && under[3] > HALF && gap(own, under) > 2 * DOUBT).then_some(share[0].min(share[1]))
+    });
+    let (count, sum) = mixes.fold((0.0, 0.0), |(count, sum), share| (count + 1.0, sum + share));
+    sum > 0.15 * count + 1.0
 }

@@ -2,7 +2,7 @@
 //! so its place between the two is its alpha, and it carries none of the backdrop's colour with it.
 
 use rayon::prelude::*;
-use tronie_layers::Art;
+use tronie_layers::{Art, Role};
 
 use super::edges::Site;
 use crate::color::{HALF, gap, unmix, with_alpha};
@@ -10,6 +10,8 @@ use crate::grid::{AROUND, Grid, STEP};
 
 /// Colours closer than this cannot be unmixed.
 const LEAST_CONTRAST: u8 = 24;
+/// The likeness from which a pixel near the part is its own, though it is outside its shape.
+const CRUMB: i32 = 16;
 /// A smaller share is noise.
 const LEAST_SHARE: f32 = 0.06;
 
@@ -21,9 +23,9 @@ pub(super) fn soften(site: &Site, inside: &Grid<bool>, sheer: &Grid<bool>) -> Ar
     art.picture.pixels.par_chunks_mut(rect.width().max(1) as usize).zip(rect.rows()).with_min_len(32).for_each(
         |(row, y)| {
             for (x, pixel) in rect.columns().zip(row) {
-                let is_settled = pixel[3] == 0 && edge.away[(x, y)] > STEP + 1
+                let is_settled = pixel[3] == 0 && edge.away[(x, y)] > edge.band() + STEP
                     || pixel[3] == 255 && edge.depth[(x, y)] > edge.band();
-                if !is_settled && !sheer.holds(x, y) {
+                if !is_settled && !sheer.holds(x, y) && site.cover[(x, y)] < 255 {
                     *pixel = if site.cover[(x, y)] < HALF / 2 { edge.open(x, y) } else { edge.covered(x, y) };
                 }
             }
@@ -57,6 +59,10 @@ impl Edge<'_> {
         {
             return own;
         }
+        // The tip of a lock is too thin for the cut to follow, but must not stay on what lies behind.
+        if self.away[(x, y)] > STEP + 1 && (site.role == Role::Eyebrow || site.likeness(x, y) < CRUMB) {
+            return [0; 4];
+        }
         let hard = if depth > 0 { with_alpha(painted, 255) } else { [0; 4] };
         let near =
             AROUND.into_iter().map(|(dx, dy)| (x + dx, y + dy)).filter(|&(x, y)| self.inside.rect.contains(x, y));
@@ -70,7 +76,9 @@ impl Edge<'_> {
         if depth > STEP && outer.iter().any(|&color| gap(color, backdrop) > contrast) {
             return hard;
         }
-        let deeper = near.filter(|&at| self.depth[at] > 0 && self.depth[at] >= depth && site.cover[at] < HALF);
+        let reach = site.painting.unit + 1;
+        let around = near.chain(AROUND.map(|(dx, dy)| (x + dx * reach, y + dy * reach)));
+        let deeper = around.filter(|&(x, y)| self.depth.get(x, y) >= Some(depth.max(1)) && site.cover[(x, y)] < HALF);
         let colors = deeper.map(|(x, y)| site.painting.at(x, y)).chain((own[3] > 0 && own != painted).then_some(own));
         let mixes = colors.filter(|&color| gap(color, backdrop) >= LEAST_CONTRAST).map(|color| {
             let (share, off) = unmix(painted, backdrop, color);
@@ -83,7 +91,14 @@ impl Edge<'_> {
         match fitting.min_by(|a, b| cost(a).total_cmp(&cost(b))) {
             Some((_, share, _)) if share < LEAST_SHARE && depth == 0 => [0; 4],
             Some((color, share, _)) if share < 1.0 - LEAST_SHARE * 2.0 => {
-                let share = if depth > 0 { share.max(0.3) } else { share.min(0.7) };
+                // Pale cloth may be just the colour of the ground.
+                let least =
+                    if depth > 0 && backdrop == site.painting.ground(x, y) && gap(own, backdrop) < 3 * LEAST_CONTRAST {
+                        0.3
+                    } else {
+                        0.0
+                    };
+                let share = if depth > 0 { share.max(least) } else { share.min(0.7) };
                 with_alpha(color, (share * 255.0) as u8)
             }
             _ => hard,
@@ -97,7 +112,8 @@ impl Edge<'_> {
         let open = near.filter(|&(x, y)| site.cover.get(x, y).is_some_and(|cover| cover < HALF / 2));
         let shown = open.clone().find(|&(x, y)| self.inside.holds(x, y));
         match shown {
-            _ if site.cover[(x, y)] == 255 || open.count() == 0 => own,
+            _ if own[3] == 0 && self.away[(x, y)] > STEP + 1 || open.count() == 0 => own,
+            Some(_) if site.role.is_feature() => own,
             Some((x, y)) if own[3] <= HALF => with_alpha(site.painting.at(x, y), 255),
             Some(_) => with_alpha(own, 255),
             None => [0; 4],

@@ -18,6 +18,8 @@ pub(crate) struct Painting {
     pub alpha: Option<Grid<u8>>,
     /// For a scene, the painting with the ground carried on under the edge of the figure.
     scenery: Option<Art>,
+    /// For a scene, the pixels that were well inside the layers as they came.
+    surely_figure: Option<Grid<bool>>,
     /// The size of one of the layers' pixels, at least 1. Their faults are measured in these.
     pub unit: i32,
     /// How far a layer's outline may be from the painting's.
@@ -38,6 +40,7 @@ impl Painting {
             plain: Some(WHITE),
             alpha: is_cut_out.then(|| Grid::of_art(given, |pixel| pixel[3])),
             scenery: None,
+            surely_figure: None,
             unit: unit.round() as i32,
             reach: (unit * 2.2).round() as i32,
             figure_size,
@@ -47,6 +50,8 @@ impl Painting {
         }
         if painting.plain.is_none() {
             painting.scenery = Some(painting.scenery_under(layers));
+            let near_ground = Grid::of_art(layers, |pixel| pixel[3] <= HALF).grown(painting.reach);
+            painting.surely_figure = Some(near_ground.map(|near| !near));
         }
         painting
     }
@@ -66,13 +71,13 @@ impl Painting {
         self.scenery.as_ref().map_or(self.plain.unwrap_or(WHITE), |scenery| scenery.at(x, y))
     }
 
-    /// Whether the painting alone says that a pixel is on the figure. That of a scene never does.
+    /// Whether a pixel is surely on the figure.
     #[inline]
     pub fn is_art(&self, x: i32, y: i32) -> bool {
         match (&self.alpha, self.plain) {
             (Some(alpha), _) => alpha.get(x, y) > Some(HALF),
             (None, Some(ground)) => self.rect().contains(x, y) && gap(self.at(x, y), ground) > OFF_GROUND,
-            (None, None) => false,
+            (None, None) => self.surely_figure.as_ref().is_some_and(|figure| figure.holds(x, y)),
         }
     }
 

@@ -12,8 +12,11 @@ use crate::stack::{self, Owners};
 /// A piece larger than this share of the figure is a layer that is missing, and no part could move it rightly.
 const LARGEST_SHARE: f32 = 0.15;
 
+/// Fewer pixels than this are the noise of an edge, and would only be light dots on a dark ground.
+const SMALLEST: usize = 4;
+
 /// The pieces of the painted figure that are left bare, largest first. The soft edge of a shape is not one.
-pub(crate) fn holes(owners: &Owners, painting: &Painting) -> Vec<Island> {
+pub(crate) fn holes(parts: &[Part], owners: &Owners, painting: &Painting) -> Vec<Island> {
     let Some(ground) = painting.plain else { return cracks(owners, painting) };
     let strength =
         |x: i32, y: i32| if painting.rect().contains(x, y) { u32::from(gap(painting.at(x, y), ground)) } else { 0 };
@@ -23,12 +26,20 @@ pub(crate) fn holes(owners: &Owners, painting: &Painting) -> Vec<Island> {
                 strength(x + dx, y + dy) * 4 > strength(x, y) * 7 && strength(x - dx, y - dy) * 3 < strength(x, y) * 2
             })
     };
-    let bare =
-        Grid::from_fn(painting.rect(), |x, y| owners[(x, y)].is_none() && painting.is_art(x, y) && !is_soft_edge(x, y));
+    let is_shown = |x: i32, y: i32| {
+        let shown = parts
+            .iter()
+            .filter(|part| part.shown)
+            .fold(ground, |under, part| part.blend.over(under, part.art.at(x, y), 1.0));
+        shown != ground && gap(shown, painting.at(x, y)) < gap(ground, painting.at(x, y)) / 2
+    };
+    let bare = Grid::from_fn(painting.rect(), |x, y| {
+        owners[(x, y)].is_none() && painting.is_art(x, y) && !is_soft_edge(x, y) && !is_shown(x, y)
+    });
     islands::find(bare.rect, |at| bare.values[at])
 }
 
-/// In a scene, only thin enclosed gaps between two parts are surely the figure.
+/// In a scene, only thin enclosed gaps between two parts, and gaps that the layers had covered, are surely the figure.
 fn cracks(owners: &Owners, painting: &Painting) -> Vec<Island> {
     let is_crack = |gap: &Island| {
         let owner = |x: i32, y: i32| owners.get(x, y).flatten();
@@ -36,20 +47,29 @@ fn cracks(owners: &Owners, painting: &Painting) -> Vec<Island> {
         let is_thin = |(x, y): (i32, i32)| {
             AROUND.iter().any(|(dx, dy)| owner(x + dx * painting.unit, y + dy * painting.unit).is_some())
         };
-        gap.pixels().all(is_thin) && beside.next().is_some_and(|first| beside.any(|other| other != first))
+        let is_between =
+            gap.pixels().all(is_thin) && beside.next().is_some_and(|first| beside.any(|other| other != first));
+        is_between || gap.pixels().filter(|&(x, y)| painting.is_art(x, y)).count() * 2 > gap.area
     };
     islands::find(owners.rect, |at| owners.values[at].is_none()).into_iter().filter(is_crack).collect()
 }
 
 /// Gives each hole to the parts round it, by the way of least change in colour. What touches no part becomes a part of
-/// its own. Returns the pixels recovered.
-pub(super) fn recover(parts: &mut Vec<Part>, painting: &Painting) -> usize {
+/// its own. Holes that lie within `near` of the parts are left. Returns the pixels recovered.
+pub(super) fn recover(parts: &mut Vec<Part>, painting: &Painting, near: i32) -> usize {
     let owners = stack::owners(parts, painting.rect());
     let largest = (owners.values.iter().flatten().count() as f32 * LARGEST_SHARE) as usize;
     let mut gains: Vec<Vec<_>> = vec![Vec::new(); parts.len() + 1];
-    for hole in holes(&owners, painting).iter().filter(|hole| hole.area <= largest) {
-        let rect = hole.rect.grown(painting.reach + 1).meet(painting.rect());
+    for hole in holes(parts, &owners, painting)
+        .iter()
+        .filter(|hole| hole.area <= largest && (hole.area >= SMALLEST || painting.plain.is_none()))
+    {
+        let rect = hole.rect.grown(painting.reach.max(near) + 1).meet(painting.rect());
         let mut takers = Grid::from_fn(rect, |x, y| owners[(x, y)]);
+        let is_near = takers.map(|owner| owner.is_some()).grown(near);
+        if hole.pixels().all(|at| is_near[at]) {
+            continue;
+        }
         let is_hole = with_enclosed_art(hole, rect, &owners, painting);
         let way = is_hole.grown(painting.reach);
         let seeds = pixels(rect).filter(|&at| way[at] && owners[at].is_some());

@@ -10,7 +10,7 @@ use tronie_layers::{Rect, Role};
 use super::Painting;
 use super::evidence::{self, ABSENT, DOUBT, Misfit};
 use crate::color::{HALF, SOLID, gap};
-use crate::grid::{AROUND, Grid, STEP};
+use crate::grid::{AROUND, Grid, STEP, bounds, pixels};
 use crate::islands::{self, Island};
 use crate::stack::{self, Owners};
 use crate::{Part, order};
@@ -95,12 +95,21 @@ fn shown_through(
     let meets_an_edge = |(x, y): (i32, i32)| {
         AROUND[..4].iter().any(|(dx, dy)| lead(x + dx * painting.reach, y + dy * painting.reach).is_none())
     };
+    // Where two parts of the body meet they have one colour, and a slight lead there is only their drift.
+    let least_lead = if order::is_often_split(role) { SURE_LEAD / 2 } else { SURE_LEAD };
     let is_sure = |island: &Island| {
         let mean = |value: &dyn Fn(i32, i32) -> u8| {
             island.pixels().map(|(x, y)| usize::from(value(x, y))).sum::<usize>() / island.area
         };
-        island.pixels().filter(is_thick).count() >= painting.area(3.0).max(island.area / 20)
-            && mean(&|x, y| lead(x, y).unwrap_or(0)) >= SURE_LEAD.max(mean(&|x, y| own[(x, y)]) * 3 / 4)
+        let (lead, thick) = (mean(&|x, y| lead(x, y).unwrap_or(0)), island.pixels().filter(is_thick).count());
+        // A slight lead needs more of a body.
+        let least_thick = if lead >= SURE_LEAD {
+            painting.area(3.0).max(island.area / 20)
+        } else {
+            painting.area(20.0).max(island.area / 3)
+        };
+        thick >= least_thick
+            && lead >= least_lead.max(mean(&|x, y| own[(x, y)]) * 3 / 8)
             && (island.area > painting.area(1000.0) || island.pixels().any(meets_an_edge))
     };
     let sure: Vec<Island> = islands::find(wins.rect, |at| wins.values[at]).into_iter().filter(is_sure).collect();
@@ -151,18 +160,26 @@ fn levels(
     levels
 }
 
-/// The art that is nearer to what a piece must cover than to what it must not.
+/// The art that is joined more closely to what a piece must cover than to what it must not.
 fn piece(base: &Part, index: usize, level: usize, covers: &[(i32, i32)], owners: &Owners, painting: &Painting) -> Part {
     let margin = (painting.figure_size * PIECE_MARGIN) as i32;
-    let rect = covers.iter().fold(Rect::default(), |rect, &(x, y)| rect.join(Rect::at(x, y, 1, 1)));
+    let rect = bounds(covers.iter().copied());
     let mut art = base.art.within(rect.grown(margin).meet(base.art.rect()));
     let mut musts = Grid::from_fn(art.rect(), |x, y| {
         let is_between = owners[(x, y)].is_some_and(|owner| (index + 1..=level).contains(&usize::from(owner)));
         (is_between && art.at(x, y)[3] > HALF).then_some(false)
     });
     covers.iter().for_each(|&at| musts[at] = Some(true));
-    let [to_cover, to_spare] = [true, false].map(|must| musts.distances(|found| found == Some(must)));
-    art.fade(|x, y| 255 * u8::from(to_cover[(x, y)] <= to_spare[(x, y)].min(margin as u16 * STEP)));
+    let near = musts.map(|must| must == Some(true)).grown(margin);
+    let is_free = |x: i32, y: i32| musts.get(x, y) == Some(None);
+    let seeds = pixels(art.rect())
+        .filter(|&(x, y)| !is_free(x, y) && AROUND[..4].iter().any(|(dx, dy)| is_free(x + dx, y + dy)));
+    let seeds: Vec<_> = seeds.collect();
+    musts.flood(seeds.into_iter(), |[x, y], [to_x, to_y]| {
+        let edge = u32::from(gap(art.at(x, y), art.at(to_x, to_y)));
+        (near[(to_x, to_y)] && art.at(to_x, to_y)[3] > 0).then_some(2 + edge * edge / 16)
+    });
+    art.fade(|x, y| 255 * u8::from(musts[(x, y)] == Some(true)));
     Part { piece_of: Some(index), ..base.with_art(format!("{} front", base.name), art.trimmed()) }
 }
 

@@ -4,24 +4,35 @@
 use rayon::prelude::*;
 
 use super::Painting;
-use crate::color::{HALF, SOLID, gap, with_alpha};
+use crate::color::{SOLID, gap, unmix};
 use crate::grid::{AROUND, Grid, pixels};
 use crate::stack::Owners;
 use crate::{Part, islands};
+use tronie_layers::Role;
 
 /// A pixel that is this far from every nearby pixel of its layer is not that layer's.
 const FOREIGN: u8 = 28;
-/// How many times commoner a colour must be in a part than in the layer that it lies on.
-const LIKELIER: f32 = 4.0;
+/// A colour with a larger share than this in a layer may well be a detail of that layer.
+const RARE: f32 = 0.004;
+/// A colour with a smaller share than this is not typical of a part.
+const TYPICAL: f32 = 0.002;
+/// How far from its part a stray may reach, as a share of the figure.
+const LONGEST: f32 = 0.08;
 
 /// How common each colour is in a part, in 16 steps a channel.
-struct Palette(Vec<f32>);
+struct Palette {
+    /// With those of the colours round it.
+    shares: Vec<f32>,
+    typical: Vec<[u8; 4]>,
+}
 
 impl Palette {
     fn of(colors: impl Iterator<Item = [u8; 4]>) -> Self {
         let mut shares = vec![0.0f32; 4096];
         colors.for_each(|color| shares[Self::bin(color)] += 1.0);
         let total = shares.iter().sum::<f32>().max(1.0);
+        let color = |bin: usize| [bin >> 8, bin >> 4, bin, 0].map(|step| (step as u8) << 4 | 8);
+        let typical = (0..4096).filter(|&bin| shares[bin] > total * TYPICAL).map(color).collect();
         for stride in [1, 16, 256] {
             let near =
                 |bin: usize, step: usize, edge: usize| if bin / stride % 16 == edge { 0.0 } else { shares[step] };
@@ -29,7 +40,7 @@ impl Palette {
                 |bin: usize| shares[bin] + 0.5 * (near(bin, bin.wrapping_sub(stride), 0) + near(bin, bin + stride, 15));
             shares = (0..4096).map(spread).collect();
         }
-        Self(shares.into_iter().map(|count| count / total).collect())
+        Self { shares: shares.into_iter().map(|count| count / total).collect(), typical }
     }
 
     fn bin([r, g, b, _]: [u8; 4]) -> usize {
@@ -37,7 +48,12 @@ impl Palette {
     }
 
     fn share(&self, color: [u8; 4]) -> f32 {
-        self.0[Self::bin(color)]
+        self.shares[Self::bin(color)]
+    }
+
+    /// Whether a colour is mostly one of these, laid over another.
+    fn explains(&self, color: [u8; 4], over: [u8; 4]) -> bool {
+        self.typical.iter().map(|&own| unmix(color, over, own)).any(|(share, off)| share > 0.4 && off < 12.0)
     }
 }
 
@@ -45,12 +61,13 @@ impl Palette {
 pub(super) fn return_strays(parts: &mut [Part], owners: &Owners, painting: &Painting) -> usize {
     let (rect, unit) = (crate::stack::bounds(parts), painting.unit);
     let owner = |x: i32, y: i32| owners.get(x, y).flatten().map(usize::from);
-    let foreign = Grid::from_fn(rect, |x, y| {
+    let is_foreign = |&(x, y): &(i32, i32)| {
         owner(x, y).is_some_and(|owner| {
             let is_far = |dx: i32, dy: i32| gap(parts[owner].art.at(x + dx, y + dy), painting.at(x, y)) > FOREIGN;
             is_far(0, 0) && AROUND.iter().all(|(dx, dy)| is_far(dx * unit, dy * unit))
         })
-    });
+    };
+    let foreign: Vec<_> = pixels(rect).filter(is_foreign).collect();
     let palette = |(index, part): (usize, &Part)| {
         let solid = pixels(part.art.rect()).step_by(unit as usize * 3).filter(|&(x, y)| part.art.at(x, y)[3] >= SOLID);
         let shown = solid.clone().filter(|&(x, y)| owner(x, y) == Some(index)).map(|(x, y)| painting.at(x, y));
@@ -58,29 +75,49 @@ pub(super) fn return_strays(parts: &mut [Part], owners: &Owners, painting: &Pain
     };
     let palettes: Vec<[Palette; 2]> = parts.par_iter().enumerate().map(palette).collect();
 
-    let mut given = 0;
-    for island in
-        islands::find(rect, |at| foreign.values[at]).iter().take_while(|i| i.area >= painting.area(6.0).max(6))
-    {
-        let mut touched = vec![0usize; parts.len()];
-        for ((x, y), (dx, dy)) in island.pixels().flat_map(|at| AROUND.map(|step| (at, step))) {
-            let near = [1, painting.reach + unit].map(|reach| owner(x + dx * reach, y + dy * reach));
-            near.into_iter().flatten().filter(|&near| Some(near) > owner(x, y)).for_each(|near| touched[near] += 1);
+    let (mut given, mut is_taken) = (0, Grid::filled(rect, false));
+    for index in (0..parts.len()).rev() {
+        if !parts[index].is_plain() || parts[index].role.is_feature() {
+            continue;
         }
-        let is_likelier = |part: usize, (x, y): (i32, i32)| {
+        let near = parts[index].art.rect().grown((painting.figure_size * LONGEST) as i32);
+        let is_hair = |index: usize| matches!(parts[index].role, Role::FrontHair | Role::BackHair);
+        let is_likelier = |&(x, y): &(i32, i32)| {
+            let Some(under) = owner(x, y).filter(|&under| under < index && near.contains(x, y) && !is_taken[(x, y)])
+            else {
+                return false;
+            };
             let color = painting.at(x, y);
-            let own = palettes[part].iter().fold(0.0, |most, palette| palette.share(color).max(most));
-            owner(x, y).is_some_and(|under| under < part && own > 0.002 + LIKELIER * palettes[under][0].share(color))
+            // A lock that the back hair does not have at that place is the front hair's, though its colours are common.
+            let is_rare = is_hair(index) && is_hair(under) || palettes[under][0].share(color) < RARE;
+            is_rare && palettes[index][1].explains(color, parts[under].art.at(x, y))
         };
-        let votes = |part: usize| island.pixels().filter(|&at| is_likelier(part, at)).count();
-        let voted = (0..parts.len()).filter(|&part| touched[part] > 0).map(|part| (votes(part), part)).max();
-        if let Some((_, part)) = voted.filter(|(votes, _)| votes * 2 > island.area) {
-            let taken =
-                island.pixels().filter(|&(x, y)| owner(x, y) < Some(part) && parts[part].art.at(x, y)[3] <= HALF);
-            let taken: Vec<_> = taken.map(|(x, y)| ((x, y), with_alpha(painting.at(x, y), 255))).collect();
-            given += taken.len();
-            parts[part].paint(&taken);
-        }
+        let likely: Vec<_> = foreign.iter().copied().filter(is_likelier).collect();
+        let taken = joined(&likely, |x, y| owner(x, y) == Some(index), painting);
+        let taken = taken.into_iter().filter(|&(x, y)| owner(x, y).is_some_and(|under| under < index));
+        let taken: Vec<_> = taken.map(|(x, y)| ((x, y), painting.at(x, y))).collect();
+        taken.iter().for_each(|&(at, _)| is_taken[at] = true);
+        given += taken.len();
+        parts[index].paint(&taken);
     }
     given
+}
+
+/// The areas of these pixels that are more than lines and that lead to a part, with the small gaps on the way.
+fn joined(likely: &[(i32, i32)], is_part: impl Fn(i32, i32) -> bool, painting: &Painting) -> Vec<(i32, i32)> {
+    let (unit, bridge) = (painting.unit, painting.reach + painting.unit * 2);
+    let mut marked = Grid::marking(likely, 0);
+    let areas = islands::find(marked.rect, |at| marked.values[at]);
+    let is_thick = |&(x, y): &(i32, i32)| AROUND[..4].iter().all(|(dx, dy)| marked.holds(x + dx * unit, y + dy * unit));
+    let areas = areas
+        .iter()
+        .filter(|area| area.area >= painting.area(8.0) && area.pixels().filter(is_thick).count() * 8 >= area.area);
+    let strays: Vec<_> = areas.flat_map(|area| area.pixels()).collect();
+    marked = Grid::marking(&strays, bridge * 2 + 2);
+    let near = marked.grown(bridge * 2);
+    let closed = Grid::from_fn(marked.rect, |x, y| marked[(x, y)] || near[(x, y)] && is_part(x, y)).closed(bridge);
+    let chains = islands::find(closed.rect, |at| closed.values[at]);
+    let chains =
+        chains.iter().filter(|chain| chain.pixels().any(|(x, y)| is_part(x, y)) && chain.pixels().any(|at| marked[at]));
+    chains.flat_map(|chain| chain.pixels()).collect()
 }
