@@ -42,6 +42,8 @@ pub enum ExportFormat {
     Glb,
     /// A folder with Spine's JSON and atlas.
     Spine,
+    /// A figure in layers, with its painting, depths and joints beside it.
+    Psd,
 }
 
 /// What [`Export::write`] wrote.
@@ -50,6 +52,8 @@ pub enum ExportFormat {
 pub struct ExportReport {
     /// The file or the folder.
     pub output: String,
+    /// Any files that were written beside it.
+    pub beside: Vec<String>,
     /// Its kind.
     pub format: ExportFormat,
     /// The character's name.
@@ -72,7 +76,7 @@ pub struct ExportReport {
 
 impl ExportFormat {
     /// Each with the ending of its files' names.
-    const ENDINGS: &[(Self, &str)] = &[(Self::Vrm, "vrm"), (Self::Glb, "glb")];
+    const ENDINGS: &[(Self, &str)] = &[(Self::Vrm, "vrm"), (Self::Glb, "glb"), (Self::Psd, "psd")];
 
     fn of(path: &Path) -> Result<Self> {
         let found = Self::ENDINGS.iter().find(|(_, ending)| has_extension(path, &[ending]));
@@ -99,6 +103,7 @@ impl Export {
         let (format, target) = (problems.keep(ExportFormat::of(path)), problems.keep(Target::new(path)));
         let ((character, format), target) = problems.or(character.zip(format).zip(target))?;
         match &character.built {
+            Built::Figure(_) if format == ExportFormat::Psd => Self::write_layers(&character, &target),
             Built::Figure(_) => self.write_figure(&character, format, &target),
             Built::Puppet(_) if format == ExportFormat::Glb => self.write_puppet(&character, None, path),
             Built::Puppet(_) => {
@@ -127,6 +132,7 @@ impl Export {
         let [clips, expressions] = [clips, expressions].map(|all| all.iter().map(|each| each.name.clone()).collect());
         Ok(ExportReport {
             output: path.display().to_string(),
+            beside: Vec::new(),
             format,
             character: character.name().to_owned(),
             bytes,
@@ -136,6 +142,23 @@ impl Export {
             expressions,
             clips,
             warnings: warnings.into_iter().map(|warning| warning.within(&place)).collect(),
+        })
+    }
+
+    fn write_layers(character: &Character, target: &Target) -> Result<ExportReport> {
+        let (bytes, beside) = crate::layered::write_psd(character, target)?;
+        Ok(ExportReport {
+            output: target.named.display().to_string(),
+            beside: beside.iter().map(|path| path.display().to_string()).collect(),
+            format: ExportFormat::Psd,
+            character: character.name().to_owned(),
+            bytes,
+            primitives: 0,
+            triangles: 0,
+            morph_targets: Vec::new(),
+            expressions: Vec::new(),
+            clips: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 
@@ -151,6 +174,7 @@ impl Export {
         Draft::publish_all(vec![target.draft(&exported.bytes)?], character.files())?;
         Ok(ExportReport {
             output: target.named.display().to_string(),
+            beside: Vec::new(),
             format,
             character: options.name,
             bytes: exported.bytes.len(),

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use tronie_layers::Document;
 use tronie_report::{Problem, Result};
 
+use crate::input::has_extension;
 use crate::output::Target;
-use crate::source::is_character_file;
 use crate::{Kind, code};
 
-/// Writes a commented character file that draws as it stands, and gives its path: `name`, with `.toml` added.
+/// Writes a commented character file that draws as it stands, and gives its path: `name`, with `.toml` added. A
+/// puppet also gets a PSD of that name, with an empty layer for each part.
 ///
 /// # Errors
 /// If a file of that name exists, or it cannot be written.
@@ -18,10 +20,22 @@ pub fn new_character(kind: Kind, name: impl AsRef<Path>) -> Result<PathBuf> {
         let found = format!("`{}`", name.display());
         return Err(Problem::new(code::USAGE, "name", found, "a name for the file", "try `hero`").into());
     }
-    let path = if is_character_file(name) { name.to_owned() } else { name.with_added_extension("toml") };
+    let path = if has_extension(name, &["toml", "psd"]) {
+        name.with_extension("toml")
+    } else {
+        name.with_added_extension("toml")
+    };
     let text = match kind {
-        Kind::Figure => include_str!("figure.toml"),
-        Kind::Puppet => include_str!("puppet.toml"),
+        Kind::Figure => include_str!("figure.toml").to_owned(),
+        Kind::Puppet => {
+            let layers = path.with_extension("psd");
+            // An earlier character file must not be left beside new, empty layers.
+            if !path.exists() {
+                Target::new(&layers)?.draft(&Document::blank_puppet().to_psd())?.publish_new()?;
+            }
+            let name = toml::Value::from(&*layers.file_name().unwrap_or_default().to_string_lossy());
+            include_str!("puppet.toml").replace("{layers}", &name.to_string())
+        }
     };
     Target::new(&path)?.draft(text.as_bytes())?.publish_new()?;
     Ok(path)

@@ -21,7 +21,7 @@ enum Engine {
 pub struct ExportArgs {
     /// The character to export
     character: PathBuf,
-    /// The file to write: .vrm for VRM 1.0, or .glb for any engine; with --to, the folder
+    /// The file to write: .vrm for VRM 1.0, .glb for any engine, or .psd for a figure in layers; with --to, the folder
     #[arg(short, long, value_name = "FILE|DIR")]
     output: PathBuf,
     /// Write a folder for an engine
@@ -60,5 +60,6 @@ fn text(report: &ExportReport) -> String {
     ];
     let counted = |(count, noun)| format!(", {count} {noun}{}", if count == 1 { "" } else { "s" });
     let counts: String = counts.into_iter().filter(|(count, _)| *count > 0).map(counted).collect();
-    format!("{}: {:.2} MB{counts}", report.output, report.bytes as f64 / 1e6)
+    let beside: String = report.beside.iter().map(|path| format!("\n{path}")).collect();
+    format!("{}: {:.2} MB{counts}{beside}", report.output, report.bytes as f64 / 1e6)
 }
