@@ -20,13 +20,19 @@ const MOTION: f32 = 0.02;
 
 fn character_file(rng: &mut Rng) -> String {
     let mut pick = |names: &'static str| rng.choice(names.split(' ').collect::<Vec<_>>()).unwrap_or_default();
-    let (base, build) = (pick("woman youth"), pick("petite slender average athletic stocky heavy"));
+    let base = pick(
+        "woman woman woman youth youth soldier recruit veteran knight archer mage cleric thief berserker goblin orc",
+    );
+    let (key, build) = (
+        if ["woman", "youth"].contains(&base) { "base" } else { "extends" },
+        pick("petite slender average athletic stocky heavy"),
+    );
     let style = pick("bob long crown_braid ponytail twin_tails braid tousled spiky swept_back cropped");
     let skin = pick("porcelain ivory fair peach beige golden olive tan bronze umber cocoa ebony goblin frost");
     let hair = pick("black brown chestnut auburn ginger blond platinum silver white red pink violet blue");
     let (eyes, heads, eye_size) = (rng.u32(..1 << 24), 5.5 + rng.f32() * 2.0, rng.f32() - 0.3);
     format!(
-        "base = '{base}'\nbody = {{ build = '{build}', heads = {heads:.2} }}\nface.eye_size = {eye_size:.2}\n\
+        "{key} = '{base}'\nbody = {{ build = '{build}', heads = {heads:.2} }}\nface.eye_size = {eye_size:.2}\n\
          hair.style = '{style}'\ncolors = {{ skin = '{skin}', hair = '{hair}', eyes = '#{eyes:06x}' }}\n"
     )
 }
