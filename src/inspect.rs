@@ -53,6 +53,7 @@ impl Default for Catalogue {
         Self {
             stock: (tronie_stock::NAMES.iter().chain(crate::cast::CAST.iter().map(|(name, _)| name)))
                 .map(|&name| StockCharacter { name, kind: Kind::Figure })
+                .chain([StockCharacter { name: crate::puppet::STOCK_PUPPET, kind: Kind::Puppet }])
                 .collect(),
             pieces: stock::PIECES.iter().map(|(name, _)| *name).collect(),
             designs: stock::DESIGNS.iter().map(|(name, _)| *name).collect(),

@@ -9,7 +9,7 @@ use tronie_report::{Problem, Result, nearest};
 use tronie_stock::Hair;
 
 use crate::input::{has_extension, names_in, unreadable};
-use crate::puppet::{CHARACTER_FILE, LAYER_EXTENSIONS, PuppetMakings, is_layers};
+use crate::puppet::{CHARACTER_FILE, LAYER_EXTENSIONS, PuppetMakings, STOCK_PUPPET, is_layers, is_stock_puppet};
 use crate::{cast, code, file};
 
 const MODEL_EXTENSIONS: [&str; 3] = ["vrm", "glb", "gltf"];
@@ -68,7 +68,8 @@ fn advice(path: &Path) -> String {
             || is_character_file(name.as_ref())
     });
     let typed = path.file_name().unwrap_or_default().to_string_lossy();
-    let stock = || tronie_stock::NAMES.iter().copied().chain(cast::CAST.iter().map(|(name, _)| *name));
+    let stock =
+        || tronie_stock::NAMES.iter().copied().chain(cast::CAST.iter().map(|(name, _)| *name)).chain([STOCK_PUPPET]);
     match nearest(&typed, files.iter().map(String::as_str).chain(stock())) {
         Some(name) if stock().any(|stock| stock == name) => format!("did you mean the stock `{name}`?"),
         Some(name) => format!("did you mean `{}`?", path.with_file_name(name).display()),
@@ -103,17 +104,18 @@ impl BaseModel {
 
 impl Source {
     pub fn find(typed: &Path) -> Result<Self> {
-        let is_stock = stock_name(typed).is_some();
+        let stock_puppet = is_stock_puppet(typed).then_some(STOCK_PUPPET);
+        let is_stock = stock_name(typed).or(stock_puppet).is_some();
         let (makings, layers) = if is_character_file(typed) {
             file::read(typed)?
         } else if !is_stock && is_rigged_folder(typed) {
             file::read(&typed.join(CHARACTER_FILE))?
-        } else if !is_stock && is_layers(typed) {
+        } else if stock_puppet.is_some() || !is_stock && is_layers(typed) {
             (Makings::Puppet(Box::new(PuppetMakings { layers: typed.to_owned(), ..Default::default() })), Vec::new())
         } else {
             (Makings::Figure(BaseModel::find(typed, Path::new(""))?, Box::default()), Vec::new())
         };
-        let (name, place) = match stock_name(typed).or(cast::member(typed).map(|(name, _)| name)) {
+        let (name, place) = match stock_name(typed).or(stock_puppet).or(cast::member(typed).map(|(name, _)| name)) {
             Some(name) => (name.to_owned(), name.to_owned()),
             None => (typed.file_stem().unwrap_or_default().to_string_lossy().into_owned(), typed.display().to_string()),
         };

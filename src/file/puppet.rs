@@ -7,7 +7,7 @@ use tronie_report::{Problem, Result};
 
 use super::Chain;
 use crate::problems::Problems;
-use crate::puppet::PuppetMakings;
+use crate::puppet::{PuppetMakings, is_stock_puppet};
 use crate::source::Makings;
 use crate::{Kind, code};
 
@@ -19,7 +19,7 @@ pub(super) struct PuppetFile {
     /// What the character is made from.
     #[serde(default)]
     kind: Kind,
-    /// A PSD or PSB file, or a folder of layers.
+    /// A PSD or PSB file, a folder of layers, or `puppet` for the stock one.
     layers: Option<String>,
     /// The picture that the layers were made from.
     painting: Option<String>,
@@ -42,7 +42,8 @@ pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> 
         let fix = "add layers = \"hero.psd\" above the first table";
         problems.add([Problem::new(code::CHARACTER_KEY, chain.top.display(), "no `layers`", required, fix)]);
     }
-    let layers = problems.or(path("layers"))?;
+    let stock = chain.path_at("layers").map(|(_, typed)| typed).filter(|typed| is_stock_puppet(typed));
+    let layers = problems.or(stock.or_else(|| path("layers")))?;
     let PuppetFile { person, puppet: spec, .. } = chain.merged()?;
     let has_cuts = |layer: &&super::Layer| layer.table.get("parts").is_some_and(|parts| parts.get("cuts").is_some());
     let folder = chain.layers.iter().find(has_cuts).map(|layer| layer.folder().to_owned()).unwrap_or_default();

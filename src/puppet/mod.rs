@@ -6,22 +6,26 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tronie_parts::{Assembly, Inputs};
+use tronie_parts::{Assembly, Inputs, Source};
 use tronie_puppet::{Keypoints, Puppet, PuppetSpec};
 use tronie_report::Result;
 
 pub(crate) use self::playing::PuppetPlaying;
-use crate::code;
 use crate::input::{has_extension, names_in, read_text};
 use crate::problems::Problems;
+use crate::{Character, code};
 
 /// What `tronie rig` calls the character file in its folder.
 pub(crate) const CHARACTER_FILE: &str = "character.toml";
+/// The name of the stock puppet, which is this stock figure in layers on a canvas of this height.
+pub(crate) const STOCK_PUPPET: &str = "puppet";
+const STOCK_FIGURE: (&str, u32) = ("woman", 1536);
 pub(crate) const LAYER_EXTENSIONS: [&str; 2] = ["psd", "psb"];
 
 /// The files that a puppet is built from, and what its character file says.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PuppetMakings {
+    /// A path, or the stock name.
     pub layers: PathBuf,
     pub painting: Option<PathBuf>,
     pub head: Option<PathBuf>,
@@ -30,6 +34,10 @@ pub(crate) struct PuppetMakings {
     /// What paths in the edits to its parts are relative to.
     pub folder: PathBuf,
     pub spec: PuppetSpec,
+}
+
+pub(crate) fn is_stock_puppet(typed: &Path) -> bool {
+    typed.to_str().is_some_and(|typed| typed.trim().eq_ignore_ascii_case(STOCK_PUPPET))
 }
 
 /// Whether a path is that of a PSD, or of a folder of layers or its manifest.
@@ -48,19 +56,28 @@ pub(crate) fn is_layers(path: &Path) -> bool {
 
 impl PuppetMakings {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        [Some(&self.layers), self.painting.as_ref(), self.head.as_ref(), self.keypoints.as_ref()]
-            .into_iter()
-            .flatten()
-            .cloned()
+        [
+            Some(&self.layers).filter(|layers| !is_stock_puppet(layers)),
+            self.painting.as_ref(),
+            self.head.as_ref(),
+            self.keypoints.as_ref(),
+        ]
+        .into_iter()
+        .flatten()
+        .cloned()
     }
 
     /// Reads its files: the parts, and any joints.
     pub fn read(&self) -> Result<(Assembly, Keypoints)> {
+        let layers = match is_stock_puppet(&self.layers) {
+            true => Source::Memory(Character::open(STOCK_FIGURE.0)?.layered(STOCK_FIGURE.1)?.document),
+            false => Source::File(self.layers.clone()),
+        };
         let inputs = Inputs {
             painting: self.painting.clone().map(Into::into),
             head: self.head.clone().map(Into::into),
             folder: self.folder.clone(),
-            ..Inputs::new(self.layers.clone())
+            ..Inputs::new(layers)
         };
         let joints = |path: &PathBuf| {
             let text = read_text(path, code::KEYPOINTS_UNREADABLE)?;

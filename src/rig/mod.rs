@@ -16,7 +16,7 @@ use self::document::CharacterText;
 use crate::input::read_text;
 use crate::output::{Draft, Target};
 use crate::png_file::draft_picture;
-use crate::puppet::{CHARACTER_FILE, PuppetMakings, PuppetPlaying};
+use crate::puppet::{CHARACTER_FILE, PuppetMakings, PuppetPlaying, STOCK_PUPPET, is_stock_puppet};
 use crate::source::Makings;
 use crate::{code, file};
 
@@ -116,7 +116,9 @@ impl Rigging {
         let given =
             [("layers", Some(&self.layers)), ("painting", self.painting.as_ref()), ("head", self.head.as_ref())];
         for (key, source) in given.into_iter().chain([("keypoints", self.keypoints.as_ref())]) {
-            if let Some(source) = source {
+            if key == "layers" && is_stock_puppet(&self.layers) {
+                text.set(key, STOCK_PUPPET.into());
+            } else if let Some(source) = source {
                 text.set(key, sources::keep(key, source, &inputs, folder, &mut drafts)?.into());
             }
         }

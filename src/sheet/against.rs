@@ -20,7 +20,11 @@ pub(super) enum Against {
 
 impl Against {
     pub fn find(path: &Path) -> Result<Self> {
-        if stock_name(path).is_none() && path.is_dir() && !is_rigged_folder(path) {
+        if stock_name(path).is_none()
+            && !crate::puppet::is_stock_puppet(path)
+            && path.is_dir()
+            && !is_rigged_folder(path)
+        {
             Ok(Self::Tiles(path.to_owned()))
         } else if has_extension(path, &["png", "jpg", "jpeg", "webp", "ktx2"]) {
             read_picture(path).map(Self::Reference)

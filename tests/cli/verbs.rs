@@ -21,7 +21,8 @@ fn inspect_lists_stock_names_that_can_each_be_inspected() {
     let catalogue = desk.json("inspect");
     assert!(rows(&catalogue["stock"]).contains(&json!({ "name": "youth", "kind": "figure" })));
     assert!(desk.text("inspect").contains("woman"));
-    for name in column(rows(&catalogue["stock"]), "name") {
+    assert!(rows(&catalogue["stock"]).contains(&json!({ "name": "puppet", "kind": "puppet" })));
+    for name in column(rows(&catalogue["stock"]), "name").into_iter().filter(|name| *name != "puppet") {
         let found = desk.json(&format!("inspect {}", name.to_uppercase()));
         assert_eq!((&found["name"], &found["classes"]), (&name.into(), &catalogue["classes"]));
         assert!((1.4..2.0).contains(&found["height_m"].as_f64().unwrap()));
