@@ -10,6 +10,7 @@ use crate::character::Built;
 use crate::input::has_extension;
 use crate::output::{Draft, Target};
 use crate::problems::Problems;
+use crate::source::is_character_file;
 use crate::{Character, Spine, code};
 
 /// One character, and how to export it.
@@ -167,8 +168,12 @@ impl Export {
             ExportFormat::Vrm => ModelFormat::Vrm,
             _ => ModelFormat::Glb,
         };
-        let options =
-            ExportOptions { format: model_format, name: character.name().to_owned(), png_textures: self.png_textures };
+        let options = ExportOptions {
+            format: model_format,
+            name: character.name().to_owned(),
+            png_textures: self.png_textures,
+            keep_thumbnail: !is_character_file(&self.character),
+        };
         let place = self.character.display();
         let exported = character.figure()?.export(&options).map_err(|refusal| refusal.within(&place))?;
         Draft::publish_all(vec![target.draft(&exported.bytes)?], character.files())?;

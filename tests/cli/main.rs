@@ -6,6 +6,7 @@ mod check;
 mod desk;
 mod doll;
 mod draw;
+mod export;
 mod hair;
 mod outfit;
 mod outputs;

@@ -8,7 +8,7 @@ use tronie_formats::{
     RangeMap, SeenBy, UvBind,
 };
 use tronie_motion::Bone;
-use tronie_motion::face::GAZE_LIMITS_DEG;
+use tronie_motion::face::{Control, GAZE_LIMITS_DEG};
 
 use super::Job;
 use super::carried::{Carried, Names};
@@ -19,6 +19,9 @@ use crate::paint::paint_of;
 
 /// MToon's queues for blended surfaces that write depth, and for the others.
 const QUEUES: [i32; 2] = [2501, 3000];
+
+/// WebGL blends encoded colours and not light, which makes a soft red on pale skin stronger.
+const BLUSH: f32 = 0.85;
 
 /// The nodes and shapes that each of the export's targets is.
 pub(super) type Places = Vec<Vec<(usize, usize)>>;
@@ -122,7 +125,10 @@ impl Job<'_> {
             let surface = &self.figure.base.surfaces[layer.surface];
             match layer.role {
                 Role::Mark(control, side) if played.marks[(control, side)] > 0.0 => {
-                    let target = layer.material.base_color.with_w(played.marks[(control, side)]);
+                    let target = layer
+                        .material
+                        .base_color
+                        .with_w(played.marks[(control, side)] * if control == Control::Blush { BLUSH } else { 1.0 });
                     expression.colors.push(ColorBind { material, slot: ColorSlot::Base, target });
                 }
                 Role::Surface => {

@@ -5,10 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tronie_formats::{Material, Model};
+use tronie_formats::{ColorSlot, Material, Model};
 use tronie_look::{Class, EyeColor, HairColor, SkinTone};
 use tronie_report::plain_name;
 
@@ -16,6 +16,8 @@ use crate::base::{Base, ColorSource, Surface};
 use crate::{Colors, FigureSpec};
 
 const KEY: &str = "tronie";
+/// A tint is divided out again, so it is never less than this.
+pub(super) const LEAST_TINT: f32 = 0.01;
 
 /// The root's part.
 #[derive(Default, Serialize, Deserialize)]
@@ -64,6 +66,8 @@ pub(crate) struct Row {
     pub first_piece: u16,
     /// Its place in Tronie's order of drawing, which MToon has too few numbers for.
     queue: i32,
+    /// What its colour has been multiplied by, for the light of the painted look.
+    tint: [f32; 3],
 }
 
 impl Row {
@@ -73,7 +77,7 @@ impl Row {
 }
 
 /// The extras of a surface's material.
-pub(super) fn row(base: &Base, surface: &Surface) -> Value {
+pub(super) fn row(base: &Base, surface: &Surface, tint: Vec3) -> Value {
     let pieces = base.vertices.pieces[surface.vertices.clone()].iter();
     json!({ KEY: Row {
         class: surface.class,
@@ -82,6 +86,7 @@ pub(super) fn row(base: &Base, surface: &Surface) -> Value {
         color_source: if surface.color_source == ColorSource::Class { ColorSource::Class } else { ColorSource::Base },
         first_piece: pieces.min().map_or(0, |piece| *piece as u16),
         queue: base.materials[surface.material].queue,
+        tint: tint.into(),
     } })
 }
 
@@ -103,9 +108,7 @@ pub(crate) struct Origin {
 /// Takes from a model all that an export added, and lays `spec` over the settings that it was exported with.
 pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Origin) {
     let (mut spec, mut baked) = (spec.clone(), None);
-    for material in &mut model.materials {
-        material.queue = Row::of(material).map_or(material.queue, |row| row.queue);
-    }
+    restore_materials(model);
     let is_overlay = |material: usize| model.materials[material].extras[KEY].get("overlay").is_some();
     model.meshes.iter_mut().for_each(|mesh| mesh.primitives.retain(|primitive| !is_overlay(primitive.material)));
     for vertices in model.vertices.iter_mut().filter(|vertices| !vertices.authored_normals.is_empty()) {
@@ -114,7 +117,7 @@ pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Orig
     if let Some(carried) = model.extras.get(KEY).and_then(|carried| Carried::deserialize(carried).ok()) {
         restore_names(model, &carried);
         for node in &mut model.nodes {
-            let bound = carried.bound_at.get(&node.name).and_then(|turn| glam::Vec4::from(*turn).try_normalize());
+            let bound = carried.bound_at.get(&node.name).and_then(|turn| Vec4::from(*turn).try_normalize());
             node.rotation = bound.map_or(node.rotation, Quat::from_vec4);
         }
         let color = |color: [f32; 3]| Vec3::from(color).clamp(Vec3::ZERO, Vec3::ONE);
@@ -132,6 +135,18 @@ pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Orig
     }
     let (look, expressions) = (spec.look_table.clone(), spec.expressions.clone());
     (spec, Origin { copyright: model.copyright.clone(), look, expressions, baked })
+}
+
+fn restore_materials(model: &mut Model) {
+    let mut tints = vec![Vec4::ONE; model.materials.len()];
+    for (material, tint) in model.materials.iter_mut().zip(&mut tints) {
+        if let Some(row) = Row::of(material) {
+            *tint = Vec3::from(row.tint).clamp(Vec3::splat(LEAST_TINT), Vec3::ONE).extend(1.0);
+            (material.base_color, material.queue) = ((material.base_color / *tint).min(Vec4::ONE), row.queue);
+        }
+    }
+    let binds = model.avatar.iter_mut().flat_map(|avatar| &mut avatar.expressions).flat_map(|each| &mut each.colors);
+    binds.filter(|bind| bind.slot == ColorSlot::Base).for_each(|bind| bind.target /= tints[bind.material]);
 }
 
 fn restore_names(model: &mut Model, Carried { morph_targets, vrm_expressions, .. }: &Carried) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use tronie_formats::{Map, Material, Morph, Vertices, texture_extension};
 use tronie_look::Class;
 use tronie_look::materials::painted::{Brush, Iris};
@@ -11,12 +11,13 @@ use tronie_report::Result;
 
 use super::dye::Coat;
 use super::shadows::Shadows;
-use super::{Job, ModelFormat, carried, materials, probe};
+use super::unfold::Unfolded;
+use super::{Job, ModelFormat, materials, probe};
 use crate::base::Surface;
 use crate::looks;
 
 /// How far a shade texture shifts N·L: enough to shade skin that faces the light.
-const FULL_SHADE: f32 = -1.7;
+const FULL_SHADE: f32 = -2.1;
 
 /// The triangles of one material, with a morph for each of the export's targets.
 pub(super) struct Layer {
@@ -71,41 +72,55 @@ impl Job<'_> {
 
     pub fn surface_layer(&self, index: usize) -> Result<Layer> {
         let (figure, surface) = (self.figure, &self.figure.base.surfaces[index]);
-        let (all, range) = (&figure.base.vertices, surface.vertices.clone());
-        let mut vertices = self.vertices(&range.clone().map(|vertex| vertex as u32).collect::<Vec<_>>());
-        if vertices.normals != all.normals[range.clone()] {
-            vertices.authored_normals = all.normals[range.clone()].to_vec();
+        let (all, mut coat) = (&figure.base.vertices, Coat::new(figure, surface)?);
+        let view = self.view.as_ref().filter(|_| {
+            self.format == ModelFormat::Vrm
+                && matches!(surface.class, Class::Face | Class::Body)
+                && coat.colors.is_empty()
+        });
+        let width_map =
+            figure.base.materials[surface.material].mtoon.as_ref().and_then(|toon| toon.outline_width_map.as_ref());
+        // Coordinates that nothing else needs can be laid out again for the shade.
+        let free_view = view.filter(|_| width_map.is_none());
+        let projection = free_view.filter(|_| coat.map.as_ref().is_none_or(is_one_color));
+        let foldable = coat.map.as_ref().filter(|_| free_view.is_some() && projection.is_none());
+        let (mut vertices, picked, triangles) = match foldable.and_then(|map| self.unfolded(surface, map)) {
+            Some(Unfolded { vertices, picked, triangles, map }) => {
+                coat.map = Some(map);
+                (vertices, picked, triangles)
+            }
+            None => {
+                let picked: Vec<u32> = surface.vertices.clone().map(|vertex| vertex as u32).collect();
+                let uvs = vec![all.uvs[surface.vertices.clone()].to_vec()];
+                (Vertices { uvs, ..self.vertices(&picked) }, picked, figure.triangles[index].to_vec())
+            }
+        };
+        let authored: Vec<Vec3> = picked.iter().map(|vertex| all.normals[*vertex as usize]).collect();
+        if vertices.normals != authored {
+            vertices.authored_normals = authored;
             vertices.morphs.iter_mut().for_each(|morph| morph.normals.clear());
         }
-        let (mut coat, mut uvs) = (Coat::new(figure, surface)?, all.uvs[range.clone()].to_vec());
+        if let Some(view) = projection {
+            vertices.uvs[0] =
+                vertices.positions.iter().map(|position| view.pixel(position.xy()) / view.size.as_vec2()).collect();
+        }
         if let Some(iris) = self.iris(surface).filter(|iris| iris.drawn.is_some()) {
             let picture = iris_picture(&iris, |color| color.extend(1.0));
             (coat.factor, coat.map) = (Vec3::ONE.extend(coat.factor.w), Some(clamped("Tronie iris", picture)));
-            uvs = self.marks[range].iter().map(|mark| mark * Vec2::new(0.5, -0.5) + 0.5).collect();
+            vertices.uvs[0] =
+                self.marks[surface.vertices.clone()].iter().map(|mark| mark * Vec2::new(0.5, -0.5) + 0.5).collect();
         }
         let mut material = materials::material(figure, surface, &coat, self.format)?;
-        material.extras = carried::row(&figure.base, surface);
-
-        let is_skin = matches!(surface.class, Class::Face | Class::Body);
-        if let (Some(toon), Some(view), true) =
-            (&mut material.mtoon, &self.view, is_skin && self.format == ModelFormat::Vrm)
-        {
+        if let (Some(toon), Some(view)) = (&mut material.mtoon, view) {
+            let layout = triangles.iter().map(|triangle| triangle.map(|vertex| vertices.uvs[0][vertex as usize]));
             let shadows = Shadows { figure, view, marks: &self.marks };
-            let is_projected = toon.outline_width_map.is_none() && coat.map.as_ref().is_none_or(is_one_color);
-            if is_projected {
-                uvs = shadows.projected(surface);
-            }
-            (toon.shift_map, toon.shift_map_scale) = (shadows.map(surface, &uvs, is_projected), FULL_SHADE);
+            (toon.shift_map, toon.shift_map_scale) = (shadows.map(surface, layout, projection.is_some()), FULL_SHADE);
         }
-        let is_textured = maps(&mut material).next().is_some();
-        (vertices.uvs, vertices.colors) = (Vec::from_iter(is_textured.then_some(uvs)), coat.colors);
-        Ok(Layer {
-            material,
-            vertices,
-            triangles: figure.triangles[index].to_vec(),
-            surface: index,
-            role: Role::Surface,
-        })
+        if maps(&mut material).next().is_none() {
+            vertices.uvs.clear();
+        }
+        vertices.colors = coat.colors;
+        Ok(Layer { material, vertices, triangles, surface: index, role: Role::Surface })
     }
 
     /// The painted material of a surface that is an iris, black unless it draws its own colours.
@@ -113,6 +128,21 @@ impl Job<'_> {
         let brush = probe::brush(self.figure, Class::Iris, 1e-3);
         let [eye, _] = self.figure.face.eyes.as_ref().filter(|_| surface.class == Class::Iris)?;
         Some(looks::iris(self.figure, surface, eye, Brush { key: Vec3::NEG_X, ..brush }, probe::flat(Vec3::ZERO)))
+    }
+}
+
+/// Puts more vertices after some, with their first coordinates and no normals in their morphs.
+pub(super) fn append(vertices: &mut Vertices, more: Vertices) {
+    let first = vertices.positions.len() as u32;
+    vertices.positions.extend(more.positions);
+    vertices.normals.extend(more.normals);
+    vertices.uvs[0].extend(&more.uvs[0]);
+    vertices.joints.extend(more.joints);
+    vertices.weights.extend(more.weights);
+    for (morph, more) in vertices.morphs.iter_mut().zip(more.morphs) {
+        morph.vertices.extend(more.vertices.iter().map(|vertex| vertex + first));
+        morph.positions.extend(more.positions);
+        morph.normals.clear();
     }
 }
 

@@ -9,13 +9,16 @@ mod clips;
 mod dye;
 mod front;
 mod layers;
+mod matcaps;
 mod materials;
+mod normals;
 mod notices;
 mod overlays;
 mod probe;
 mod rig;
 mod shadows;
 mod targets;
+mod unfold;
 mod veil;
 
 use glam::{Vec2, Vec3};
@@ -29,7 +32,7 @@ use self::front::FrontView;
 use self::rig::Rig;
 use self::targets::Repertoire;
 use crate::base::Surface;
-use crate::{Expression, Figure, Frame, Shot, marks, proxy};
+use crate::{Expression, Figure, Frame, Shot, marks};
 
 /// The side of a portrait that is drawn for a VRM.
 const THUMBNAIL_PX: u32 = 256;
@@ -52,6 +55,15 @@ pub struct ExportOptions {
     pub name: String,
     /// WebP and KTX2 textures become PNGs, which are larger but need no extension.
     pub png_textures: bool,
+    /// The figure still looks as the author's thumbnail shows it, so none need be drawn.
+    pub keep_thumbnail: bool,
+}
+
+impl ExportOptions {
+    /// The usual options for a kind of file.
+    pub fn new(format: ModelFormat, name: &str) -> Self {
+        Self { format, name: name.to_owned(), png_textures: false, keep_thumbnail: false }
+    }
 }
 
 /// An exported figure.
@@ -79,7 +91,7 @@ struct Job<'a> {
     format: ModelFormat,
     rig: Rig<'a>,
     repertoire: Repertoire,
-    /// Those of the painted look, for each of the figure's vertices.
+    /// For each of the figure's vertices.
     normals: Vec<Vec3>,
     marks: Vec<Vec2>,
     view: Option<FrontView>,
@@ -110,7 +122,9 @@ impl Figure {
         match options.format {
             ModelFormat::Vrm => {
                 expressions = avatar.expressions.iter().map(|expression| expression.name.clone()).collect();
-                avatar.thumbnail = Some(self.portrait()?);
+                if !options.keep_thumbnail || avatar.portrait().is_none() {
+                    avatar.thumbnail = Some(self.portrait()?);
+                }
                 for (node, rotation) in job.rig.t_pose() {
                     let node = &mut model.nodes[node];
                     carried.bound_at.insert(node.name.clone(), std::mem::replace(&mut node.rotation, rotation).into());
@@ -141,7 +155,7 @@ impl Figure {
         })
     }
 
-    /// A PNG of the figure as it now is. The author's own would show its old colours and clothes.
+    /// A PNG of the figure as it now is.
     fn portrait(&self) -> Result<Vec<u8>> {
         let shot = Shot { frame: Frame::Bust, width: THUMBNAIL_PX, height: THUMBNAIL_PX, ..Shot::default() };
         Ok(png_bytes(&crate::draw(&mut Renderer::fresh(), &[(self, &Expression::default())], &shot)?))
@@ -156,7 +170,7 @@ impl<'a> Job<'a> {
     fn new(figure: &'a Figure, format: ModelFormat) -> Result<Self> {
         let (base, head) = (&figure.base, figure.head.as_ref());
         let shading = || {
-            let normals = head.map_or_else(|| base.vertices.normals.clone(), |head| proxy::normals(base, head));
+            let normals = head.map_or_else(|| base.vertices.normals.clone(), |head| normals::of(base, head));
             (normals, marks::marks(base, head, &figure.face), head.map(|head| FrontView::new(base, head)).transpose())
         };
         let (repertoire, (normals, marks, view)) = rayon::join(|| Repertoire::new(figure), shading);

@@ -10,12 +10,13 @@ use tronie_formats::{AlphaMode, MToon, Map, Material, Morph, Sides, Vertices};
 use tronie_look::Class;
 use tronie_motion::Side;
 use tronie_motion::face::Control;
-use tronie_raster::Picture;
+use tronie_raster::{Cover, Picture};
 
-use super::layers::{Layer, Role, clamped, iris_picture};
+use super::layers::{Layer, Role, append, clamped, iris_picture};
 use super::veil::Veil;
 use super::{Job, ModelFormat, carried, materials};
 use crate::decals::{self, Decal};
+use crate::face::Inner;
 use crate::head::Head;
 
 /// How far an overlay is above the skin, and how far under it a hidden one is.
@@ -25,6 +26,8 @@ const SUNK_MM: f32 = 0.7;
 const SUNK_IN_EYE_MM: f32 = 9.0;
 /// The dark band over the teeth goes this far back when the lips part, which is behind the throat.
 const SWALLOWED_MM: f32 = 50.0;
+/// It covers the teeth that are this near to the line of the lips.
+const SLIT_REACH_MM: f32 = 5.0;
 /// With no bind to fade it, a mark shows from this weight, and blush at this opacity.
 const SHOWN_FROM: f32 = 0.3;
 const STEADY_BLUSH: f32 = 0.65;
@@ -43,7 +46,7 @@ impl Job<'_> {
             layers.extend(self.glints(head, decal));
             let control = decal.driver.map(|(control, _)| control);
             let map = maps.entry(control.map(Control::name)).or_insert_with(|| map_of(control));
-            layers.push(self.decal(head, decal, under, map.clone(), &veil));
+            layers.extend(self.decal(head, decal, under, map.clone(), &veil));
         }
         layers.extend(surfaces.iter().filter_map(|layer| self.brows_over_hair(layer, &veil)));
 
@@ -58,7 +61,13 @@ impl Job<'_> {
         for mut layer in layers {
             let alike = |other: &&mut Layer| other.material.name == layer.material.name;
             match merged.iter_mut().filter(alike).find(|other| weights(&other.role) == weights(&layer.role)) {
-                Some(other) => append(other, layer),
+                Some(other) => {
+                    let first = other.vertices.positions.len() as u32;
+                    other
+                        .triangles
+                        .extend(layer.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
+                    append(&mut other.vertices, layer.vertices);
+                }
                 None => {
                     if merged.iter().any(|other| other.material.name == layer.material.name) {
                         layer.material.name +=
@@ -71,27 +80,46 @@ impl Job<'_> {
         merged
     }
 
-    /// A decal's own copy of the skin, raised off it, and the direction in which each vertex was raised.
-    fn raised(&self, head: &Head, decal: &Decal) -> (Vertices, Vec<[u32; 3]>, Vec<Vec3>) {
-        let base = &self.figure.base;
-        let first = base.surfaces[decal.surface].vertices.start as u32;
-        let mut sorted = decal.vertices.clone();
-        sorted.sort_by_key(|(vertex, _)| *vertex);
-        let picked: Vec<u32> = sorted.iter().map(|(vertex, _)| vertex + first).collect();
-        let renumbered =
-            |corner: u32| picked.partition_point(|vertex| *vertex < decal.vertices[corner as usize].0 + first) as u32;
+    /// A copy of the triangles on which a decal shows, raised off them, and the direction in which each vertex rose.
+    fn raised(&self, head: &Head, decal: &Decal, map: &Map) -> Option<(Vertices, Vec<[u32; 3]>, Vec<Vec3>)> {
+        let (base, surface) = (&self.figure.base, &self.figure.base.surfaces[decal.surface]);
+        let height = if decal.driver.is_none() { LIPS_BORDER as f32 } else { 1.0 };
+        let corner = |corner: u32| {
+            let (vertex, uv) = decal.vertices[corner as usize];
+            (vertex + surface.vertices.start as u32, uv.with_y((uv.y - 0.5) / height + 0.5))
+        };
+        let shows = |corners: &[(u32, Vec2); 3]| {
+            let [a, b, c] = corners.map(|(_, uv)| uv.clamp(Vec2::ZERO, Vec2::ONE));
+            let is_hidden =
+                surface.class == Class::Mouth && !self.shows_between_lips(head, corners.map(|(vertex, _)| vertex));
+            !is_hidden && map.texture.cover(a.min(b).min(c), a.max(b).max(c)) != Cover::Clear
+        };
+        let triangles: Vec<_> = decal.triangles.iter().map(|triangle| triangle.map(corner)).filter(shows).collect();
+        let (picked, uvs): (Vec<u32>, Vec<Vec2>) =
+            triangles.as_flattened().iter().copied().collect::<BTreeMap<_, _>>().into_iter().unzip();
+        let renumbered = |(vertex, _): (u32, Vec2)| picked.partition_point(|other| *other < vertex) as u32;
         // Lips curl inward, so their own normals would lift one lip's line through the other lip.
         let up = |vertex: &u32| (base.vertices.normals[*vertex as usize] + Vec3::Z * 1.5).normalize_or(Vec3::Z);
-        let (ups, mut vertices) = (picked.iter().map(up).collect::<Vec<_>>(), self.vertices(&picked));
+        let (ups, mut vertices) =
+            (picked.iter().map(up).collect::<Vec<_>>(), Vertices { uvs: vec![uvs], ..self.vertices(&picked) });
         vertices.positions.iter_mut().zip(&ups).for_each(|(position, up)| *position += up * head.mm(LIFT_MM));
-        vertices.uvs = vec![sorted.iter().map(|(_, uv)| *uv).collect()];
         vertices.morphs.iter_mut().for_each(|morph| morph.normals.clear());
-        (vertices, decal.triangles.iter().map(|triangle| triangle.map(renumbered)).collect(), ups)
+        (!picked.is_empty())
+            .then(|| (vertices, triangles.iter().map(|triangle| triangle.map(renumbered)).collect(), ups))
     }
 
-    fn decal(&self, head: &Head, decal: &Decal, under: &Layer, map: Map, veil: &Veil) -> Layer {
+    /// Whether a triangle inside the mouth is of the teeth, and could be seen in the slit between shut lips.
+    fn shows_between_lips(&self, head: &Head, triangle: [u32; 3]) -> bool {
+        let Some(mouth) = &self.figure.face.mouth else { return false };
+        let corners @ [a, b, c] = triangle.map(|vertex| self.figure.base.vertices.positions[vertex as usize]);
+        let heights = Vec3::from(corners.map(|corner| (corner.y - mouth.line.at(corner.x)) / head.mm(SLIT_REACH_MM)));
+        let is_tooth = matches!(mouth.inner.get(&triangle[0]), Some(Inner::UpperTeeth | Inner::LowerTeeth));
+        is_tooth && (b - a).cross(c - a).z > 0.0 && heights.min_element() < 1.0 && heights.max_element() > -1.0
+    }
+
+    fn decal(&self, head: &Head, decal: &Decal, under: &Layer, map: Map, veil: &Veil) -> Option<Layer> {
         let (figure, targets) = (self.figure, &self.repertoire.targets);
-        let (mut vertices, triangles, ups) = self.raised(head, decal);
+        let (mut vertices, triangles, ups) = self.raised(head, decal, &map)?;
         let class = figure.base.surfaces[decal.surface].class;
         let control = decal.driver.map(|(control, _)| control);
         let name = match (control, class) {
@@ -115,7 +143,6 @@ impl Job<'_> {
         }
         let mut depths: Vec<Vec3> = ups.iter().map(|up| up * head.mm(LIFT_MM + SUNK_MM)).collect();
         match control {
-            None => vertices.uvs[0].iter_mut().for_each(|uv| uv.y = (uv.y - 0.5) / LIPS_BORDER as f32 + 0.5),
             Some(Control::Wet) => depths.fill(Vec3::Z * head.mm(SUNK_IN_EYE_MM)),
             Some(Control::Sweat | Control::Vein) => {
                 let raised =
@@ -142,7 +169,7 @@ impl Job<'_> {
             }
         }
         let role = decal.driver.map_or(Role::Overlay, |(control, side)| Role::Mark(control, side));
-        Layer { material, vertices, triangles, surface: decal.surface, role }
+        Some(Layer { material, vertices, triangles, surface: decal.surface, role })
     }
 
     /// The glints that the painted look gives to a pictured iris that has none, on the triangles of its wet decal.
@@ -151,7 +178,7 @@ impl Job<'_> {
             .iris(&self.figure.base.surfaces[decal.surface])
             .filter(|iris| iris.glint > 0.0 && iris.drawn.is_none())?;
         let map = clamped("Tronie glints", iris_picture(&iris, |color| Vec3::ONE.extend(color.y)));
-        let (vertices, triangles, _) = self.raised(head, decal);
+        let (vertices, triangles, _) = self.raised(head, decal, &map)?;
         let material = Material { queue: i32::MAX - 1, ..self.overlay_material("glints", Vec3::ONE, map) };
         Some(Layer { material, vertices, triangles, surface: decal.surface, role: Role::Overlay })
     }
@@ -231,20 +258,4 @@ fn shift(morph: &mut Morph, offsets: &[Vec3]) {
     let mut positions = offsets.to_vec();
     morph.vertices.iter().zip(&morph.positions).for_each(|(vertex, offset)| positions[*vertex as usize] += offset);
     *morph = Morph { vertices: (0..offsets.len() as u32).collect(), positions, normals: Vec::new() };
-}
-
-fn append(layer: &mut Layer, other: Layer) {
-    let (ours, theirs) = (&mut layer.vertices, other.vertices);
-    let first = ours.positions.len() as u32;
-    layer.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
-    ours.positions.extend(theirs.positions);
-    ours.normals.extend(theirs.normals);
-    ours.uvs[0].extend(&theirs.uvs[0]);
-    ours.joints.extend(theirs.joints);
-    ours.weights.extend(theirs.weights);
-    for (morph, more) in ours.morphs.iter_mut().zip(theirs.morphs) {
-        morph.vertices.extend(more.vertices.iter().map(|vertex| vertex + first));
-        morph.positions.extend(more.positions);
-        morph.normals.clear();
-    }
 }

@@ -1,15 +1,14 @@
 //! The shade that the painted look casts and draws on a face and neck, as a texture that shifts MToon's shading.
 
-use std::sync::Arc;
-
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use tronie_formats::Map;
 use tronie_look::materials::painted::{Brush, Skin};
 use tronie_look::{Class, ClassNumbers, Material, Point, Seen};
-use tronie_raster::{Picture, Sampler, Texture, Wrap};
+use tronie_raster::Picture;
 
 use super::front::{FrontView, blend, fill};
+use super::layers::clamped;
 use super::probe::{self, One, Peephole};
 use crate::Figure;
 use crate::base::Surface;
@@ -17,8 +16,8 @@ use crate::head::ease;
 use crate::looks::face_marks;
 
 /// A texel is about this large on an adult's skin, in a texture that is no larger than the next line says.
-const TEXEL_MM: f32 = 0.9;
-const MOST_TEXELS: u32 = 1024;
+const TEXEL_MM: f32 = 0.8;
+const MOST_TEXELS: u32 = 768;
 /// The light that the shade is baked for: from above and a little to the figure's right, as the painted look's is.
 const LIGHT: Vec3 = Vec3::new(-0.3, 0.35, 0.89);
 
@@ -30,39 +29,32 @@ pub(super) struct Shadows<'a> {
 }
 
 impl Shadows<'_> {
-    /// Coordinates for a surface that has no picture of its own: the view from the front.
-    pub fn projected(&self, surface: &Surface) -> Vec<Vec2> {
-        let place = |position: &Vec3| self.view.pixel(position.xy()) / self.view.size.as_vec2();
-        self.figure.base.vertices.positions[surface.vertices.clone()].iter().map(place).collect()
-    }
-
-    /// A texture on the surface's `uvs` that is white in shade, or None if it has none.
-    pub fn map(&self, surface: &Surface, uvs: &[Vec2], is_projected: bool) -> Option<Map> {
+    /// A texture that is white in shade, or None if the surface has none. `layout` places each triangle in it.
+    pub fn map(&self, surface: &Surface, layout: impl Iterator<Item = [Vec2; 3]>, is_projected: bool) -> Option<Map> {
         let vertices = &self.figure.base.vertices;
-        let uvs_of = |triangle: &[u32; 3]| triangle.map(|vertex| uvs[vertex as usize - surface.vertices.start]);
         let in_view = |vertex: &u32| {
             let pixel = self.view.pixel(vertices.positions[*vertex as usize].xy());
             pixel.cmpgt(Vec2::ZERO).all() && pixel.cmplt(self.view.size.as_vec2()).all()
         };
-        let (near, far): (Vec<[u32; 3]>, Vec<_>) =
-            surface.triangles.iter().partition(|triangle| triangle.iter().any(in_view));
-        let areas = near.iter().map(|triangle| {
-            let ([a, b, c], [u, v, w]) = (triangle.map(|vertex| vertices.positions[vertex as usize]), uvs_of(triangle));
+        let (near, far): (Vec<_>, Vec<_>) =
+            surface.triangles.iter().zip(layout).partition(|(triangle, _)| triangle.iter().any(in_view));
+        let areas = near.iter().map(|&(triangle, [u, v, w])| {
+            let [a, b, c] = triangle.map(|vertex| vertices.positions[vertex as usize]);
             Vec2::new((b - a).cross(c - a).length(), (v - u).perp_dot(w - u).abs())
         });
         let [on_skin, in_texture] = areas.sum::<Vec2>().into();
         let texels = Some((on_skin / in_texture).sqrt() / (TEXEL_MM * 1e-3 * self.figure.scale()))
             .filter(|side| side.is_finite())?;
-        let side = 2_f32.powf(texels.log2().round()).clamp(16.0, MOST_TEXELS as f32);
+        let side = (texels / 16.0).ceil().clamp(1.0, MOST_TEXELS as f32 / 16.0) * 16.0;
         let side = if is_projected { side.min(256.0) } else { side };
         let size = IVec2::splat(side as i32);
 
         let skin = self.skin(surface.class);
-        let shade_of = |triangle: &[u32; 3]| {
+        let shade_of = |&(triangle, uvs): &(&[u32; 3], [Vec2; 3])| {
             let (mut texels, [a, b, c]) = (Vec::new(), triangle.map(|vertex| vertices.positions[vertex as usize]));
             // A projection lays the back on the front, and the front is the one that matters.
             if !is_projected || (b - a).cross(c - a).z > 0.0 {
-                fill(uvs_of(triangle).map(|uv| uv * side), size, |at, weights| {
+                fill(uvs.map(|uv| uv * side), size, |at, weights| {
                     texels.push((at, self.shade(&skin, surface.class, *triangle, weights)));
                 });
             }
@@ -76,9 +68,8 @@ impl Shadows<'_> {
         if !shade.iter().any(|amount| *amount > 0.5) {
             return None;
         }
-        far.iter().for_each(|triangle| fill(uvs_of(triangle).map(|uv| uv * side), size, |at, _| shade[at] = 0.0));
-        let texture = Texture::from_picture(format!("{} shade", surface.name), softened(&shade, size.x));
-        Some(Map { sampler: Sampler { wrap: [Wrap::Clamp; 2], nearest: false }, ..Map::new(Arc::new(texture)) })
+        far.iter().for_each(|(_, uvs)| fill(uvs.map(|uv| uv * side), size, |at, _| shade[at] = 0.0));
+        Some(clamped(&format!("{} shade", surface.name), softened(&shade, size.x)))
     }
 
     /// White skin that is black in shade, and that never turns from the light: the engine does that part.

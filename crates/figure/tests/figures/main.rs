@@ -8,6 +8,7 @@ mod colors;
 mod controls;
 mod degenerate;
 mod doll;
+mod exports;
 mod outfits;
 mod overrides;
 mod recipes;

@@ -93,7 +93,8 @@ fn write(model: &Model, clips: &[Animation], as_vrm: bool) -> Result<Vec<u8>> {
     if let Some(avatar) = &model.avatar {
         let mut extensions = object([("VRMC_springBone", vrm::springs(&avatar.springs))]);
         if as_vrm {
-            extensions["VRMC_vrm"] = vrm::avatar(avatar, thumbnail(avatar).map(|texture| textures.image(&texture)));
+            extensions["VRMC_vrm"] =
+                vrm::avatar(avatar, avatar.portrait().map(|texture| textures.image(&Arc::new(texture))));
         } else {
             root["extras"]["VRMC_vrm"] = vrm::avatar(avatar, None);
             let nodes = model.nodes.iter().map(|node| node.name.as_str());
@@ -180,9 +181,11 @@ fn skin(binary: &mut Binary, skin: &Skin) -> Value {
     json!({ "joints": skin.joints, "inverseBindMatrices": binary.accessor(&matrices, Role::Other) })
 }
 
-/// The portrait, if it is what VRM 1.0 allows: a square PNG or JPEG.
-fn thumbnail(avatar: &Avatar) -> Option<Arc<Texture>> {
-    let texture = Texture::from_file("Thumbnail".to_owned(), avatar.thumbnail.clone()?).ok()?;
-    let (width, height) = texture.size();
-    (width == height && texture_extension(&texture).is_none()).then(|| Arc::new(texture))
+impl Avatar {
+    /// The thumbnail, if it is what VRM 1.0 allows: a square PNG or JPEG.
+    pub fn portrait(&self) -> Option<Texture> {
+        let texture = Texture::from_file("Thumbnail".to_owned(), self.thumbnail.clone()?).ok()?;
+        let (width, height) = texture.size();
+        (width == height && texture_extension(&texture).is_none()).then_some(texture)
+    }
 }

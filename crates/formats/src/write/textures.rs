@@ -137,7 +137,8 @@ pub fn png_bytes(picture: &Picture) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, picture.width, picture.height);
     encoder.set_color(if opaque { ColorType::Rgb } else { ColorType::Rgba });
-    encoder.set_deflate_compression(DeflateCompression::Level(2));
+    // Higher levels take several times as long on a recoloured body, to save a tenth.
+    encoder.set_deflate_compression(DeflateCompression::Level(1));
     encoder.set_filter(Filter::Up);
     let mut writer = encoder.write_header().expect(IN_MEMORY);
     writer
