@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
-import { Mesh, Vector3 } from 'three';
+import { AnimationMixer, Mesh, Vector3 } from 'three';
 import { load, validate } from './gltf.mjs';
 import { scratch, shared, tronie } from './tronie.mjs';
 
@@ -122,3 +122,40 @@ for (const { path, skip } of [woman, youth]) {
     for (const [name, place] of wanted) assert.ok(place.distanceTo(found.get(name) ?? new Vector3()) < 0.001, name);
   });
 }
+
+/**
+ * Where each bone of a GLB is, some way through one of its clips.
+ * @param {string} path
+ * @param {string} name
+ * @param {number} part
+ */
+async function played(path, name, part) {
+  const { scene, animations } = await load(path);
+  const clip = animations.find((each) => each.name === name) ?? assert.fail(`no clip ${name}`);
+  const mixer = new AnimationMixer(scene);
+  mixer.clipAction(clip).play();
+  mixer.update(clip.duration * part);
+  const bones = scene.getObjectsByProperty('isBone', true);
+  return { scene, places: new Map(bones.map((bone) => [bone.name, bone.getWorldPosition(new Vector3())])) };
+}
+
+test('in a GLB a stock walk swings the feet and closes, and a cheer smiles', async () => {
+  const path = exported('woman', 'glb');
+  const [start, half, end] = await Promise.all([0, 0.5, 0.99999].map((part) => played(path, 'walk', part)));
+  const moved = (/** @type {typeof start} */ { places }, /** @type {string} */ bone) =>
+    places.get(bone)?.distanceTo(start.places.get(bone) ?? new Vector3()) ?? assert.fail(bone);
+  assert.ok(moved(half, 'leftFoot') > 0.3 && moved(half, 'hips') < 0.15);
+  for (const bone of start.places.keys()) assert.ok(moved(end, bone) < 0.003, bone);
+
+  const lips = meshOf((await played(path, 'cheer', 0.5)).scene, 'Tronie lip line');
+  assert.ok((lips.morphTargetInfluences?.[lips.morphTargetDictionary?.joy ?? -1] ?? 0) > 0.5);
+});
+
+const mannequin = shared('avatars/mannequin.glb');
+test("a model's own clips move its export as they move it", { skip: mannequin.skip }, async () => {
+  for (const name of ['Walk_Loop', 'Roll_RM']) {
+    const [wanted, found] = await Promise.all([mannequin.path, exported(mannequin.path, 'glb')].map((path) => played(path, name, 0.4)));
+    assert.ok(wanted.places.size > 50);
+    for (const [bone, place] of wanted.places) assert.ok(place.distanceTo(found.places.get(bone) ?? new Vector3()) < 1e-4, bone);
+  }
+});

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tronie_figure::{ExportOptions, ModelFormat};
+use tronie_motion::Travel;
 use tronie_report::{Problem, Result};
 
 use crate::character::Built;
@@ -11,7 +12,7 @@ use crate::input::has_extension;
 use crate::output::{Draft, Target};
 use crate::problems::Problems;
 use crate::source::is_character_file;
-use crate::{Character, Spine, code};
+use crate::{Character, Kind, Spine, code};
 
 /// One character, and how to export it.
 ///
@@ -26,6 +27,10 @@ pub struct Export {
     pub character: PathBuf,
     /// A puppet is written as a folder for Spine, and not as one file.
     pub spine: Option<Spine>,
+    /// The clips in a figure's GLB, by name or file. None is all that it has a name for.
+    pub clips: Option<Vec<String>>,
+    /// Whether those go over the ground. The model's own always do as they did.
+    pub travel: Travel,
     /// WebP and KTX2 textures become PNGs, which are larger but which every engine reads.
     pub png_textures: bool,
     /// Folders outside its own from which a model may read.
@@ -98,6 +103,17 @@ impl Export {
     pub fn write(&self, path: impl AsRef<Path>) -> Result<ExportReport> {
         let (path, mut problems) = (path.as_ref(), Problems::default());
         let character = problems.keep(Character::open_allowing(&self.character, &self.allowed_folders));
+        let is_figure = character.as_ref().is_none_or(|character| character.kind() == Kind::Figure);
+        if (self.clips.is_some() || self.travel != Travel::InPlace) && !(is_figure && has_extension(path, &["glb"])) {
+            let (found, required) = ("a choice of clips or of root motion", "a figure that is written as .glb");
+            problems.add([Problem::new(
+                code::USAGE,
+                path.display(),
+                found,
+                required,
+                "leave out --clips and --root-motion",
+            )]);
+        }
         if let Some(spine) = self.spine {
             return self.write_puppet(&problems.or(character)?, Some(spine), path);
         }
@@ -172,11 +188,13 @@ impl Export {
             format: model_format,
             name: character.name().to_owned(),
             png_textures: self.png_textures,
+            clips: self.clips.clone(),
+            travel: self.travel,
             keep_thumbnail: !is_character_file(&self.character),
         };
         let place = self.character.display();
         let exported = character.figure()?.export(&options).map_err(|refusal| refusal.within(&place))?;
-        Draft::publish_all(vec![target.draft(&exported.bytes)?], character.files())?;
+        Draft::publish_all(vec![target.draft(&exported.bytes)?], &[character.files(), &exported.files].concat())?;
         Ok(ExportReport {
             output: target.named.display().to_string(),
             beside: Vec::new(),

@@ -44,7 +44,8 @@ pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> 
     let mut file: FigureFile = chain.merged()?;
     place_clips(chain, &mut file.figure);
     outfit::find_files(chain, &mut file.figure.outfit);
-    file.figure.look_table = chain.merged::<serde_json::Value>()?["look"].take();
+    let written: serde_json::Value = chain.merged()?;
+    file.figure.tables = serde_json::json!({ "look": written["look"], "hands": written["hands"] });
     let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")))?;
     Ok(Makings::Figure(base, Box::new(file.figure)))
 }

@@ -6,6 +6,11 @@ use tronie::{Character, Export, Frame, Kind, Picture, Shot};
 
 use crate::desk::{Desk, column, rows};
 
+/// The most that pictures of an export may differ. A dye is baked before a texture is filtered and drawn after, so a
+/// recoloured figure differs more, along edges in its textures.
+const SAME: f32 = 0.001;
+const RECOLOURED: f32 = 0.01;
+
 /// The share of pixels in which two pictures plainly differ.
 fn difference(a: &Picture, b: &Picture) -> f32 {
     let differs = |(a, b): &(&[u8; 4], &[u8; 4])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 8);
@@ -13,7 +18,7 @@ fn difference(a: &Picture, b: &Picture) -> f32 {
 }
 
 /// Both exports of a character draw as it does: its body, and its face in each of some expressions.
-fn draws_the_same(character: &Path, expressions: &[&str]) {
+fn draws_the_same(character: &Path, expressions: &[&str], most: f32) {
     let (desk, own) = (Desk::new(), Character::open(character).unwrap());
     let body = Shot { yaw_deg: 30.0, width: 160, height: 240, ..Shot::default() };
     let face = Shot { frame: Frame::Face, height: 160, ..body };
@@ -28,7 +33,7 @@ fn draws_the_same(character: &Path, expressions: &[&str]) {
         Export { character: character.into(), ..Export::default() }.write(desk.path(file)).unwrap();
         for ((name, wanted), (_, found)) in wanted.iter().zip(pictures(&Character::open(desk.path(file)).unwrap())) {
             let share = difference(wanted, &found);
-            assert!(share < 0.001, "{} as {file} differs in {name} by {share}", character.display());
+            assert!(share < most, "{} as {file} differs in {name} by {share}", character.display());
         }
     }
 }
@@ -42,7 +47,8 @@ fn stock_figures_draw_the_same_when_imported_again() {
     let stock = tronie::Catalogue::default().stock;
     for (index, each) in stock.iter().filter(|each| each.kind == Kind::Figure).enumerate() {
         // The rest of the cast has the faces of the two bases.
-        draws_the_same(each.name.as_ref(), &if index < 2 { every_expression() } else { vec!["shout"] });
+        let (expressions, most) = if index < 2 { (every_expression(), SAME) } else { (vec!["shout"], RECOLOURED) };
+        draws_the_same(each.name.as_ref(), &expressions, most);
     }
 }
 
@@ -54,12 +60,13 @@ fn real_models_draw_the_same_when_imported_again() {
     entries
         .map(|entry| entry.unwrap().path())
         .filter(is_model)
-        .for_each(|path| draws_the_same(&path, &every_expression()));
+        .for_each(|path| draws_the_same(&path, &every_expression(), SAME));
 }
 
 const SMITH: &str = r##"base = "youth"
 body = { height = 1.9 }
 colors = { skin = "umber", hair = "silver", eyes = "#c9862b" }
+hands = { left = "fist" }
 look = { ink = { weight = 1.8 }, grade = { key = "#ffe0c0" } }
 expressions = { smug = "Fcl_EYE_Close:0.3; mouth_up:0.7", "照れ" = "wink; blush; sweat" }
 "##;
@@ -68,13 +75,28 @@ expressions = { smug = "Fcl_EYE_Close:0.3; mouth_up:0.7", "照れ" = "wink; blus
 fn all_of_a_character_file_comes_back_and_can_be_laid_over() {
     let desk = Desk::new();
     desk.write("smith.toml", SMITH);
-    draws_the_same(&desk.path("smith.toml"), &["smug", "照れ"]);
+    draws_the_same(&desk.path("smith.toml"), &["smug", "照れ"], RECOLOURED);
 
     let report = desk.json("export smith.toml -o smith.vrm");
     assert!(rows(&report["expressions"]).contains(&"照れ".into()) && rows(&report["warnings"]).is_empty());
     desk.write("over.toml", "base = \"smith.vrm\"\nlook.ink.weight = 0\n");
     desk.write("plain.toml", SMITH.replace("1.8", "0"));
-    assert!(difference(&desk.drawn("over.toml --frame face"), &desk.drawn("plain.toml --frame face")) < 0.002);
+    assert!(difference(&desk.drawn("over.toml --frame face"), &desk.drawn("plain.toml --frame face")) < RECOLOURED);
+}
+
+#[test]
+fn a_glb_has_the_clips_that_are_asked_for_and_they_play_as_they_did() {
+    let desk = Desk::new();
+    assert_eq!(rows(&desk.json("export youth -o all.glb")["clips"]).len(), tronie_motion::STOCK_CLIPS.len());
+    assert!(rows(&desk.json("export youth -o still.glb --clips none")["clips"]).is_empty());
+    assert_eq!(rows(&desk.json("export youth -o one.glb --clips all.glb#guard")["clips"]), ["guard"]);
+    let guarding = |character| desk.drawn(&format!("{character} --clip guard --time 0.5 --pass class"));
+    assert!(difference(&guarding("youth"), &guarding("one.glb")) < 0.02);
+    assert!(difference(&guarding("youth"), &desk.drawn("one.glb --pass class")) > 0.04);
+
+    desk.refused("export youth -o all.glb --clips all.glb#guard", &["overwrites-input"]);
+    desk.refused("export youth -o out.glb --clips wlak,rnu", &["clip-unknown", "clip-unknown"]);
+    desk.refused("export youth -o out.vrm --clips walk", &["usage"]);
 }
 
 #[test]

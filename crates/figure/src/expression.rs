@@ -1,7 +1,7 @@
 //! What a figure adds to the shared face vocabulary: its model's own presets and shapes.
 
 use tronie_motion::Recipe;
-use tronie_motion::face::{Actor, Control, Feature, STOCK_EXPRESSIONS, expression_names};
+use tronie_motion::face::{Actor, Control, Feature, STOCK_EXPRESSIONS, alias_recipes, expression_names, recipe_named};
 use tronie_report::{Result, plain_name};
 
 use crate::face::own;
@@ -72,6 +72,11 @@ impl Actor for Figure {
             return true;
         }
         let shapes = own::shapes_named(&self.base, name);
+        // Some tools add ARKit's names with nothing behind them.
+        let is_empty = |(shape, _): &(usize, f32)| self.base.shapes[*shape].morph.vertices.is_empty();
+        if shapes.iter().all(is_empty) && recipe_named(alias_recipes(), name).is_some() {
+            return false;
+        }
         expression.shapes.extend(shapes.iter().map(|(shape, _)| (*shape, weight)));
         !shapes.is_empty()
     }

@@ -23,9 +23,9 @@ pub struct FigureSpec {
     pub outfit: tronie_wardrobe::OutfitSpec,
     /// Light, grade, ramps and ink.
     pub look: Style,
-    /// The keys of `look` that were written, as JSON. An export carries them.
+    /// The tables `look` and `hands` as they were written, which an export carries.
     #[serde(skip)]
-    pub look_table: serde_json::Value,
+    pub tables: serde_json::Value,
     /// Clips by name, laid over the stock ones and the model's own.
     pub clips: BTreeMap<String, crate::ClipEntry>,
     /// Poses of the fingers, in the stance and in every clip.

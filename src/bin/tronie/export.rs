@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use tronie::{Export, ExportReport, Result, Spine, SpineVersion};
+use tronie::{Export, ExportReport, Result, Spine, SpineVersion, Travel};
 
 use crate::args::Folders;
 use crate::print::Printer;
@@ -33,6 +33,12 @@ pub struct ExportArgs {
     /// Also write reference.json, with each vertex where Tronie's player puts it, to test a runtime against
     #[arg(long, requires = "to", value_name = "FPS")]
     reference: Option<f32>,
+    /// The clips in a figure's GLB: names or files joined by commas, or `none` [default: all that it has a name for]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    clips: Option<Vec<String>>,
+    /// Let those clips go over the ground, and not stay on the spot
+    #[arg(long)]
+    root_motion: bool,
     /// Turn WebP and KTX2 textures into PNGs, which are larger but which every engine reads
     #[arg(long)]
     png_textures: bool,
@@ -42,10 +48,14 @@ pub struct ExportArgs {
 
 impl ExportArgs {
     pub fn run(self, printer: Printer) -> Result<ExitCode> {
-        let Self { character, output, to, spine_version, reference, png_textures, folders } = self;
+        let Self { character, output, to, spine_version, reference, clips, root_motion, png_textures, folders } = self;
         let spine = Spine { version: spine_version.unwrap_or_default(), reference_fps: reference };
         let spine = (to == Some(Engine::Spine)).then_some(spine);
-        let report = Export { character, spine, png_textures, allowed_folders: folders.allowed }.write(output)?;
+        let is_named = |name: &String| !name.trim().is_empty() && !name.trim().eq_ignore_ascii_case("none");
+        let clips = clips.map(|names| names.into_iter().filter(is_named).collect());
+        let travel = if root_motion { Travel::RootMotion } else { Travel::InPlace };
+        let report =
+            Export { character, clips, travel, spine, png_textures, allowed_folders: folders.allowed }.write(output)?;
         Ok(printer.done(&report, &report.warnings, || text(&report)))
     }
 }

@@ -93,6 +93,11 @@ impl Repertoire {
         Self { entries, hands: spec.hands, ..Self::default() }
     }
 
+    /// Whether the character file says anything of how the clip of this name is played.
+    pub fn changes(&self, name: &str) -> bool {
+        self.hands != Hands::default() || place_of(name, self.entries.keys().map(String::as_str)).is_some()
+    }
+
     /// The turns of the stance in which a figure is shown with no clip.
     pub fn stance(&self, skeleton: &Skeleton) -> Vec<(usize, Quat)> {
         let mut turns = skeleton.standing();

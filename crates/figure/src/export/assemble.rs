@@ -177,7 +177,7 @@ impl Job<'_> {
             repertoire.played.iter().filter(|played| played.is_added).map(|played| played.expression.name.clone());
         Carried {
             surfaces: self.shown().map(|(_, surface)| (surface.name.clone(), surface.class)).collect(),
-            look: origin.look.clone(),
+            tables: origin.tables.clone(),
             expressions: origin.expressions.clone(),
             morph_targets: Names { added: targets.collect(), former: former_targets },
             vrm_expressions: Names { added: played.collect(), former: former_expressions },

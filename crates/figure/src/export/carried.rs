@@ -25,8 +25,10 @@ pub(super) const LEAST_TINT: f32 = 0.01;
 pub(super) struct Carried {
     /// The class of each material that is a surface.
     pub surfaces: BTreeMap<String, Class>,
-    /// The character file's tables of these names.
-    pub look: Value,
+    /// What an engine needs to know of each clip that Tronie keyed.
+    pub clips: BTreeMap<String, ClipNote>,
+    /// The character file's `look` and `hands`, and its recipes.
+    pub tables: Value,
     pub expressions: BTreeMap<String, String>,
     /// The colours that are baked into the surfaces, linear.
     pub skin: Option<[[f32; 3]; 3]>,
@@ -36,6 +38,14 @@ pub(super) struct Carried {
     pub vrm_expressions: Names,
     /// The rotation at which each node that was put in a T-pose is bound.
     pub bound_at: BTreeMap<String, [f32; 4]>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ClipNote {
+    pub loops: bool,
+    /// How far a game should move the figure in one round, for its feet not to slide.
+    pub travel_m: [f32; 3],
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -99,7 +109,7 @@ pub(super) fn overlay(name: &str) -> Value {
 #[derive(Default)]
 pub(crate) struct Origin {
     pub copyright: String,
-    pub look: Value,
+    pub tables: Value,
     pub expressions: BTreeMap<String, String>,
     /// If the model is an export, the colours that are in its textures already.
     pub baked: Option<Colors>,
@@ -126,15 +136,15 @@ pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Orig
             hair: carried.hair.map(|hair| HairColor(color(hair))),
             eyes: carried.eyes.map(|eyes| EyeColor(eyes.map(color))),
         });
-        let look = laid_over(carried.look, spec.look_table.clone());
-        if let Ok(style) = Deserialize::deserialize(&look) {
-            (spec.look, spec.look_table) = (style, look);
-        }
+        spec.tables =
+            laid_over(json!({ "look": carried.tables["look"], "hands": carried.tables["hands"] }), spec.tables);
+        spec.look = Deserialize::deserialize(&spec.tables["look"]).unwrap_or(spec.look);
+        spec.hands = Deserialize::deserialize(&spec.tables["hands"]).unwrap_or(spec.hands);
         let own: BTreeSet<String> = spec.expressions.keys().map(|name| plain_name(name)).collect();
         spec.expressions.extend(carried.expressions.into_iter().filter(|(name, _)| !own.contains(&plain_name(name))));
     }
-    let (look, expressions) = (spec.look_table.clone(), spec.expressions.clone());
-    (spec, Origin { copyright: model.copyright.clone(), look, expressions, baked })
+    let (tables, expressions) = (spec.tables.clone(), spec.expressions.clone());
+    (spec, Origin { copyright: model.copyright.clone(), tables, expressions, baked })
 }
 
 fn restore_materials(model: &mut Model) {

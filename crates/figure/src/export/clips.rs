@@ -1,47 +1,92 @@
 //! The clips of a GLB.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
+use rayon::prelude::*;
 use tronie_formats::{Animation, Channel, Interpolation, Node, Property};
-use tronie_report::Result;
+use tronie_motion::Travel;
+use tronie_report::{Problem, Refusal, Result};
 
-use super::Job;
 use super::assemble::Places;
-use super::rig::rotation_of;
+use super::carried::ClipNote;
+use super::rig::{rotation_of, unique};
+use super::{ExportOptions, Job};
 
 /// Keys that differ by less than this are the same.
 const STILL: f32 = 1e-5;
 
+/// The clips of one file.
+#[derive(Default)]
+pub(super) struct Clips {
+    pub animations: Vec<Animation>,
+    /// What an engine cannot tell from the keys, by the clip's name.
+    pub notes: BTreeMap<String, ClipNote>,
+    /// Those that were read for them.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<Problem>,
+}
+
 impl Job<'_> {
-    /// The clips of the model's own file, key for key, on the export's nodes.
-    pub fn own_clips(&self, places: &Places) -> Result<Vec<Animation>> {
-        if self.figure.base.animations.names().is_empty() {
-            return Ok(Vec::new());
+    /// The model's own clips keep their keys and their travel, unless Tronie adds anything to them.
+    pub fn clips(&self, options: &ExportOptions, places: &Places, nodes: &[Node]) -> Result<Clips> {
+        let (figure, base) = (self.figure, &self.figure.base);
+        let names = options
+            .clips
+            .as_ref()
+            .map_or_else(|| figure.clip_names(), |names| names.iter().map(String::as_str).collect());
+        let is_own = |name: &str| base.animations.names().iter().any(|own| own == name);
+        let is_rigid = base.springs.chains.is_empty() && base.avatar.iter().all(|avatar| avatar.constraints.is_empty());
+        let is_copied = |name: &str| is_own(name) && is_rigid && !figure.repertoire.changes(name);
+        let file = names.iter().any(|name| is_copied(name)).then(|| base.animations.read()).transpose()?;
+        let clip = |name: &&str| {
+            let mut copied = file
+                .iter()
+                .filter(|_| is_copied(name))
+                .flat_map(|file| file.animations.iter().map(move |clip| (file, clip)));
+            if let Some((file, clip)) = copied.find(|(_, clip)| clip.name == *name) {
+                return Ok((self.copied(clip, &file.rig.nodes, places), None));
+            }
+            let mut performance =
+                figure.perform(Some(name), if is_own(name) { Travel::RootMotion } else { options.travel })?;
+            Ok((self.sampled(&mut performance, places)?, Some(performance)))
+        };
+        let (mut clips, mut taken) = (Clips::default(), HashSet::new());
+        for (mut animation, performance) in
+            Refusal::gather(names.par_iter().with_max_len(1).map(clip).collect::<Vec<_>>())?
+        {
+            animation.name = unique(&mut taken, &animation.name);
+            if let Some(performance) = performance {
+                let clip = performance.clip();
+                let note = ClipNote { loops: clip.loops(), travel_m: clip.travel(clip.duration_s()).into() };
+                clips.notes.insert(animation.name.clone(), note);
+                clips.files.extend_from_slice(performance.files());
+                clips.warnings.extend_from_slice(performance.warnings());
+            }
+            clips.animations.extend((!animation.channels.is_empty()).then_some(animation));
         }
-        let file = self.figure.base.animations.read()?;
-        let shapes = self.figure.base.shapes.iter().zip(&self.repertoire.of_shape);
-        let targets: std::collections::HashMap<_, _> =
-            shapes.map(|(shape, target)| ((shape.node, shape.index), *target)).collect();
-        let carried = |channel: Channel| match channel.property {
+        prune(&mut clips.animations, nodes);
+        Ok(clips)
+    }
+
+    /// A clip of the model's own file, whose nodes are `own`, key for key on the export's.
+    fn copied(&self, clip: &Animation, own: &[Node], places: &Places) -> Animation {
+        let carried = |channel: &Channel| match channel.property {
             Property::Weight(shape) => {
-                let places = targets
+                let places = self
+                    .repertoire
+                    .of_shape
                     .get(&(channel.node, shape))
-                    .copied()
-                    .flatten()
                     .into_iter()
-                    .flat_map(|target| &places[target]);
+                    .flat_map(|target| &places[*target]);
                 places
                     .map(|&(node, shape)| Channel { node, property: Property::Weight(shape), ..channel.clone() })
                     .collect()
             }
-            _ => Vec::from_iter(self.moved(&file.rig.nodes[channel.node], channel)),
+            _ => Vec::from_iter(self.moved(&own[channel.node], channel.clone())),
         };
-        let clip = |clip: &Animation| Animation {
-            name: clip.name.clone(),
-            channels: clip.channels.iter().cloned().flat_map(carried).collect(),
-        };
-        Ok(file.animations.iter().map(clip).collect())
+        Animation { name: clip.name.clone(), channels: clip.channels.iter().flat_map(carried).collect() }
     }
 
     /// A channel of a joint that rests as `own` in its file, as the same movement of its node.
@@ -76,7 +121,7 @@ impl Job<'_> {
 
 /// Drops the channels that never leave rest in any clip, and gives two keys to each other one that keeps still. Those
 /// stay because an engine leaves a bone that a clip does not key where the last clip had it.
-pub(super) fn prune(clips: &mut [Animation], nodes: &[Node]) {
+fn prune(clips: &mut [Animation], nodes: &[Node]) {
     let key = |channel: &Channel| (channel.node, std::mem::discriminant(&channel.property));
     let stays_at = |channel: &Channel, at: Vec4| {
         channel.interpolation != Interpolation::Cubic && channel.values.iter().all(|value| value.abs_diff_eq(at, STILL))
@@ -96,6 +141,8 @@ pub(super) fn prune(clips: &mut [Animation], nodes: &[Node]) {
         // A clip in which nothing moves is a pose, and still needs a channel.
         if clip.channels.iter().any(|channel| moving.contains(&key(channel))) {
             clip.channels.retain(|channel| moving.contains(&key(channel)));
+        } else {
+            clip.channels.truncate(1);
         }
         let transforms = clip.channels.iter_mut().filter(|channel| !matches!(channel.property, Property::Weight(_)));
         for channel in transforms.filter(|channel| channel.times.len() > 2 && stays_at(channel, channel.values[0])) {

@@ -16,18 +16,23 @@ mod notices;
 mod overlays;
 mod probe;
 mod rig;
+mod sampling;
 mod shadows;
 mod targets;
 mod unfold;
 mod veil;
 
+use std::path::PathBuf;
+
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use tronie_formats::{Model, png_bytes, write_glb, write_vrm};
 use tronie_look::{Class, Renderer};
+use tronie_motion::Travel;
 use tronie_report::{Problem, Refusal, Result};
 
 pub(crate) use self::carried::{Origin, Row, restore};
+use self::clips::Clips;
 use self::front::FrontView;
 use self::rig::Rig;
 use self::targets::Repertoire;
@@ -57,12 +62,23 @@ pub struct ExportOptions {
     pub png_textures: bool,
     /// The figure still looks as the author's thumbnail shows it, so none need be drawn.
     pub keep_thumbnail: bool,
+    /// A GLB's clips, as [`Figure::perform`] takes them. None is all that the figure has a name for.
+    pub clips: Option<Vec<String>>,
+    /// Whether they go over the ground. The model's own always do as they did.
+    pub travel: Travel,
 }
 
 impl ExportOptions {
     /// The usual options for a kind of file.
     pub fn new(format: ModelFormat, name: &str) -> Self {
-        Self { format, name: name.to_owned(), png_textures: false, keep_thumbnail: false }
+        Self {
+            format,
+            name: name.to_owned(),
+            png_textures: false,
+            keep_thumbnail: false,
+            clips: None,
+            travel: Travel::InPlace,
+        }
     }
 }
 
@@ -81,6 +97,8 @@ pub struct Exported {
     pub expressions: Vec<String>,
     /// The names of a GLB's clips.
     pub clips: Vec<String>,
+    /// The files that those were read from.
+    pub files: Vec<PathBuf>,
     /// What the licence does not allow, what an engine may not read, and the terms that the model cannot act.
     pub warnings: Vec<Problem>,
 }
@@ -116,7 +134,7 @@ impl Figure {
             layers::decode_unusual_textures(&mut layers)?;
         }
         let (mut model, places) = job.assemble(layers, &options.name);
-        let (mut carried, mut clips) = (job.carried(), Vec::new());
+        let (mut carried, mut clips) = (job.carried(), Clips::default());
         let avatar = model.avatar.as_mut().expect("an export has an avatar");
         let (licence, mut expressions) = (avatar.licence(), Vec::new());
         match options.format {
@@ -131,8 +149,8 @@ impl Figure {
                 }
             }
             ModelFormat::Glb => {
-                clips = job.own_clips(&places)?;
-                clips::prune(&mut clips, &model.nodes);
+                clips = job.clips(options, &places, &model.nodes)?;
+                carried.clips = std::mem::take(&mut clips.notes);
             }
         }
         model.extras = carried.into_extras(self.palette.colors());
@@ -145,13 +163,18 @@ impl Figure {
         let warnings = notices::of_licence(&licence).into_iter().chain(notices::of_textures(&mut model));
         let targets = job.repertoire.targets.iter().zip(&places).filter(|(_, places)| !places.is_empty());
         Ok(Exported {
-            bytes: if options.format == ModelFormat::Vrm { write_vrm(&model)? } else { write_glb(&model, &clips)? },
+            bytes: if options.format == ModelFormat::Vrm {
+                write_vrm(&model)?
+            } else {
+                write_glb(&model, &clips.animations)?
+            },
             primitives: model.materials.len(),
             triangles: triangles(&model),
             morph_targets: targets.map(|(target, _)| target.name.clone()).collect(),
             expressions,
-            clips: clips.into_iter().map(|clip| clip.name).collect(),
-            warnings: warnings.chain(job.repertoire.missing).collect(),
+            clips: clips.animations.into_iter().map(|clip| clip.name).collect(),
+            files: clips.files,
+            warnings: warnings.chain(job.repertoire.missing).chain(clips.warnings).collect(),
         })
     }
 

@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use glam::{Affine3A, Mat4, Quat, Vec3};
+use glam::{Affine3A, Mat4, Quat};
 use tronie_formats::{Collider, Constraint, Node, Skin, Springs, VrmVersion};
 use tronie_look::Class;
-use tronie_motion::{Bone, Side, Skeleton};
+use tronie_motion::{Body, Pose};
 use tronie_report::{Problem, Result};
 
 use crate::base::Base;
 use crate::code;
 
-/// A limb that is nearer than this to a T-pose is left as its author posed it.
-const T_POSE_WITHIN_DEG: f32 = 12.0;
+/// A smaller turn is rounding.
+const LEAST_TURN_RAD: f32 = 0.002;
 
 pub(super) struct Rig<'a> {
     base: &'a Base,
@@ -114,14 +114,28 @@ impl<'a> Rig<'a> {
         all.map(|each| Constraint { node: self.named(each.node), source: self.named(each.source), ..*each }).collect()
     }
 
+    /// From each node's space to its parent's, in a pose.
+    pub fn posed(&self, pose: &Pose) -> Vec<Affine3A> {
+        let mut frames = self.frames.clone();
+        for (skin, node) in pose.skin_matrices().iter().zip(&self.of_joint) {
+            node.iter().for_each(|&node| frames[node] = *skin * frames[node]);
+        }
+        let local =
+            |(node, frame): (&Node, &Affine3A)| node.parent.map_or(*frame, |parent| frames[parent].inverse() * *frame);
+        self.nodes.iter().zip(&frames).map(local).collect()
+    }
+
     /// The rotations that put nodes in a T-pose. The mesh stays bound as it is, so nothing of its shape is lost.
     pub fn t_pose(&self) -> Vec<(usize, Quat)> {
-        let local = |(joint, turn): (usize, Quat)| {
-            let node = self.named(joint);
-            let axes = rotation_of(self.frames[node]);
-            (node, self.nodes[node].rotation * axes.inverse() * turn * axes)
+        // A VRM's own T-pose is what its springs and its users' clips were made for.
+        let is_posed = |body: &Body| body.rests_in_t() && self.base.avatar.is_some();
+        let Some(body) = Body::new(&self.base.skeleton, &[]).ok().filter(|body| !is_posed(body)) else {
+            return Vec::new();
         };
-        Side::BOTH.into_iter().flat_map(|side| t_pose(&self.base.skeleton, side)).map(local).collect()
+        let rotations = self.posed(&body.t_pose(&self.base.skeleton)).into_iter().map(rotation_of).enumerate();
+        rotations
+            .filter(|(node, rotation)| rotation.angle_between(self.nodes[*node].rotation) > LEAST_TURN_RAD)
+            .collect()
     }
 }
 
@@ -132,7 +146,8 @@ pub(super) fn rotation_of(transform: Affine3A) -> Quat {
     if rotation.xyz().length() < 1e-7 { Quat::IDENTITY } else { rotation }
 }
 
-fn unique(taken: &mut HashSet<String>, name: &str) -> String {
+/// The name, with a number after it if it is taken.
+pub(super) fn unique(taken: &mut HashSet<String>, name: &str) -> String {
     let numbered = (taken.len()..).map(|number| format!("{name}_{number}"));
     std::iter::once(name.to_owned())
         .chain(numbered)
@@ -164,31 +179,4 @@ fn kept_joints(base: &Base) -> Vec<bool> {
         }
     }
     kept
-}
-
-/// The turns that stretch one arm out with its palm down, and stand one leg upright with its foot flat.
-fn t_pose(skeleton: &Skeleton, side: Side) -> Vec<(usize, Quat)> {
-    let joint = |bone: Bone| skeleton.bone(bone.on(side));
-    let between =
-        |from: Bone, to: Bone| (skeleton.position(joint(to)?) - skeleton.position(joint(from)?)).try_normalize();
-    let limb = |[upper, lower, end]: [Bone; 3], along: Vec3| {
-        let (first, second) = (between(upper, lower)?, between(lower, end)?);
-        let raised = Quat::from_rotation_arc(first, along);
-        let straightened = Quat::from_rotation_arc(second, raised.inverse() * along);
-        let is_off = first.angle_between(along).max(second.angle_between(along)) > T_POSE_WITHIN_DEG.to_radians();
-        is_off.then_some(([(joint(upper)?, raised), (joint(lower)?, straightened)], joint(end)?, raised * straightened))
-    };
-    let (mut turns, out) = (Vec::new(), Vec3::X * side.sign());
-    if let Some((arm, hand, carried)) = limb([Bone::LeftUpperArm, Bone::LeftLowerArm, Bone::LeftHand], out) {
-        let forward = between(Bone::LeftHand, Bone::LeftMiddleProximal).map_or(out, |forward| carried * forward);
-        let level = Quat::from_rotation_arc(forward, out);
-        let across = between(Bone::LeftLittleProximal, Bone::LeftIndexProximal)
-            .map_or(Vec3::Z, |across| level * carried * across);
-        let roll = Quat::from_rotation_x(across.y.atan2(across.z));
-        turns.extend(arm.into_iter().chain([(hand, carried.inverse() * roll * level * carried)]));
-    }
-    if let Some((leg, foot, carried)) = limb([Bone::LeftUpperLeg, Bone::LeftLowerLeg, Bone::LeftFoot], Vec3::NEG_Y) {
-        turns.extend(leg.into_iter().chain([(foot, carried.inverse())]));
-    }
-    turns
 }

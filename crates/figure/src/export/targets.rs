@@ -10,6 +10,7 @@ use tronie_motion::Side;
 use tronie_motion::face::{Control, Controls, alias_recipes};
 use tronie_report::{Problem, Result, plain_name};
 
+use crate::base::Shape;
 use crate::face::own;
 use crate::head::ease;
 use crate::rig::OPEN_MM;
@@ -71,8 +72,8 @@ pub(super) struct Played {
 pub(super) struct Repertoire {
     /// The model's own come first.
     pub targets: Vec<Target>,
-    /// The target of each of the figure's shapes, unless it moves nothing.
-    pub of_shape: Vec<Option<usize>>,
+    /// The target of each of the model's shapes that moves anything, by its node and its index there.
+    pub of_shape: BTreeMap<(usize, usize), usize>,
     pub played: Vec<Played>,
     /// The model's own names for the shapes, and for the expressions, that had to give them up.
     pub former_names: [BTreeMap<String, String>; 2],
@@ -134,14 +135,14 @@ impl Repertoire {
         for shape in &base.shapes {
             let name = if shape.name.is_empty() { format!("shape_{}", shape.index) } else { shape.name.clone() };
             let key = (name.clone(), binds.get(&(shape.node, shape.index)));
-            self.of_shape.push(shape.morph.vertices.iter().any(|vertex| shown[*vertex as usize]).then(|| {
+            if shape.morph.vertices.iter().any(|vertex| shown[*vertex as usize]) {
                 let group = *known.entry(key).or_insert(groups.len());
                 if group == groups.len() {
                     groups.push((name, Vec::new()));
                 }
                 groups[group].1.push((&shape.morph, 1.0));
-                group
-            }));
+                self.of_shape.insert((shape.node, shape.index), group);
+            }
         }
         let target = |(name, morphs): (String, Vec<_>)| {
             let morph = sum(&morphs);
@@ -151,13 +152,14 @@ impl Repertoire {
     }
 
     /// The targets that some of the figure's shapes are in, each once.
-    fn bind(&self, shapes: &[(usize, f32)]) -> Vec<(usize, f32)> {
-        let bound = shapes.iter().filter_map(|(shape, weight)| Some((self.of_shape[*shape]?, *weight)));
+    fn bind(&self, figure: &Figure, shapes: &[(usize, f32)]) -> Vec<(usize, f32)> {
+        let target = |shape: &Shape| self.of_shape.get(&(shape.node, shape.index)).copied();
+        let bound = shapes.iter().filter_map(|(shape, weight)| Some((target(&figure.base.shapes[*shape])?, *weight)));
         bound.collect::<BTreeMap<_, _>>().into_iter().collect()
     }
 
     fn add(&mut self, figure: &Figure, target: Target, mut played: Played, expression: &Expression) {
-        let own = self.bind(&expression.shapes);
+        let own = self.bind(figure, &expression.shapes);
         let is_own_shape = |&(own, weight): &(usize, f32)| weight == 1.0 && self.targets[own].name == target.name;
         let draws = figure.decals.iter().any(|decal| decal.driver.is_some_and(|driver| target.marks[driver] > 0.0));
         if expression.controls.active().next().is_none() && own.iter().all(is_own_shape) {
@@ -176,7 +178,7 @@ impl Repertoire {
         for (index, own) in avatar.expressions.iter().enumerate() {
             let mut weights = vec![0.0; index + 1];
             weights[index] = 1.0;
-            let targets = self.bind(&own::shapes_of_preset(&figure.base, index));
+            let targets = self.bind(figure, &own::shapes_of_preset(&figure.base, index));
             let materials = presets::bind_materials(avatar, &weights, &figure.base.materials);
             if !targets.is_empty() || !materials.is_empty() {
                 let expression = tronie_formats::Expression {

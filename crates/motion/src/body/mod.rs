@@ -113,8 +113,16 @@ impl Body {
     }
 
     /// Whether its arms are level enough for its rest to pass as a T-pose.
-    pub(crate) fn rests_in_t(&self) -> bool {
+    pub fn rests_in_t(&self) -> bool {
         Side::BOTH.iter().all(|&side| self.to_t[Bone::LeftUpperArm.on(side)].angle_between(Quat::IDENTITY) < 0.4)
+    }
+
+    /// The T-pose that VRM asks for, with the hips where they rest.
+    pub fn t_pose(&self, skeleton: &Skeleton) -> Pose {
+        let mut pose = Pose::rest(skeleton);
+        self.take(skeleton, &Posture { turns: self.to_t, hips: self.rest[Bone::Hips] }, &mut pose);
+        pose.carry(skeleton, skeleton.parents_first());
+        pose
     }
 
     /// Where each bone is.
