@@ -11,7 +11,7 @@ use tronie_motion::Bone;
 use tronie_motion::face::{Control, GAZE_LIMITS_DEG};
 
 use super::Job;
-use super::carried::{Carried, Names};
+use super::carried::{Carried, Names, Row};
 use super::layers::{Layer, Role};
 use super::targets::Played;
 use crate::looks::draw_order;
@@ -169,14 +169,18 @@ impl Job<'_> {
     }
 
     /// What lets Tronie find the figure in its export again.
-    pub fn carried(&self) -> Carried {
+    pub fn carried(&self, model: &Model) -> Carried {
         let (repertoire, origin) = (&self.repertoire, &self.figure.origin);
         let [former_targets, former_expressions] = repertoire.former_names.clone();
         let targets = repertoire.targets.iter().filter(|target| target.is_added).map(|target| target.name.clone());
         let played =
             repertoire.played.iter().filter(|played| played.is_added).map(|played| played.expression.name.clone());
         Carried {
-            surfaces: self.shown().map(|(_, surface)| (surface.name.clone(), surface.class)).collect(),
+            surfaces: model
+                .materials
+                .iter()
+                .filter_map(|each| Some((each.name.clone(), Row::of(each)?.class)))
+                .collect(),
             tables: origin.tables.clone(),
             expressions: origin.expressions.clone(),
             morph_targets: Names { added: targets.collect(), former: former_targets },

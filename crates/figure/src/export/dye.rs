@@ -24,14 +24,14 @@ pub(super) struct Coat {
 }
 
 impl Coat {
-    pub fn new(figure: &Figure, surface: &Surface) -> Result<Self> {
+    pub fn new(figure: &Figure, surface: &Surface, vertices: &[u32]) -> Result<Self> {
         let material = &figure.base.materials[surface.material];
         let albedo = figure.palette.painted_albedo(surface, material);
         let own = paint_of(material, surface.color_source).1.filter(|_| surface.color_source != ColorSource::Class);
         let mut coat = Self {
             factor: albedo.own.factor.with_w(material.base_color.w),
             map: own.map(|map| Map { uv_set: 0, ..map.clone() }),
-            colors: figure.base.vertices.colors[surface.vertices.clone()].to_vec(),
+            colors: vertices.iter().map(|vertex| figure.base.vertices.colors[*vertex as usize]).collect(),
         };
         if let Some(&first) = coat.colors.first().filter(|first| coat.colors.iter().all(|color| color == *first)) {
             (coat.factor, coat.colors) = (coat.factor * first, Vec::new());

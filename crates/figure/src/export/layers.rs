@@ -70,9 +70,37 @@ impl Job<'_> {
         }
     }
 
-    pub fn surface_layer(&self, index: usize) -> Result<Layer> {
-        let (figure, surface) = (self.figure, &self.figure.base.surfaces[index]);
-        let (all, mut coat) = (&figure.base.vertices, Coat::new(figure, surface)?);
+    /// The indices of the surfaces that are drawn, in groups that can each be one primitive.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        let (mut groups, mut known) = (Vec::<Vec<usize>>::new(), rustc_hash::FxHashMap::default());
+        for (index, surface) in self.figure.base.surfaces.iter().enumerate() {
+            if surface.hidden || surface.class == Class::Hull || surface.triangles.is_empty() {
+                continue;
+            }
+            // Skin, hair and features have overlays and patterns that go by their own surface.
+            let alone =
+                (surface.class.is_of_face() || matches!(surface.class, Class::Body | Class::Hair)).then_some(index);
+            let key = (alone, surface.material, surface.class, surface.color_source as u8, surface.painted_shading);
+            let group = *known.entry(key).or_insert(groups.len());
+            groups.resize(groups.len().max(group + 1), Vec::new());
+            groups[group].push(index);
+        }
+        groups
+    }
+
+    /// One of the [`groups`](Self::groups).
+    pub fn surface_layer(&self, group: &[usize]) -> Result<Layer> {
+        let (figure, index) = (self.figure, group[0]);
+        let members = || group.iter().map(|member| &figure.base.surfaces[*member]);
+        let first = &figure.base.surfaces[index];
+        let surface = &Surface {
+            name: if group.len() > 1 { &figure.base.materials[first.material].name } else { &first.name }.clone(),
+            triangles: members().flat_map(|member| &member.triangles).copied().collect(),
+            ..first.clone()
+        };
+        let picked: Vec<u32> =
+            members().flat_map(|member| member.vertices.clone()).map(|vertex| vertex as u32).collect();
+        let (all, mut coat) = (&figure.base.vertices, Coat::new(figure, surface, &picked)?);
         let view = self.view.as_ref().filter(|_| {
             self.format == ModelFormat::Vrm
                 && matches!(surface.class, Class::Face | Class::Body)
@@ -90,9 +118,10 @@ impl Job<'_> {
                 (vertices, picked, triangles)
             }
             None => {
-                let picked: Vec<u32> = surface.vertices.clone().map(|vertex| vertex as u32).collect();
-                let uvs = vec![all.uvs[surface.vertices.clone()].to_vec()];
-                (Vertices { uvs, ..self.vertices(&picked) }, picked, figure.triangles[index].to_vec())
+                let uvs = vec![picked.iter().map(|vertex| all.uvs[*vertex as usize]).collect()];
+                let renumbered = |vertex: u32| picked.partition_point(|other| *other < vertex) as u32;
+                let triangles = surface.triangles.iter().map(|triangle| triangle.map(renumbered)).collect();
+                (Vertices { uvs, ..self.vertices(&picked) }, picked, triangles)
             }
         };
         let authored: Vec<Vec3> = picked.iter().map(|vertex| all.normals[*vertex as usize]).collect();

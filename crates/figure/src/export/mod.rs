@@ -27,7 +27,7 @@ use std::path::PathBuf;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use tronie_formats::{Model, png_bytes, write_glb, write_vrm};
-use tronie_look::{Class, Renderer};
+use tronie_look::Renderer;
 use tronie_motion::Travel;
 use tronie_report::{Problem, Refusal, Result};
 
@@ -36,7 +36,6 @@ use self::clips::Clips;
 use self::front::FrontView;
 use self::rig::Rig;
 use self::targets::Repertoire;
-use crate::base::Surface;
 use crate::{Expression, Figure, Frame, Shot, marks};
 
 /// The side of a portrait that is drawn for a VRM.
@@ -122,8 +121,7 @@ impl Figure {
     /// If a VRM is asked of a model that is not humanoid, a texture or clip cannot be read, or nothing is shown.
     pub fn export(&self, options: &ExportOptions) -> Result<Exported> {
         let job = Job::new(self, options.format)?;
-        let shown: Vec<_> = job.shown().map(|(index, _)| index).collect();
-        let layers = shown.par_iter().with_max_len(1).map(|&surface| job.surface_layer(surface));
+        let layers = job.groups().into_par_iter().with_max_len(1).map(|group| job.surface_layer(&group));
         let mut layers = Refusal::gather(layers.collect::<Vec<_>>())?;
         if layers.is_empty() {
             let (found, fix) = ("every surface is hidden", "show one under [surfaces]");
@@ -134,7 +132,7 @@ impl Figure {
             layers::decode_unusual_textures(&mut layers)?;
         }
         let (mut model, places) = job.assemble(layers, &options.name);
-        let (mut carried, mut clips) = (job.carried(), Clips::default());
+        let (mut carried, mut clips) = (job.carried(&model), Clips::default());
         let avatar = model.avatar.as_mut().expect("an export has an avatar");
         let (licence, mut expressions) = (avatar.licence(), Vec::new());
         match options.format {
@@ -193,16 +191,10 @@ impl<'a> Job<'a> {
     fn new(figure: &'a Figure, format: ModelFormat) -> Result<Self> {
         let (base, head) = (&figure.base, figure.head.as_ref());
         let shading = || {
-            let normals = head.map_or_else(|| base.vertices.normals.clone(), |head| normals::of(base, head));
+            let normals = head.map_or_else(|| base.vertices.normals.clone(), |head| normals::of(base, head, format));
             (normals, marks::marks(base, head, &figure.face), head.map(|head| FrontView::new(base, head)).transpose())
         };
         let (repertoire, (normals, marks, view)) = rayon::join(|| Repertoire::new(figure), shading);
         Ok(Self { figure, format, rig: Rig::new(base)?, repertoire: repertoire?, normals, marks, view: view? })
-    }
-
-    /// The surfaces that are drawn, with their indices.
-    fn shown(&self) -> impl Iterator<Item = (usize, &'a Surface)> + use<'a> {
-        let surfaces = self.figure.base.surfaces.iter().enumerate();
-        surfaces.filter(|(_, surface)| !surface.hidden && surface.class != Class::Hull && !surface.triangles.is_empty())
     }
 }
