@@ -100,24 +100,28 @@ for (const { path, skip } of [...stock.slice(0, 2), woman, youth]) {
   });
 }
 
+/**
+ * Where each spring joint is after the same turn of the head, in a model that faces either way.
+ * @param {string} path
+ */
+async function swung(path) {
+  const vrm = await loadVrm(path);
+  const turn = vrm.meta.metaVersion === '0' ? -1 : 1;
+  for (let step = 1; step <= 30; step++) {
+    vrm.humanoid.getNormalizedBoneNode('head')?.rotation.set(turn * step * 0.015, step * 0.02, turn * step * 0.01);
+    vrm.update(1 / 60);
+  }
+  const [joints, facing] = [[...vrm.springBoneManager?.joints ?? []], new Vector3(turn, 1, turn)];
+  return new Map(joints.map(({ bone }) => [bone.name, bone.getWorldPosition(new Vector3()).multiply(facing)]));
+}
+
 for (const { path, skip } of [woman, youth]) {
   test(`an export of ${basename(path)} is at most 2 MB larger than it`, { skip }, () => {
     for (const ending of ['vrm', 'glb']) assert.ok(statSync(exported(path, ending)).size <= statSync(path).size + 2e6);
   });
 
   test(`the springs of ${basename(path)} swing in its export as they do in it`, { skip }, async () => {
-    const tips = async (/** @type {string} */ file) => {
-      const vrm = await loadVrm(file);
-      // The same movement, for a model that faces either way.
-      const turn = vrm.meta.metaVersion === '0' ? -1 : 1;
-      for (let step = 1; step <= 30; step++) {
-        vrm.humanoid.getNormalizedBoneNode('head')?.rotation.set(turn * step * 0.015, step * 0.02, turn * step * 0.01);
-        vrm.update(1 / 60);
-      }
-      const joints = [...vrm.springBoneManager?.joints ?? []];
-      return new Map(joints.map(({ bone }) => [bone.name, bone.getWorldPosition(new Vector3()).multiply(new Vector3(turn, 1, turn))]));
-    };
-    const [wanted, found] = [await tips(path), await tips(exported(path, 'vrm'))];
+    const [wanted, found] = [await swung(path), await swung(exported(path, 'vrm'))];
     assert.ok(wanted.size > 10 && found.size === wanted.size);
     for (const [name, place] of wanted) assert.ok(place.distanceTo(found.get(name) ?? new Vector3()) < 0.001, name);
   });

@@ -88,12 +88,13 @@ impl Row {
 
 /// The extras of a surface's material.
 pub(super) fn row(base: &Base, surface: &Surface, tint: Vec3) -> Value {
+    let is_drawn = surface.class == Class::Iris && surface.color_source == ColorSource::Class;
     let pieces = base.vertices.pieces[surface.vertices.clone()].iter();
     json!({ KEY: Row {
         class: surface.class,
         painted_shading: surface.painted_shading,
-        // A colour that was in the emission is now where engines look for it.
-        color_source: if surface.color_source == ColorSource::Class { ColorSource::Class } else { ColorSource::Base },
+        // Every colour is now where engines look for it, but the look draws an iris more finely than its picture.
+        color_source: if is_drawn { ColorSource::Class } else { ColorSource::Base },
         first_piece: pieces.min().map_or(0, |piece| *piece as u16),
         queue: base.materials[surface.material].queue,
         tint: tint.into(),

@@ -48,7 +48,7 @@ fn an_outline_shell_and_a_black_base_do_not_reach_an_engine() {
         assert_eq!(model.materials.iter().map(|each| &each.name[..]).collect::<Vec<_>>(), ["Face", "Coat", "Hair"]);
         let coat = material(&model, "Coat");
         assert_eq!(coat.base_map.as_ref().unwrap().texture.picture().unwrap().pixels[0], [0xc0, 0x80, 0x40, 255]);
-        assert!(coat.base_color.min_element() > 0.8 && coat.emission == Vec3::ZERO && coat.metallic == 0.0);
+        assert!(coat.base_color.min_element() > 0.5 && coat.emission == Vec3::ZERO && coat.metallic == 0.0);
         assert_alike(
             &shoot(&doll, "neutral", &face(Pass::Color)),
             &shoot(&figure(model), "neutral", &face(Pass::Color)),
