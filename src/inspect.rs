@@ -122,6 +122,8 @@ pub struct FigureDetails {
     pub surfaces: Vec<SurfaceRow>,
     /// The model's own shapes, whose tails can be the terms of a recipe.
     pub shapes: Vec<String>,
+    /// The names of the clips that it plays.
+    pub clips: Vec<String>,
 }
 
 /// One face control, which can be a term of a recipe.
@@ -195,6 +197,7 @@ impl FigureDetails {
             bones: bones.map(|(bone, joint)| (bone.name(), joints[joint].name.clone())).collect(),
             surfaces: base.surfaces.iter().map(SurfaceRow::of).collect(),
             shapes: base.shapes.iter().map(|shape| &shape.name).filter(|name| seen.insert(*name)).cloned().collect(),
+            clips: figure.clip_names().into_iter().map(str::to_owned).collect(),
         }
     }
 }

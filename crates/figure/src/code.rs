@@ -5,6 +5,21 @@ pub use tronie_motion::code::*;
 pub use tronie_wardrobe::code::*;
 
 tronie_report::codes! {
+    CLIP_MOVES "clip-moves"
+        "A clip that is longer than a pose must move the mesh or the face, and the mesh must follow the bones."
+        "Keys on control bones, or a mesh that is not skinned, play without error and show nothing."
+    FEET_SLIDE "feet-slide"
+        "A foot that is on the ground must stay within 20 mm of its spot while the figure travels at the clip's speed."
+        "Sliding feet take away a figure's weight."
+    FEET_SINK "feet-sink"
+        "No foot may go over 20 mm under the ground that the figure stands on at rest."
+        "A game's floor cuts off a foot that sinks."
+    SPRINGS_BOUNDED "springs-bounded"
+        "No spring joint may fold past 120 degrees in a walk, and all must come to rest after a blow."
+        "A spring with too little drag or stiffness, or one that rests inside a collider, flails or trembles."
+    STRAY_OBJECT "stray-object"
+        "Every piece of a humanoid's mesh must lie on its body and go where its hips go."
+        "A forgotten prop or control shape is left behind or floats beside the figure, and shrinks every frame."
     CLIP_UNKNOWN "clip-unknown"
         "A clip is a stock name, one of the model's own, one that the character file names, a FILE or a FILE#name."
         "A misspelt name would otherwise play nothing, or the wrong clip of a file."

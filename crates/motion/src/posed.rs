@@ -100,7 +100,7 @@ impl Pose {
     }
 
     /// Moves a joint and all under it through figure space.
-    pub(crate) fn shift(&mut self, skeleton: &Skeleton, joint: usize, by: Vec3) {
+    pub fn shift(&mut self, skeleton: &Skeleton, joint: usize, by: Vec3) {
         let own = self.above(skeleton, joint).matrix3.inverse() * by;
         if by != Vec3::ZERO && own.is_finite() {
             self.moves[joint].shift += own;

@@ -94,7 +94,7 @@ fn figure(name: &str, figure: &FigureDetails) -> [Vec<String>; 2] {
     });
     let headings = ["name", "class", "triangles", "evidence"].map(str::to_owned);
     parts.push(format!("surfaces ({})\n{}", surfaces.len(), table(std::iter::once(headings).chain(rows))));
-    let mut after = vec![list("shapes", &figure.shapes)];
+    let mut after = vec![list("clips", &figure.clips), list("shapes", &figure.shapes)];
     let fields = meta.iter().map(|(key, value)| [key.clone(), value.as_str().map_or(value.to_string(), str::to_owned)]);
     let fields = table(fields.filter(|[_, value]| !value.is_empty()));
     after.extend((!fields.is_empty()).then(|| format!("author and licence\n{fields}")));

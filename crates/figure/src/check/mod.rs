@@ -8,6 +8,7 @@ mod brows;
 mod eyes;
 mod folds;
 mod lacks;
+mod motion;
 mod mouth;
 mod neutral;
 mod outfit;
@@ -50,6 +51,7 @@ impl Figure {
             body::check_seams,
             body::check_hair,
             outfit::check,
+            motion::check,
         ];
         Ok(measure_each(&checks, |check| check(self))?.concat())
     }

@@ -53,7 +53,7 @@ fn the_stock_figures_pass_every_check() {
         let checks = Figure::new(tronie_stock::model(name).unwrap(), &FigureSpec::default()).unwrap().check().unwrap();
         let others: Vec<_> = checks.iter().filter(|check| check.status != Status::Pass).collect();
         assert!(others.is_empty(), "{name}: {others:#?}");
-        assert_eq!(checks.iter().map(|check| check.code.name()).collect::<BTreeSet<_>>().len(), 13);
+        assert!(checks.iter().map(|check| check.code.name()).collect::<BTreeSet<_>>().len() >= 18);
     }
 }
 

@@ -72,18 +72,22 @@ impl Framing {
 }
 
 impl Figure {
-    /// The posed places of the vertices that can be outermost.
+    /// The vertices that can be outermost in a pose.
+    pub(crate) fn outermost(&self) -> &[usize] {
+        self.repertoire.outline.get_or_init(|| {
+            let (vertices, shown) = (&self.base.vertices, self.base.vertices_of(|class| class != Class::Hull));
+            let points = shown.map(|at| (at, vertices.holder(at), vertices.positions[at]));
+            extremes(self.base.skeleton.joints().len(), points)
+        })
+    }
+
+    /// Where a pose puts a vertex.
+    pub(crate) fn posed(&self, pose: &Pose, vertex: usize) -> Vec3 {
+        skin_matrix(&self.base, pose.skin_matrices(), vertex).transform_point3(self.base.vertices.positions[vertex])
+    }
+
+    /// Where it puts the outermost ones.
     pub(crate) fn outline(&self, pose: &Pose) -> impl Iterator<Item = Vec3> {
-        let vertices = &self.base.vertices;
-        let outline = self.repertoire.outline.get_or_init(|| {
-            let shown = self.base.vertices_of(|class| class != Class::Hull);
-            extremes(
-                self.base.skeleton.joints().len(),
-                shown.map(|at| (at, vertices.holder(at), vertices.positions[at])),
-            )
-        });
-        outline
-            .iter()
-            .map(|&at| skin_matrix(&self.base, pose.skin_matrices(), at).transform_point3(vertices.positions[at]))
+        self.outermost().iter().map(|&vertex| self.posed(pose, vertex))
     }
 }

@@ -13,6 +13,8 @@ use crate::code;
 
 /// Joints that are this near those of a file's rig are the same rig, not reshaped.
 const SAME_PLACE_M: f32 = 1e-4;
+/// Ten kilometres, in a file that is in millimetres.
+const LARGEST_KEY: f32 = 1e7;
 
 pub(super) struct Library {
     file: ClipFile,
@@ -80,8 +82,9 @@ impl Library {
         &self.file.rig.files
     }
 
-    /// One of its clips as a source for a figure, and its length.
-    pub fn lend(&self, index: usize, to: &Rigging) -> Result<(Source, f32)> {
+    /// One of its clips as a source for a figure, and its length. The model's own clips are played as they are keyed,
+    /// unless it is reshaped or `plants` asks for its legs to be solved.
+    pub fn lend(&self, index: usize, plants: bool, to: &Rigging) -> Result<(Source, f32)> {
         let channels = &self.file.animations[index].channels;
         let (first, last) = (|c: &Channel| c.times[0], |c: &Channel| c.times[c.times.len() - 1]);
         let start_s = if self.file.vrma.is_some() { 0.0 } else { channels.iter().map(first).fold(f32::MAX, f32::min) };
@@ -90,12 +93,20 @@ impl Library {
             let (found, fix) = ("a clip with no keys for any node", "export it again with its bones' keys baked");
             return Err(Problem::new(code::CLIP_EMPTY, "", found, "at least one key", fix).into());
         };
+        let mut values =
+            channels.iter().flat_map(|channel| channel.values.iter().map(move |value| (channel.node, value)));
+        if let Some((node, value)) = values.find(|(_, value)| value.abs().max_element() > LARGEST_KEY) {
+            let (found, fix) = (format!("a key of {:e}", value.abs().max_element()), "export the clip again");
+            let required = format!("keys within ±{LARGEST_KEY:e}");
+            return Err(Problem::new(code::TOO_LARGE, format_args!("nodes[{node}]"), found, required, fix).into());
+        }
         let (keyed, manner) = self.keyed(channels, start_s);
         let joints = self.joints_in(&to.skeleton);
         let is_in_place = |(_, joint): (Bone, usize)| {
             to.skeleton.position(joint).distance(self.skeleton.position(joint)) < SAME_PLACE_M
         };
-        let is_same_rig = self.is_own && self.skeleton.humanoid().is_none_or(|map| map.bones().all(is_in_place));
+        let is_same_rig =
+            self.is_own && !plants && self.skeleton.humanoid().is_none_or(|map| map.bones().all(is_in_place));
         let lacking = match (Body::new(&self.skeleton, &[]), &to.body) {
             (Ok(body), Ok(_)) if !is_same_rig => {
                 let bones: Vec<usize> = Bone::ALL.into_iter().filter_map(|bone| to.skeleton.bone(bone)).collect();

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::{Quat, Vec3};
 use tronie_look::Class;
-use tronie_motion::{Body, Clip, Fitting, Flesh, Rigging, STOCK_CLIPS, Script, Side, Skeleton, Source};
+use tronie_motion::{Body, Clip, Fitting, Flesh, Rigging, STOCK_CLIPS, Script, Side, Skeleton, Source, name_words};
 use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
 
 pub use framing::Framing;
@@ -98,6 +98,11 @@ impl Repertoire {
         self.hands != Hands::default() || place_of(name, self.entries.keys().map(String::as_str)).is_some()
     }
 
+    /// Whether the character file has an entry for a clip.
+    pub fn names(&self, clip: &str) -> bool {
+        self.entries.contains_key(clip)
+    }
+
     /// The turns of the stance in which a figure is shown with no clip.
     pub fn stance(&self, skeleton: &Skeleton) -> Vec<(usize, Quat)> {
         let mut turns = skeleton.standing();
@@ -150,9 +155,14 @@ impl Figure {
             typed.and_then(|typed| entries.iter().nth(place_of(typed.trim(), entries.keys().map(String::as_str))?));
         let found = match (typed, entry) {
             (None, _) => Found::new((Source::Still(self.repertoire.stance(&rigging.skeleton)), 0.0), "stance"),
-            (Some(typed), None) => self.find(typed.trim(), None, &rigging)?,
+            (Some(typed), None) => self.find(typed.trim(), None, false, &rigging)?,
             (_, Some((name, spec))) => {
-                let found = self.find(spec.file.as_deref().unwrap_or(name).trim(), Some(&spec.folder), &rigging);
+                let found = self.find(
+                    spec.file.as_deref().unwrap_or(name).trim(),
+                    Some(&spec.folder),
+                    spec.plant_feet == Some(true),
+                    &rigging,
+                );
                 Found { name: name.clone(), ..found.map_err(|refusal| refusal.within(format_args!("clips.{name}")))? }
             }
         };
@@ -165,7 +175,8 @@ impl Figure {
             return Err(Problem::new(code::TOO_LARGE, place, found, required, "cut it into shorter clips").into());
         }
         let hands = spec.hands.over(self.repertoire.hands);
-        let fitting = Fitting { loops: spec.loops, plant_feet: spec.plant_feet, speed: spec.speed, hands };
+        let loops = spec.loops.or(name_words(&name).iter().any(|word| word == "loop").then_some(true));
+        let fitting = Fitting { loops, plant_feet: spec.plant_feet, speed: spec.speed, hands };
         let clip = Arc::new(Clip::new(rigging, source, duration_s, &fitting));
         Ok(Fitted {
             clip,
@@ -178,12 +189,15 @@ impl Figure {
     }
 
     /// `folder` is that of the character file, if that is what names the clip.
-    fn find(&self, typed: &str, folder: Option<&Path>, rigging: &Rigging) -> Result<Found> {
+    fn find(&self, typed: &str, folder: Option<&Path>, plants: bool, rigging: &Rigging) -> Result<Found> {
         let own = self.base.animations.names();
         if let Some(index) = place_of(typed, own.iter().map(String::as_str)) {
             let library = self.library(None, || Ok(Library::new(self.base.animations.read()?, true)))?;
             let index = place_of(&own[index], library.names()).ok_or_else(|| unknown(typed, library.names(), ""))?;
-            return Ok(Found::new(library.lend(index, rigging).map_err(|r| r.within(&own[index]))?, &own[index]));
+            return Ok(Found::new(
+                library.lend(index, plants, rigging).map_err(|r| r.within(&own[index]))?,
+                &own[index],
+            ));
         }
         if let Some(script) = Script::stock(typed) {
             return act(script, rigging, &plain_name(typed));
@@ -223,7 +237,8 @@ impl Figure {
         let named = name.map(|name| place_of(name, library.names()).ok_or_else(|| unknown(name, library.names(), "")));
         let index = named.transpose().map_err(placed)?.unwrap_or(0);
         let (own, count) = (library.names().nth(index).unwrap_or_default(), library.names().count());
-        let mut found = Found::new(library.lend(index, rigging).map_err(placed)?, if count > 1 { own } else { &stem });
+        let mut found =
+            Found::new(library.lend(index, false, rigging).map_err(placed)?, if count > 1 { own } else { &stem });
         found.files = library.files().to_vec();
         if name.is_none() && count > 1 {
             let (which, fix) =

@@ -162,7 +162,7 @@ impl<'a> Performance<'a> {
 
     /// Where the ground under the figure is in a picture, in pixels from its top left corner.
     pub fn pivot_px(&self, shot: &Shot) -> [f32; 2] {
-        let (pose, expression) = (self.clone().pose_seen(shot), Expression::default());
+        let (pose, expression) = (self.player.pose_without_springs(shot.time_s), Expression::default());
         let ground = self.ground() + self.player.offset(shot.time_s);
         Stage::new(&[self.role(&expression, &pose)], shot).project(0, ground).into()
     }

@@ -42,13 +42,16 @@ impl Body {
         posture.hips.y += (self.floor_y - lowest).min(MOST_LIFT * self.leg_m()) * lying;
     }
 
-    /// Puts the ankles at these places, or above them if a sole would be in the floor. Feet keep their turns.
-    pub(crate) fn plant(&self, posture: &mut Posture, mut ankles: [Vec3; 2]) {
+    /// Puts the ankles at these places, or above them if a sole would be nearer the floor than its clearance. Feet
+    /// keep their turns.
+    pub(crate) fn plant(&self, posture: &mut Posture, mut ankles: [Vec3; 2], clearances: [f32; 2]) {
         let (leg_m, places) = (self.leg_m(), self.places(posture));
         let mut dip = 0.0_f32;
         for (side, ankle) in Side::BOTH.into_iter().zip(&mut ankles) {
             let height = ankle.y + self.lowest_under_ankle(posture, side) - self.floor_y;
-            ankle.y -= height.min(0.0);
+            let lift = (clearances[side as usize].max(0.0) - height).max(0.0);
+            let height = height + lift;
+            ankle.y += lift;
             let reach = places[Bone::LeftUpperLeg.on(side)] - *ankle;
             let most = self.lengths(LEG, side).iter().sum::<f32>() * FULL_REACH;
             let drop = (most * most - reach.x * reach.x - reach.z * reach.z).max(0.0).sqrt();

@@ -146,7 +146,7 @@ impl Body {
         let mut whole = vec![Quat::IDENTITY; self.bones.len()];
         for &joint in skeleton.parents_first() {
             let above = skeleton.joints()[joint].parent.map_or(Quat::IDENTITY, |parent| whole[parent]);
-            whole[joint] = self.bones.get(joint).copied().flatten().map_or(above, |bone| posture.turns[bone]);
+            whole[joint] = self.bones[joint].map_or(above, |bone| posture.turns[bone]);
             if let Some(bone) = self.bones[joint] {
                 pose.set_turn(joint, (above.inverse() * whole[joint]).normalize());
                 if bone == Bone::Hips {

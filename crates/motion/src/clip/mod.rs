@@ -21,10 +21,10 @@ use crate::{Bone, HandPose, Pose, Rigging, Side};
 
 /// Steps in a second, for springs and for all that is measured of a clip.
 pub const STEPS_A_SECOND: f32 = 60.0;
-/// A clip that moves, and whose ends differ by no more than this at any joint, is taken for a loop.
-pub const CLOSED_DEG: f32 = 3.0;
+/// A clip whose ends differ by no more than this at any joint, is taken for a loop.
+const CLOSED_DEG: f32 = 3.0;
 /// The same for a joint's shift, or the height of the hips.
-pub const CLOSED_M: f32 = 0.015;
+const CLOSED_M: f32 = 0.015;
 
 /// What a clip is made from.
 #[derive(Clone, Debug)]
@@ -161,7 +161,7 @@ impl Clip {
     }
 
     /// The part of that which [`Clip::pose`] holds.
-    pub(crate) fn keyed_travel(&self, time_s: f32) -> Vec3 {
+    pub fn keyed_travel(&self, time_s: f32) -> Vec3 {
         self.journey.at(time_s)
     }
 
@@ -169,13 +169,13 @@ impl Clip {
         self.treadmill
     }
 
-    /// Whether what hangs from the figure may be stopped by the floor, of which VRM knows nothing.
-    pub(crate) fn has_floor(&self) -> bool {
+    /// Whether the floor counts, for springs and for travel. A clip that is played as VRM specifies knows of none.
+    pub(crate) fn knows_floor(&self) -> bool {
         !matches!(&self.mover, Mover::Borrowed(retarget, _) if !retarget.plants)
     }
 
     /// The most by which any joint ends turned and shifted from how it starts, travel over the ground aside.
-    pub fn gap(&self) -> (f32, f32) {
+    fn gap(&self) -> (f32, f32) {
         let (skeleton, [first, last]) = (&self.rigging.skeleton, [0.0, self.duration_s].map(|time| self.pose(time)));
         let carries = |joint| skeleton.bone(Bone::Hips).is_some_and(|hips| skeleton.is_under(hips, joint));
         let gaps = first.moves.iter().zip(&last.moves).enumerate().map(|(joint, (first, last))| {
@@ -211,11 +211,11 @@ impl Clip {
         let has_root = rooted[steps].length() > 0.05 * leg_m;
         let points = if has_root { rooted } else { travel::journey(&hips, step_s, self.loops, leg_m) };
         self.journey = Path { points, step_s };
-        if self.loops && self.journey.at(self.duration_s).length() < 0.05 * leg_m {
+        if self.loops && self.knows_floor() && self.journey.at(self.duration_s).length() < 0.05 * leg_m {
             self.treadmill = travel::treadmill(&feet, step_s);
         }
         if let Mover::Borrowed(retarget, _) = &mut self.mover {
-            let pins = |foot: Footfalls| foot.pins(self.treadmill * step_s, self.loops);
+            let pins = |foot: Footfalls| foot.pins(self.treadmill, step_s, self.loops);
             retarget.pins = feet.map(|foot| Path { points: pins(foot), step_s: step_s * self.speed });
         }
     }

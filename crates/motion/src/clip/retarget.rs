@@ -51,7 +51,7 @@ pub(super) struct Retarget {
     origin: Vec3,
     /// How much farther out than the source's the target's left foot stands.
     stance: Vec3,
-    /// What keeps each foot from sliding.
+    /// What keeps each foot from sliding: a shift along the floor, and in Y the least height of its sole.
     pub pins: [Path; 2],
 }
 
@@ -155,12 +155,13 @@ impl Retarget {
         let mut posture = Posture { turns, hips: hips + turns[Bone::Hips] * (to.rest[Bone::Hips] - middle) };
         if self.plants {
             to.keep_trunk_up(&mut posture);
+            let pins = self.pins.each_ref().map(|pins| pins.at(time_s));
             let ankles = Side::BOTH.map(|side| {
                 let foot = Bone::LeftFoot.on(side);
                 let own = scaled(self.from.place(&pose, foot)) + heels + self.stance * side.sign();
-                own + self.roll(to, side, turns[foot]) + self.pins[side as usize].at(time_s)
+                own + self.roll(to, side, turns[foot]) + pins[side as usize].with_y(0.0)
             });
-            to.plant(&mut posture, ankles);
+            to.plant(&mut posture, ankles, pins.map(|pin| pin.y));
         }
         posture
     }

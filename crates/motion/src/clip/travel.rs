@@ -10,6 +10,9 @@ const JOURNEY: f32 = 1.5;
 const STRIDE_S: f32 = 1.0;
 /// A foot that slides this many leg lengths in one contact is meant to.
 const SKID: f32 = 0.3;
+/// A foot that goes faster than this many leg lengths a second is swinging, and is kept the second figure off the floor.
+const SWING_PACE: f32 = 0.6;
+const SWING_HEIGHT: f32 = 0.02;
 /// Ground that passes slower than this many leg lengths a second is standing still.
 const LEAST_PACE: f32 = 0.15;
 
@@ -78,8 +81,21 @@ impl Footfalls {
     }
 
     /// For each step, the shift that stops the foot from sliding. It eases from one contact's to the next's in the air.
-    pub(super) fn pins(&self, ground: Vec3, loops: bool) -> Vec<Vec3> {
-        let once = self.slips(ground);
+    /// Its Y is the height that a foot which would scuff the floor must keep.
+    pub(super) fn pins(&self, velocity: Vec3, step_s: f32, loops: bool) -> Vec<Vec3> {
+        let mut once = self.slips(velocity * step_s);
+        let is_swing = |slip: &mut Vec3| slip.length() > SWING_PACE * self.leg_m * step_s;
+        let scuffs: Vec<bool> = once.iter_mut().map(|slip| slip.take_if(is_swing).is_some()).collect();
+        let clearance = |step: usize| {
+            let at = |away: isize| step as isize + away;
+            let scuffed = |away: isize| {
+                let at = if loops { at(away).rem_euclid(scuffs.len() as isize) } else { at(away) };
+                usize::try_from(at).is_ok_and(|at| scuffs.get(at) == Some(&true))
+            };
+            let shares =
+                [(-2, 0.4), (-1, 1.0), (0, 1.0), (1, 0.4)].map(|(away, share)| share * f32::from(scuffed(away)));
+            shares.into_iter().fold(0.0, f32::max) * SWING_HEIGHT * self.leg_m
+        };
         // A contact may span the end of a loop, so the middle one of three rounds is kept.
         let slips = once.repeat(if loops { 3 } else { 1 });
         let (mut pins, mut start) = (vec![None; slips.len() + 1], 0);
@@ -105,7 +121,9 @@ impl Footfalls {
         };
         let (first, steps) = (if loops { once.len() } else { 0 }, once.len());
         let gap = if loops { pin(first + steps) - pin(first) } else { Vec3::ZERO };
-        (0..=steps).map(|step| pin(first + step) - gap * step as f32 / steps.max(1) as f32).collect()
+        (0..=steps)
+            .map(|step| (pin(first + step) - gap * step as f32 / steps.max(1) as f32).with_y(clearance(step)))
+            .collect()
     }
 }
 
@@ -118,5 +136,7 @@ pub(super) fn treadmill(feet: &[Footfalls; 2], step_s: f32) -> Vec3 {
         parts.get(parts.len() / 2).copied().unwrap_or(0.0)
     };
     let velocity = -Vec3::new(median(0), 0.0, median(2)) / step_s;
-    if velocity.length() > LEAST_PACE * feet[0].leg_m { velocity } else { Vec3::ZERO }
+    // Feet that only shuffle or sway go back as often as they go on.
+    let agreeing = slips.iter().filter(|slip| slip.dot(velocity) < 0.0).count();
+    if velocity.length() > LEAST_PACE * feet[0].leg_m && agreeing * 5 > slips.len() * 3 { velocity } else { Vec3::ZERO }
 }

@@ -51,7 +51,7 @@ impl Clip {
     /// Steps the springs to a step, which may be in a round before the first.
     fn swing_to(&self, step: isize, tails: &mut Tails) {
         let (rigging, (steps, step_s)) = (&*self.rigging, self.steps());
-        let floor_y = rigging.body.as_ref().ok().filter(|_| self.has_floor()).map_or(f32::MIN, |body| body.floor_y);
+        let floor_y = rigging.body.as_ref().ok().filter(|_| self.knows_floor()).map_or(f32::MIN, |body| body.floor_y);
         let air = Air { step_s, wind: -self.treadmill() * BREEZE, floor_y };
         let round = if self.loops() { (step - 1).div_euclid(steps as isize) } else { 0 };
         let mut pose = self.pose((step - round * steps as isize) as f32 * step_s);
@@ -117,7 +117,17 @@ impl Player {
                 from.lerp(self.closed(now, link, self.tails.turns[link]), 1.0 - (now as f32 - place))
             });
         }
-        clip.carry(&mut pose, self.offset(time_s) - clip.keyed_travel(time_s));
+        self.placed(pose, time_s)
+    }
+
+    /// The same with its springs at rest, which takes no steps.
+    pub fn pose_without_springs(&self, time_s: f32) -> Pose {
+        let time_s = self.clip.within_round(time_s);
+        self.placed(self.clip.pose(time_s), time_s)
+    }
+
+    fn placed(&self, mut pose: Pose, time_s: f32) -> Pose {
+        self.clip.carry(&mut pose, self.offset(time_s) - self.clip.keyed_travel(time_s));
         pose
     }
 

@@ -12,7 +12,7 @@ const SCRIPT_LEG_CM: f32 = 82.0;
 const SCRIPT_CLEARANCE_RAD: f32 = 0.16;
 const MOST_SPREAD_RAD: f32 = 0.4;
 /// Toes stay flat on the floor until a foot is this many centimetres up, and a wrist stays this far above it.
-const TOES_LEAVE_CM: f32 = 7.0;
+const TOES_LEAVE_CM: f32 = 10.0;
 const WRIST_HEIGHT_CM: f32 = 4.0;
 
 /// A script at one moment, on one body.
@@ -35,7 +35,8 @@ impl Script {
         let mut posture = moment.trunk();
         body.keep_trunk_up(&mut posture);
         let ankles = Side::BOTH.map(|side| moment.leg(&mut posture, side));
-        body.plant(&mut posture, ankles);
+        let heights = Side::BOTH.map(|side| moment.limb::<3>(Limb::Foot, side)[1] * moment.cm);
+        body.plant(&mut posture, ankles, heights);
         Side::BOTH.into_iter().for_each(|side| moment.arm(&mut posture, side));
         body.take(skeleton, &posture, pose);
         for side in Side::BOTH {
