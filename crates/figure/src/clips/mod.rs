@@ -204,9 +204,9 @@ impl Figure {
         }
         // A file's own name may hold a `#`.
         let cuts = std::iter::once(typed.len()).chain(typed.match_indices('#').map(|(at, _)| at));
-        let paths = cuts.map(|at| (folder.unwrap_or(Path::new("")).join(typed[..at].trim()), typed.get(at + 1..)));
+        let mut paths = cuts.map(|at| (folder.unwrap_or(Path::new("")).join(typed[..at].trim()), typed.get(at + 1..)));
         let Some((path, name)) = paths.clone().find(|(path, _)| path.exists()) else {
-            let (path, _) = paths.last().expect("the whole is one of the cuts");
+            let (path, _) = paths.next_back().expect("the whole is one of the cuts");
             if path.extension().is_none() && !typed.contains(['/', '\\']) {
                 return Err(unknown(typed, self.clip_names().into_iter(), &format!(", or {CLIP_FILES}")));
             }
