@@ -22,6 +22,8 @@ const BEYOND_MM: f32 = 90.0;
 const BEFORE_MM: f32 = 45.0;
 /// Skin with cloth no farther than this over it is covered.
 const COVERED_MM: f32 = 60.0;
+/// Cloth that stands farther than this from a vertex never comes to cover it.
+const NEAR_MM: f32 = 110.0;
 
 /// A vertex that must stay under a piece.
 #[derive(Clone, Copy)]
@@ -33,8 +35,15 @@ struct Probe {
     is_hair: bool,
 }
 
-/// The outfit's triangles in one pose, each with its piece.
-struct Worn(RTree<GeomWithData<Rectangle<[f32; 3]>, ([Vec3; 3], usize)>>);
+#[derive(Clone, Copy)]
+struct Triangle {
+    corners: [Vec3; 3],
+    piece: usize,
+    index: usize,
+}
+
+/// The outfit's triangles in one pose.
+struct Worn(RTree<GeomWithData<Rectangle<[f32; 3]>, Triangle>>);
 
 impl Worn {
     fn new(figure: &Figure, triangles: &[([u32; 3], usize)], skins: &[Affine3A]) -> Self {
@@ -42,14 +51,14 @@ impl Worn {
             (&figure.base, triangles.iter().flat_map(|(corners, _)| corners).min().map_or(0, |v| *v as usize));
         let place = |vertex: usize| skin_matrix(base, skins, vertex).transform_point3(base.vertices.positions[vertex]);
         let posed: Vec<_> = (first..base.vertices.positions.len()).map(place).collect();
-        let boxed = |(corners, piece): &([u32; 3], usize)| {
+        let boxed = |(index, (corners, piece)): (usize, &([u32; 3], usize))| {
             let [a, b, c] = corners.map(|vertex| posed[vertex as usize - first]);
             GeomWithData::new(
                 Rectangle::from_corners(a.min(b).min(c).into(), a.max(b).max(c).into()),
-                ([a, b, c], *piece),
+                Triangle { corners: [a, b, c], piece: *piece, index },
             )
         };
-        Self(RTree::bulk_load(triangles.iter().map(boxed).collect()))
+        Self(RTree::bulk_load(triangles.iter().enumerate().map(boxed).collect()))
     }
 
     /// Each crossing of a probe: its distance past the vertex, its piece, and whether the piece faces as the probe goes.
@@ -61,7 +70,7 @@ impl Worn {
             -probe.before_m..BEYOND_MM * 1e-3 * figure.scale(),
         );
         let around = AABB::from_corners((origin + way * reach.start).into(), (origin + way * reach.end).into());
-        let cross = |([a, b, c], piece): ([Vec3; 3], usize)| {
+        let cross = |Triangle { corners: [a, b, c], piece, .. }| {
             let normal = (b - a).cross(c - a);
             let distance_m = (a - origin).dot(normal) / way.dot(normal);
             let point = origin + way * distance_m;
@@ -113,6 +122,17 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         Some((probe, over.min_by(|a, b| a.0.total_cmp(&b.0))?.1))
     };
     let covered: Vec<_> = probes(figure).into_iter().filter_map(cover).collect();
+
+    // Most of an outfit is nowhere near skin or hair that is drawn, and need not be posed.
+    let mut is_near = vec![false; triangles.len()];
+    for (probe, _) in &covered {
+        let point =
+            skin_matrix(base, &figure.stance, probe.vertex).transform_point3(base.vertices.positions[probe.vertex]);
+        let around = AABB::from_corners((point - NEAR_MM / to_mm).into(), (point + NEAR_MM / to_mm).into());
+        standing.0.locate_in_envelope_intersecting(around).for_each(|triangle| is_near[triangle.data.index] = true);
+    }
+    let triangles: Vec<_> =
+        triangles.into_iter().zip(is_near).filter_map(|(triangle, is_near)| is_near.then_some(triangle)).collect();
 
     // For skin and for hair under each piece: the deepest that it comes through, and when.
     let deepest = |clip: &Option<&str>| {

@@ -1,6 +1,7 @@
 //! Puts an outfit on a base, as ordinary surfaces, joints and springs.
 
 mod springs;
+mod thin;
 
 use std::sync::Arc;
 
@@ -32,9 +33,6 @@ pub(crate) struct Piece {
     pub covers_hair: bool,
 }
 
-/// An outfit is made coarser if the figure would have more triangles than this, which leaves room for what it carries.
-const TRIANGLES: usize = 38_000;
-
 /// Dresses a base. With nothing to wear, it does nothing.
 pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
     if spec.outfit == OutfitSpec::default() {
@@ -51,10 +49,7 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
     // On a mannequin or a robot, what is classed as clothing is the body itself.
     let sheds = outfit.hides_clothes && base.surfaces_of(|class| class == Class::Body).next().is_some();
     let tissues: Vec<_> = base.surfaces.iter().map(|surface| tissue(surface, &head, sheds)).collect();
-    let untouched = base.surfaces.iter().zip(&tissues).filter(|(surface, tissue)| !surface.hidden && tissue.is_none());
-    let others: usize = untouched.map(|(surface, _)| surface.triangles.len()).sum();
-    let Fitted { garments, picture, hidden, hair, sway } =
-        outfit.fit(&body(base, &head, &tissues), TRIANGLES.saturating_sub(others))?;
+    let Fitted { garments, picture, hidden, hair, sway } = outfit.fit(&body(base, &head, &tissues))?;
 
     let mut hidden = hidden.into_iter();
     for (surface, _) in base.surfaces.iter_mut().zip(tissues).filter(|(_, tissue)| tissue.is_some()) {
@@ -71,13 +66,14 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
         sampler: Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() },
         ..Map::new(Arc::new(Texture::from_picture("Outfit".to_owned(), picture)))
     };
-    let first_material = base.materials.len();
+    let (first_material, first_garment) = (base.materials.len(), base.surfaces.len());
     let piece = |garments: &[Garment]| Piece {
         name: garments[0].piece.clone(),
         surfaces: garments.iter().map(|garment| add(base, garment, &map, first_material)).collect(),
         covers_hair: garments.iter().any(|garment| garment.covers_hair),
     };
     let pieces = garments.chunk_by(|a, b| a.piece == b.piece).map(piece).collect();
+    thin::apply(base, first_garment, head.scale);
     base.regroup();
     Ok(Dress { outfit, pieces })
 }

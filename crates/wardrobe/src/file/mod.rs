@@ -107,12 +107,16 @@ impl Outfit {
             outfit: Self { colors, ..Self::default() },
             seen: Vec::new(),
             open: Vec::new(),
+            worn: Vec::new(),
             problems: Vec::new(),
         };
         for (key, names) in [("outfit.wear", &spec.wear), ("outfit.add", &spec.add)] {
             names.iter().for_each(|name| loader.wear(name, Path::new(""), key));
         }
-        loader.check_names();
+        // A file that could not be read may be the one that gives a name its meaning.
+        if loader.problems.is_empty() {
+            loader.check_names();
+        }
         let Loader { mut outfit, mut problems, .. } = loader;
         let team = spec.team.iter().map(|team| ("team", team));
         spec.colors
@@ -156,6 +160,8 @@ struct Loader<'a> {
     seen: Vec<String>,
     /// The files that are being read, outermost first.
     open: Vec<PathBuf>,
+    /// Those that have been read. One that is listed again is worn once.
+    worn: Vec<PathBuf>,
     problems: Vec<Problem>,
 }
 
@@ -190,13 +196,16 @@ impl Loader<'_> {
             let (found, fix) = ("a file that wears itself", "take it out of its own `wear`");
             return Err(Problem::new(code::PIECE_UNKNOWN, label, found, "a list that ends", fix).into());
         }
+        if self.worn.contains(&identity) {
+            return Ok(());
+        }
         let (head, parts): (Head, _) = parse(&label, &text)?;
         if head.headgear && self.spec.headgear == Some(false) {
             return Ok(());
         }
         self.open.push(identity);
         head.wear.iter().for_each(|inner| self.wear(inner, path.parent().unwrap_or(folder), &label));
-        self.open.pop();
+        self.worn.extend(self.open.pop());
         head.colors.iter().for_each(|(name, value)| self.outfit.colors.set(name, value));
         self.outfit.hides_clothes |= head.own_clothes == Some(OwnClothes::Hide);
         self.outfit.pieces.extend((!parts.is_empty()).then_some(Piece { name, parts }));

@@ -169,7 +169,9 @@ fn lacks(part: &Part) -> impl Iterator<Item = (&'static str, &'static str)> {
     let (is_sheet, is_swept) =
         (matches!(part.shape, Shape::Wrap | Shape::Plate), matches!(part.shape, Shape::Strap | Shape::Sweep));
     let within = |row: &Row| row[0].0.abs() <= 180.0 && (-2.0..=7.0).contains(&row[1].0);
+    let copies = part.repeat.map_or(1, |repeat| repeat.count.0);
     let rules = [
+        (copies * (part.path.len() + part.outline.len()) <= 2 * ROWS, "repeat", "at most 400 points in all its copies"),
         (
             !is_sheet || boxed || is_outline(&part.outline),
             "outline",

@@ -13,9 +13,9 @@ pub const PIECES: &[(&str, &str)] = embedded!("pieces" ".toml":
     "armguards" "baldric" "belt" "boots" "bracers" "brawn" "cape" "cloak" "coat" "cuirass" "feathered_cap"
     "fur_boots" "fur_mantle" "gambeson" "gloves" "goblin_features" "great_helm" "great_pauldrons" "greaves"
     "harness" "high_collar" "hood" "horned_helm" "jerkin" "kettle_helm" "kilt" "knight_kit" "mail" "mantle" "mask"
-    "pauldrons" "pennon" "pouch" "quiver" "rags" "robe" "sash" "scarf" "shirt" "shoes" "skirt" "skullcap"
-    "soldier_kit" "spiked_pauldron" "stole" "tabard" "tassets" "trophies" "trousers" "tunic" "tusks" "veil"
-    "war_belt" "wizard_hat" "wraps"
+    "pauldrons" "pennon" "pouch" "purse" "quiver" "rags" "robe" "sash" "scarf" "shirt" "shoes" "skirt" "skullcap"
+    "soldier_kit" "spiked_pauldron" "stole" "tabard" "tassets" "tome" "topknot" "trophies" "trousers" "tunic"
+    "tusks" "veil" "war_belt" "wizard_hat" "wraps"
 );
 
 /// The name and text of each heraldic design. The first is the default.

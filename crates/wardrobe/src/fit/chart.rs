@@ -78,7 +78,7 @@ impl Chart {
         let mut centre = self.stations[0];
         for pair in self.stations.windows(2) {
             let (from, to) = (pair[0].dot(self.up), pair[1].dot(self.up));
-            let soft = |over: f32| 0.5 * (over + over.hypot(0.2));
+            let soft = |over: f32| 0.5 * (over + (over * over + 0.04).sqrt());
             let share = (height_m - from) / (to - from).max(1e-4);
             centre += (pair[1] - pair[0]) * (soft(share) - soft(share - 1.0));
         }

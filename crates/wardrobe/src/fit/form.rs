@@ -155,6 +155,7 @@ impl<'a> Form<'a> {
             Place::Neck | Place::Head => &[Place::Trunk, Place::Neck],
             Place::Legs => &[Place::Trunk, Place::Feet],
             Place::Feet => &[Place::Legs],
+            Place::Arms => &[Place::Hands],
             _ => &[],
         };
         let point = self.chart(limb).point(at, self.bare(limb).radius(at) + if with_arms { 60.0 * mm } else { 0.0 });

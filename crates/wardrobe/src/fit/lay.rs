@@ -77,7 +77,7 @@ pub(super) fn wrap(form: &mut Form, part: &Part, limb: Limb, gauge: Gauge) -> Ve
             let share = (at.y - least.y) / (most.y - least.y);
             let (lap_m, on_limb) = (lap_m * if step < 0.0 { 1.0 - share } else { share } * 2.0, at + Vec2::X * facing);
             let (fold_m, wrinkle_m) = (relief.fold(at), relief.wrinkle(at));
-            let radius_m = drape.radius(on_limb) + room_m + lap_m + relief.height(at) + (fold_m + wrinkle_m) * gain;
+            let radius_m = drape.radius(on_limb) + room_m + lap_m + relief.height(at) + wrinkle_m + fold_m * gain;
             // Cloth that swings out also rises, which makes a hem wave when it is seen level.
             let point = chart.point(on_limb, radius_m) + relief.shift(on_limb) + chart.up * fold_m * 0.4;
             point.with_y(point.y.max(sole_y - 1e-3 * (sole_y - point.y)))

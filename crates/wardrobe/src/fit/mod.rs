@@ -1,5 +1,6 @@
 //! An outfit on a body.
 
+mod bind;
 mod body;
 mod chart;
 mod cover;
@@ -11,11 +12,11 @@ mod measure;
 mod relief;
 mod sway;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use tronie_look::Class;
-use tronie_motion::{Bone, Side};
+use tronie_motion::Side;
 use tronie_raster::Picture;
-use tronie_report::Result;
+use tronie_report::{Problem, Result};
 
 use self::body::Limb;
 pub use self::body::{Body, Hold, Tissue};
@@ -25,17 +26,18 @@ use self::hair::Strand;
 use self::lay::Laid;
 use self::measure::Measured;
 pub use self::sway::{Sway, SwayChain, SwayCollider};
+use crate::code;
 use crate::file::part::{Hand, Held, Place, Shape, or};
 use crate::file::{Outfit, Part};
 use crate::paint::Atlas;
 use crate::shape::{Gauge, Mesh, Patch};
 
 /// How far a triangle may lie from the surface that it stands for.
-const ERROR_MM: f32 = 0.8;
+const ERROR_MM: f32 = 0.9;
 /// The head is seen closer than the rest.
 const HEAD_ERROR_SHARE: f32 = 0.45;
-/// What the error is multiplied by at each try, while there are too many triangles.
-const COARSER: [f32; 2] = [2.2, 5.0];
+/// The most triangles that an outfit may make, before any is hidden.
+const TRIANGLES: usize = 300_000;
 
 /// An outfit as it is worn, at rest.
 #[derive(Clone, Debug)]
@@ -80,15 +82,8 @@ struct Worn<'a> {
     covered: Vec<bool>,
 }
 
-impl Worn<'_> {
-    fn hides(&self, triangle: &[u32; 3]) -> bool {
-        triangle.iter().all(|vertex| self.covered[*vertex as usize])
-    }
-}
-
 struct Fitting<'a> {
     form: Form<'a>,
-    error_mm: f32,
     atlas: Atlas,
     worn: Vec<Worn<'a>>,
     hair: Vec<Strand>,
@@ -99,24 +94,17 @@ struct Fitting<'a> {
 }
 
 impl Outfit {
-    /// Fits every piece to a body, in order. If the two together would have more than `most_triangles`, the pieces are
-    /// made coarser, for as long as they keep their shapes.
+    /// Fits every piece to a body, in order.
     ///
     /// # Errors
-    /// If the body is not an upright humanoid.
-    pub fn fit(&self, body: &Body, most_triangles: usize) -> Result<Fitted> {
-        let dressed = |error_mm: f32| -> Result<Fitting> {
-            let mut fitting = Fitting::new(Form::new(body, Measured::new(body)?), error_mm);
-            for piece in &self.pieces {
-                piece.parts.iter().for_each(|part| fitting.put_on(&piece.name, part));
-            }
-            fitting.hair.iter().for_each(|strand| fitting.covered[strand.vertex] = strand.is_covered);
-            Ok(fitting)
-        };
-        let mut fitting = dressed(ERROR_MM)?;
-        for coarser in COARSER {
-            if fitting.triangles() > most_triangles {
-                fitting = dressed(ERROR_MM * coarser)?;
+    /// If the body is not an upright humanoid, or the pieces make too many triangles.
+    pub fn fit(&self, body: &Body) -> Result<Fitted> {
+        let mut fitting = Fitting::new(Form::new(body, Measured::new(body)?));
+        for (piece, part) in self.pieces.iter().flat_map(|piece| piece.parts.iter().map(move |part| (piece, part))) {
+            fitting.put_on(&piece.name, part);
+            if fitting.worn.iter().map(|worn| worn.patch.mesh.triangles.len()).sum::<usize>() > TRIANGLES {
+                let (required, fix) = (format!("at most {TRIANGLES} triangles"), "use fewer copies, points or sides");
+                return Err(Problem::new(code::TOO_LARGE, &piece.name, "an outfit with more", required, fix).into());
             }
         }
         fitting.finish(self)
@@ -124,7 +112,7 @@ impl Outfit {
 }
 
 impl<'a> Fitting<'a> {
-    fn new(form: Form<'a>, error_mm: f32) -> Self {
+    fn new(form: Form<'a>) -> Self {
         let (body, measured) = (form.body, &form.measured);
         let vertices_of = |wanted: Tissue| {
             let mut is_in = vec![false; body.positions.len()];
@@ -145,27 +133,7 @@ impl<'a> Fitting<'a> {
             vertices_of(Tissue::Hair).map(strand).collect(),
             vertices_of(Tissue::Skin).map(|vertex| (vertex, measured.limbs[vertex])).collect(),
         );
-        Self {
-            error_mm,
-            atlas: Atlas::default(),
-            worn: Vec::new(),
-            hair,
-            covered: vec![false; body.positions.len()],
-            skin,
-            form,
-        }
-    }
-
-    /// Whether each of the body's triangles is out of sight.
-    fn hidden(&self) -> impl Iterator<Item = bool> {
-        let is_covered = |triangle: &[u32; 3]| triangle.iter().all(|vertex| self.covered[*vertex as usize]);
-        self.form.body.triangles.iter().map(move |(triangle, tissue)| *tissue == Tissue::Shed || is_covered(triangle))
-    }
-
-    /// Those of the body and the outfit that are drawn.
-    fn triangles(&self) -> usize {
-        let shown = |worn: &Worn| worn.patch.mesh.triangles.iter().filter(|triangle| !worn.hides(triangle)).count();
-        self.hidden().filter(|is_hidden| !is_hidden).count() + self.worn.iter().map(shown).sum::<usize>()
+        Self { atlas: Atlas::default(), worn: Vec::new(), hair, covered: vec![false; body.positions.len()], skin, form }
     }
 
     fn put_on(&mut self, piece: &'a str, part: &'a Part) {
@@ -177,7 +145,7 @@ impl<'a> Fitting<'a> {
         let first = self.worn.len();
         for limb in Limb::of(part.on).filter(is_wanted) {
             let (mm, share) = (self.form.mm(limb), if limb == Limb::HEAD { HEAD_ERROR_SHARE } else { 1.0 });
-            let gauge = Gauge { mm, error_m: self.error_mm * share * mm };
+            let gauge = Gauge { mm, error_m: ERROR_MM * share * mm };
             let mut holds = Vec::new();
             let laid = match part.shape {
                 Shape::Wrap => lay::wrap(&mut self.form, part, limb, gauge),
@@ -271,8 +239,8 @@ impl<'a> Fitting<'a> {
         let margin_for = |other: Limb, point: Vec3, is_skin: bool| match (limb.place, other.place) {
             (_, Place::Head) if is_skin => None,
             _ if other == limb => Some(margin_m),
-            // Legs are seen from under a hem.
-            (Place::Trunk, Place::Legs) => Some(margin_m.max(130.0 * mm)),
+            // A stride takes most of a leg out from under any hem.
+            (Place::Trunk, Place::Legs) if point.y > chart.distance(1.8) => Some(margin_m.max(130.0 * mm)),
             (Place::Legs, Place::Trunk) if is_skin && (point.x - middle_x) * limb.side.sign() > -mm => Some(margin_m),
             (Place::Legs, Place::Feet) | (Place::Feet, Place::Legs) if is_skin && other.side == limb.side => {
                 Some(margin_m)
@@ -289,111 +257,5 @@ impl<'a> Fitting<'a> {
                 *covered = *covered || hides(worn.limb, *point, false);
             }
         }
-    }
-
-    fn holds_of(&mut self, worn: &Worn, rig: Option<&sway::Rig>) -> Vec<Hold> {
-        let bone = match worn.part.hold {
-            Held::Body | Held::Skirt | Held::Cape => None,
-            Held::Hips => Some(Bone::Hips),
-            Held::Spine => Some(Bone::Spine),
-            Held::Chest => Some(Bone::Chest),
-            Held::UpperChest => Some(Bone::UpperChest),
-            Held::Neck => Some(Bone::Neck),
-            Held::Head => Some(Bone::Head),
-            Held::Shoulder => Some(Bone::LeftShoulder),
-            Held::UpperArm => Some(Bone::LeftUpperArm),
-            Held::LowerArm => Some(Bone::LeftLowerArm),
-            Held::Hand => Some(Bone::LeftHand),
-            Held::UpperLeg => Some(Bone::LeftUpperLeg),
-            Held::LowerLeg => Some(Bone::LeftLowerLeg),
-            Held::Foot => Some(Bone::LeftFoot),
-        };
-        let positions = &worn.patch.mesh.positions;
-        if let Some(bone) = bone {
-            let middle_x = self.form.chart(Limb::TRUNK).point(glam::Vec2::ZERO, 0.0).x;
-            let is_left = if worn.limb.is_pair() {
-                worn.limb.side == Side::Left
-            } else {
-                positions.iter().map(|point| point.x - middle_x).sum::<f32>() > 0.0
-            };
-            return vec![
-                Hold::rigid(self.form.joint(bone.on(if is_left { Side::Left } else { Side::Right })));
-                positions.len()
-            ];
-        }
-        let with_arms =
-            worn.part.hold == Held::Body && worn.limb == Limb::TRUNK && worn.part.over.contains(&Place::Arms);
-        let hold = |point: &Vec3| {
-            let point = worn.anchor.unwrap_or(*point);
-            let own = self.form.hold(worn.limb, with_arms, point);
-            rig.map_or(own, |rig| rig.hold(point, own))
-        };
-        positions.iter().map(hold).collect()
-    }
-
-    fn finish(mut self, outfit: &Outfit) -> Result<Fitted> {
-        let painted = self.atlas.paint(&outfit.colors, outfit.design.as_ref())?;
-        let (mut sway, worn) = (Sway::default(), std::mem::take(&mut self.worn));
-        let rigs = [Held::Skirt, Held::Cape].map(|kind| {
-            let swinging = worn.iter().filter(|worn| worn.part.hold == kind);
-            (
-                kind,
-                sway.rig(
-                    &self.form,
-                    kind,
-                    &swinging.flat_map(|worn| worn.patch.mesh.positions.iter().copied()).collect::<Vec<_>>(),
-                ),
-            )
-        });
-        let mut stance = self.form.measured.stance.clone();
-        for chain in &mut sway.chains {
-            let matrix = stance[chain.parent];
-            chain.points.iter_mut().for_each(|point| *point = matrix.inverse().transform_point3(*point));
-            stance.extend(std::iter::repeat_n(matrix, chain.points.len()));
-        }
-        sway.colliders.iter_mut().for_each(|collider| {
-            collider.ends = collider.ends.map(|end| stance[collider.joint].inverse().transform_point3(end))
-        });
-        let to_rest = |hold: Hold| {
-            Some(hold.matrix(|joint| stance[joint]).inverse()).filter(Affine3A::is_finite).unwrap_or_default()
-        };
-
-        let mut garments: Vec<Garment> = Vec::new();
-        for mut worn in worn {
-            if worn.holds.is_empty() {
-                worn.holds = self.holds_of(
-                    &worn,
-                    rigs.iter().find(|(kind, _)| *kind == worn.part.hold).and_then(|(_, rig)| rig.as_ref()),
-                );
-            }
-            let (mut mesh, class) = (std::mem::take(&mut worn.patch.mesh), worn.patch.class);
-            mesh.triangles.retain(|triangle| !worn.hides(triangle));
-            painted.place(worn.cell, &mut mesh.uvs);
-            for ((position, normal), hold) in mesh.positions.iter_mut().zip(&mut mesh.normals).zip(&worn.holds) {
-                let matrix = to_rest(*hold);
-                (*position, *normal) =
-                    (matrix.transform_point3(*position), matrix.transform_vector3(*normal).normalize_or(Vec3::Z));
-            }
-            let covers_hair = worn.part.hair.is_some();
-            match garments.iter_mut().find(|garment| garment.piece == worn.piece && garment.class == class) {
-                Some(garment) => {
-                    garment.mesh.append(&mesh);
-                    garment.holds.extend(worn.holds);
-                    garment.covers_hair |= covers_hair;
-                }
-                None => {
-                    garments.push(Garment { piece: worn.piece.to_owned(), class, mesh, holds: worn.holds, covers_hair })
-                }
-            }
-        }
-        garments.retain(|garment| !garment.mesh.triangles.is_empty());
-
-        hair::lift(&mut self.form, &mut self.hair);
-        let hair = self
-            .hair
-            .iter()
-            .map(|strand| (strand.vertex, to_rest(strand.hold).transform_point3(strand.position), strand.hold))
-            .collect();
-        Ok(Fitted { garments, picture: painted.picture, hidden: self.hidden().collect(), hair, sway })
     }
 }

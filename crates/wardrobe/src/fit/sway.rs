@@ -1,7 +1,8 @@
 //! The joints that swing a skirt or a cape.
 //!
 //! All the layers of a skirt share one set of chains, and so do those of a cape, so that they cannot cross. A skirt's
-//! chains hang from the thighs: a stride then carries the cloth with it, and colliders only have the shins to mind.
+//! chains hang from the thighs, and a long one has more from the shins: a stride then carries the cloth with it, where
+//! colliders alone would let a leg slip between two chains.
 
 use std::f32::consts::{PI, TAU};
 
@@ -60,6 +61,8 @@ pub(super) struct Rig {
     first_joint: usize,
     chains: usize,
     links: usize,
+    /// The link from which each line of joints is a second chain.
+    knee: Option<usize>,
     /// The angle of the first chain, and the step to each next.
     angles: Vec2,
     is_ring: bool,
@@ -88,8 +91,10 @@ impl Rig {
         let link = ((self.top_y - point.y) / self.link_m - 0.5).clamp(0.0, self.links as f32 - 1.0);
         let free = ease(point.y, self.fade_y[0], self.fade_y[1]);
         let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(next, down)| {
-            let joint =
-                self.first_joint + (place as usize + next) % self.chains * (self.links + 1) + link as usize + down;
+            // Each chain ends in a tip, which holds nothing.
+            let joints_above = |link: usize| link + usize::from(self.knee.is_some_and(|knee| link >= knee));
+            let line = (place as usize + next) % self.chains * (joints_above(self.links) + 1);
+            let joint = self.first_joint + line + joints_above(link as usize + down);
             let share = (vec2(1.0 - next as f32, 1.0 - down as f32) - vec2(place.fract(), link.fract())).abs();
             (Hold::rigid(joint), share.x * share.y * free)
         });
@@ -106,13 +111,17 @@ impl Sway {
         if drop_m < 80.0 * mm {
             return None;
         }
-        let links = (drop_m / (LINK_MM * mm)).round().clamp(1.0, 6.0) as usize;
+        let thigh_m = top_y - chart.distance(1.0);
+        let knee = (is_ring && drop_m > thigh_m * 1.4).then_some(2);
+        let link_m = knee.map_or(LINK_MM * mm, |links| thigh_m / links as f32);
+        let links = (drop_m / link_m).round().clamp(1.0, 6.0) as usize;
         let mut rig = Rig {
             first_joint: form.body.skeleton.joints().len()
                 + self.chains.iter().map(|chain| chain.points.len()).sum::<usize>(),
             chains: if is_ring { SKIRT_CHAINS } else { CAPE_CHAINS },
             angles: vec2(0.5, 1.0) * TAU / SKIRT_CHAINS as f32,
-            link_m: drop_m / links as f32,
+            link_m: if knee.is_some() { link_m } else { drop_m / links as f32 },
+            knee,
             fade_y: if is_ring {
                 [top_y + 60.0 * mm, top_y - 90.0 * mm]
             } else {
@@ -143,18 +152,15 @@ impl Sway {
                 let across = rig.axis + Vec2::from_angle(if is_ring { angle } else { angle + PI }) * sums.x / sums.y;
                 Vec3::new(across.y, y, across.x)
             };
-            let thigh = Bone::LeftUpperLeg.on(if angle.sin() > 0.0 { Side::Left } else { Side::Right });
+            let side = if angle.sin() > 0.0 { Side::Left } else { Side::Right };
             let (name, bone, stiffness, gravity) =
-                if is_ring { ("skirt", thigh, 1.6, 0.25) } else { ("cape", Bone::UpperChest, 0.7, 0.7) };
-            let (name, points) = (format!("{name}{chain}"), (0..=links).map(point).collect());
-            self.chains.push(SwayChain {
-                name,
-                parent: form.joint(bone),
-                points,
-                stiffness,
-                gravity,
-                radius_m: 18.0 * mm,
-            });
+                if is_ring { ("skirt", Bone::LeftUpperLeg, 3.0, 0.12) } else { ("cape", Bone::UpperChest, 0.7, 0.7) };
+            let lower = knee.map(|knee| ("skirt_hem", Bone::LeftLowerLeg, knee..=links));
+            for (name, bone, links) in std::iter::once((name, bone, 0..=knee.unwrap_or(links))).chain(lower) {
+                let (name, parent, points) =
+                    (format!("{name}{chain}"), form.joint(bone.on(side)), links.map(point).collect());
+                self.chains.push(SwayChain { name, parent, points, stiffness, gravity, radius_m: 18.0 * mm });
+            }
         }
         self.colliders = colliders(form);
         Some(rig)
