@@ -13,7 +13,7 @@ macro_rules! embedded {
 
 /// The name and text of each.
 pub(crate) const CAST: &[(&str, &str)] =
-    embedded!("soldier" "recruit" "veteran" "knight" "archer" "mage" "cleric" "thief" "berserker" "goblin" "orc");
+    embedded!("soldier" "recruit" "veteran" "knight" "archer" "mage" "cleric" "thief" "berserker" "goblin" "orc" "eye");
 
 /// Files that the cast extends, and that are not characters themselves.
 const SHARED: &[(&str, &str)] = embedded!("cast_look");

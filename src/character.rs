@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tronie_eye::Eye;
 use tronie_figure::{Figure, FigureSpec, Shot};
 use tronie_look::Renderer;
 use tronie_motion::face::Expression;
@@ -24,6 +25,8 @@ pub enum Kind {
     Figure,
     /// A layered painting, rigged in 2D.
     Puppet,
+    /// One person's eye, built from measurements.
+    Eye,
 }
 
 /// A character, built once and then drawn any number of times, from any thread.
@@ -39,6 +42,7 @@ pub struct Character {
 pub(crate) enum Built {
     Figure(Box<Figure>),
     Puppet(Box<Puppet>),
+    Eye(Box<Eye>),
 }
 
 fn build_figure(
@@ -85,6 +89,7 @@ impl Character {
                 Built::Figure(Box::new(build_figure(base, spec, &place, allowed_folders, &mut files)?))
             }
             Makings::Puppet(makings) => Built::Puppet(Box::new(makings.build(&place, &mut files)?)),
+            Makings::Eye(spec) => Built::Eye(Box::new(Eye::of(spec).map_err(|refusal| refusal.within(&place))?)),
         };
         Ok(Self { name: source.name.clone(), place, files, built, overlays: Vec::new() })
     }
@@ -108,8 +113,20 @@ impl Character {
         }
     }
 
+    /// The eye, which can also give masks, depths and landmarks.
+    ///
+    /// # Errors
+    /// If it is of another kind.
+    pub fn eye(&self) -> Result<&Eye> {
+        match &self.built {
+            Built::Eye(eye) => Ok(eye),
+            _ => Err(self.is_not(Kind::Eye)),
+        }
+    }
+
     pub(crate) fn is_not(&self, kind: Kind) -> Refusal {
-        let (found, required) = (format!("a {}", self.kind().name()), format!("a {}, for this", kind.name()));
+        let one = |kind: Kind| format!("{} {}", if kind == Kind::Eye { "an" } else { "a" }, kind.name());
+        let (found, required) = (one(self.kind()), format!("{}, for this", one(kind)));
         Problem::new(code::USAGE, &self.place, found, required, "--help tells what each kind can do").into()
     }
 
@@ -135,6 +152,7 @@ impl Character {
         match self.built {
             Built::Figure(_) => Kind::Figure,
             Built::Puppet(_) => Kind::Puppet,
+            Built::Eye(_) => Kind::Eye,
         }
     }
 
@@ -152,6 +170,7 @@ impl Character {
         let expression = match &self.built {
             Built::Figure(figure) => figure.expression(name_or_recipe),
             Built::Puppet(puppet) => puppet.expression(name_or_recipe),
+            Built::Eye(eye) => eye.expression(name_or_recipe),
         };
         let mut expression = expression.map_err(|refusal| refusal.within(&self.place))?;
         expression.missing = expression.missing.into_iter().map(|problem| problem.within(&self.place)).collect();
@@ -174,6 +193,7 @@ impl Character {
         let checks = match &self.built {
             Built::Figure(figure) => figure.check(),
             Built::Puppet(puppet) => Ok(puppet.check()),
+            Built::Eye(eye) => eye.check(),
         };
         let checks = checks.map_err(|refusal| refusal.within(&self.place))?;
         Ok(checks.into_iter().map(|check| check.within(&self.place)).collect())
@@ -183,7 +203,7 @@ impl Character {
     pub(crate) fn prepare(&self, shot: &Shot) -> Result<()> {
         match &self.built {
             Built::Figure(figure) => figure.prepare(shot).map_err(|refusal| refusal.within(&self.place)),
-            Built::Puppet(_) => Ok(()),
+            Built::Puppet(_) | Built::Eye(_) => Ok(()),
         }
     }
 }

@@ -35,6 +35,9 @@ tronie_report::codes! {
     CHARACTER_KEY "character-key"
         "Every key in a character file must be one that Tronie knows."
         "A misspelt key would otherwise do nothing, silently."
+    DATASET_MIXED "dataset-mixed"
+        "A data set's folder must be empty, or have been begun with the same settings."
+        "Samples that are there are kept, so other settings would leave two sets mixed under one description."
     EXTENDS_CYCLE "extends-cycle"
         "A chain of `extends` must end."
         "A file that extends itself has no bottom layer."
@@ -53,6 +56,7 @@ pub fn all() -> impl Iterator<Item = crate::Code> {
         tronie_parts::code::OWN,
         tronie_speech::code::OWN,
         tronie_puppet::code::OWN,
+        tronie_eye::code::OWN,
     ];
     crates.into_iter().flatten().copied()
 }

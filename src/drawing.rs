@@ -29,6 +29,7 @@ pub(crate) fn check(shot: &Shot, characters: usize) -> Result<()> {
         shot.fov_deg.and_then(|fov| outside("camera", fov, limits::FOV_DEG)),
         outside("time", shot.time_s, limits::TIME_S),
     ];
+    problems.extend(crate::eye::shot_problems(shot));
     for (name, direction) in [("gaze", shot.gaze_deg), ("light", shot.light_deg)] {
         if let Some([yaw, pitch]) = direction {
             problems.push(outside(&format!("{name} yaw"), yaw, limits::YAW_DEG));
@@ -57,6 +58,7 @@ pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &
             Built::Puppet(puppet) => {
                 Ok(PuppetPlaying::at_rest(puppet, &character.overlays).draw(expression.controls, shot))
             }
+            Built::Eye(eye) => Ok(eye.draw(expression, &crate::eye::take(shot)).0),
         }
     };
     in_columns(cast.len(), shot, alone)
@@ -119,6 +121,9 @@ pub struct DrawingReport {
     pub height: u32,
     /// Their names, from left to right.
     pub characters: Vec<String>,
+    /// The scale of a lone eye, at the depth of its iris.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pixels_per_mm: Option<f32>,
     /// The clip as the first character plays it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clip: Option<ClipReport>,
@@ -146,6 +151,7 @@ impl Drawing {
         let within_limit = if characters.len() <= limits::LINEUP_CHARACTERS { characters.as_slice() } else { &[] };
         let built: Vec<_> = within_limit.par_iter().map(act).collect();
         let cast: Vec<_> = built.into_iter().filter_map(|result| problems.keep(result)).collect();
+        problems.keep(crate::eye::unused_settings(shot, cast.iter().map(|(character, _)| character)));
         let posed = cast.iter().filter(|_| self.clip.is_some() || self.joints);
         let mut performances: Vec<_> = posed
             .filter_map(|(character, _)| problems.keep(character.perform(self.clip.as_deref(), self.travel)))
@@ -182,6 +188,8 @@ impl Drawing {
             width: picture.width,
             height: picture.height,
             characters: cast.iter().map(|(character, _)| character.name().to_owned()).collect(),
+            pixels_per_mm: matches!(cast[..], [(Character { built: Built::Eye(_), .. }, _)])
+                .then(|| crate::eye::take(shot).view.camera.pixels_per_mm),
             clip: self.clip.as_ref().and(performances.first()).map(Performance::report),
             joints: performances.iter_mut().filter(|_| self.joints).map(|each| each.joints(shot.time_s)).collect(),
             warnings,

@@ -122,6 +122,7 @@ impl Export {
         match &character.built {
             Built::Figure(_) if format == ExportFormat::Psd => Self::write_layers(&character, &target),
             Built::Figure(_) => self.write_figure(&character, format, &target),
+            Built::Eye(_) => Err(character.is_not(crate::Kind::Figure)),
             Built::Puppet(_) if format == ExportFormat::Glb => self.write_puppet(&character, None, path),
             Built::Puppet(_) => {
                 let fix = format!("write to {}, or use --to spine", path.with_extension("glb").display());

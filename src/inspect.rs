@@ -52,7 +52,10 @@ impl Default for Catalogue {
     fn default() -> Self {
         Self {
             stock: (tronie_stock::NAMES.iter().chain(crate::cast::CAST.iter().map(|(name, _)| name)))
-                .map(|&name| StockCharacter { name, kind: Kind::Figure })
+                .map(|&name| StockCharacter {
+                    name,
+                    kind: if name == crate::eye::STOCK { Kind::Eye } else { Kind::Figure },
+                })
                 .chain([StockCharacter { name: crate::puppet::STOCK_PUPPET, kind: Kind::Puppet }])
                 .collect(),
             pieces: stock::PIECES.iter().map(|(name, _)| *name).collect(),
@@ -96,6 +99,8 @@ pub enum Details {
     Figure(Box<FigureDetails>),
     /// A puppet's.
     Puppet(Box<PuppetDetails>),
+    /// An eye's.
+    Eye(Box<crate::EyeDetails>),
 }
 
 /// What `tronie inspect` prints of a figure alone.
@@ -233,6 +238,13 @@ impl Character {
                 puppet.expression_names(),
                 puppet.warnings(),
             ),
+            Built::Eye(eye) => (
+                Details::Eye(Box::new(crate::EyeDetails::of(eye))),
+                [("brows", true), ("lids", true), ("irises", true), ("mouth", false)].into(),
+                control_rows(tronie_eye::Eye::has_control),
+                eye.expression_names(),
+                &[][..],
+            ),
         };
         let acted = Refusal::gather(expressions.iter().map(|name| self.expression(name)))?;
         Ok(Inspection {
@@ -240,7 +252,7 @@ impl Character {
             kind: self.kind(),
             files: self.files().iter().map(|path| path.display().to_string()).collect(),
             details,
-            classes: class_legend(),
+            classes: if self.kind() == Kind::Eye { crate::eye::class_legend() } else { class_legend() },
             features,
             controls,
             expressions: expressions.into_iter().map(str::to_owned).collect(),

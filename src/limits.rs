@@ -41,6 +41,16 @@ pub const PITCH_DEG: RangeInclusive<f32> = -90.0..=90.0;
 pub const FOV_DEG: RangeInclusive<f32> = 1.0..=120.0;
 /// Frames a second in the reference of a Spine export.
 pub const REFERENCE_FPS: RangeInclusive<f32> = 1.0..=60.0;
+/// The scale of an eye, in pixels to the millimetre.
+pub const EYE_PIXELS_PER_MM: RangeInclusive<f32> = 0.5..=400.0;
+/// Samples in a data set, and its shards.
+pub const DATASET_COUNT: RangeInclusive<u64> = 1..=1_000_000_000;
+/// A side of a data set's pictures, in pixels.
+pub const SAMPLE_SIDE: RangeInclusive<u32> = 16..=4096;
+/// Pixels in one of them.
+pub const SAMPLE_PIXELS: u64 = 1 << 22;
+/// How far gaze or the camera may range in a data set, in degrees.
+pub const SAMPLE_RANGE_DEG: RangeInclusive<f32> = 0.0..=45.0;
 /// A moment, in seconds.
 pub const TIME_S: RangeInclusive<f32> = 0.0..=86_400.0;
 /// Frames in a second.

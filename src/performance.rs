@@ -12,6 +12,7 @@ use tronie_report::{Problem, Refusal, Result};
 
 use crate::Character;
 use crate::character::Built;
+use crate::eye::EyePlaying;
 use crate::puppet::PuppetPlaying;
 
 /// A character with a clip. A moment is the same however it is reached, and going forward in time is cheap.
@@ -28,6 +29,7 @@ pub struct Performance<'a> {
 pub(crate) enum Playing<'a> {
     Figure(tronie_figure::Performance<'a>),
     Puppet(PuppetPlaying<'a>),
+    Eye(EyePlaying<'a>),
 }
 
 /// A clip as one character plays it.
@@ -62,6 +64,7 @@ impl Character {
         match &self.built {
             Built::Figure(figure) => figure.clip_names(),
             Built::Puppet(puppet) => puppet.clip_names(),
+            Built::Eye(_) => tronie_eye::life::Clip::NAMES.into(),
         }
     }
 
@@ -75,6 +78,7 @@ impl Character {
             Built::Puppet(puppet) => {
                 PuppetPlaying::at_rest(puppet, &self.overlays).with_clip(clip).map(Playing::Puppet)
             }
+            Built::Eye(eye) => EyePlaying::new(eye, clip).map(Playing::Eye),
         };
         Ok(Performance { character: self, playing: playing.map_err(|refusal| refusal.within(&self.place))? })
     }
@@ -91,6 +95,7 @@ impl<'a> Performance<'a> {
         match &self.playing {
             Playing::Figure(playing) => playing.name(),
             Playing::Puppet(playing) => playing.name(),
+            Playing::Eye(playing) => playing.name(),
         }
     }
 
@@ -99,6 +104,7 @@ impl<'a> Performance<'a> {
         match &self.playing {
             Playing::Figure(playing) => playing.clip().duration_s(),
             Playing::Puppet(playing) => playing.duration_s(),
+            Playing::Eye(playing) => playing.duration_s(),
         }
     }
 
@@ -107,6 +113,7 @@ impl<'a> Performance<'a> {
         match &self.playing {
             Playing::Figure(playing) => playing.clip().loops(),
             Playing::Puppet(playing) => playing.loops(),
+            Playing::Eye(playing) => playing.duration_s() > 0.0,
         }
     }
 
@@ -118,7 +125,7 @@ impl<'a> Performance<'a> {
                 let travel = playing.clip().travel(self.duration_s());
                 [travel.x, travel.z]
             }
-            Playing::Puppet(_) => [0.0; 2],
+            Playing::Puppet(_) | Playing::Eye(_) => [0.0; 2],
         }
     }
 
@@ -132,7 +139,7 @@ impl<'a> Performance<'a> {
     pub fn files(&self) -> &[PathBuf] {
         match &self.playing {
             Playing::Figure(playing) => playing.files(),
-            Playing::Puppet(_) => &[],
+            Playing::Puppet(_) | Playing::Eye(_) => &[],
         }
     }
 
@@ -140,7 +147,7 @@ impl<'a> Performance<'a> {
     pub fn warnings(&self) -> &[Problem] {
         match &self.playing {
             Playing::Figure(playing) => playing.warnings(),
-            Playing::Puppet(_) => &[],
+            Playing::Puppet(_) | Playing::Eye(_) => &[],
         }
     }
 
@@ -149,6 +156,7 @@ impl<'a> Performance<'a> {
         match &mut self.playing {
             Playing::Figure(playing) => playing.mute_face(),
             Playing::Puppet(playing) => playing.face_muted = true,
+            Playing::Eye(_) => {}
         }
     }
 
@@ -157,6 +165,7 @@ impl<'a> Performance<'a> {
         match &mut self.playing {
             Playing::Figure(playing) => playing.look_at(target.map(Into::into)),
             Playing::Puppet(playing) => playing.looking_at = target.map(Into::into),
+            Playing::Eye(playing) => playing.looking_at = target,
         }
     }
 
@@ -183,6 +192,7 @@ impl<'a> Performance<'a> {
         match &self.playing {
             Playing::Figure(playing) => playing.pivot_px(shot),
             Playing::Puppet(playing) => playing.pivot_px(shot),
+            Playing::Eye(playing) => playing.pivot_px(shot),
         }
     }
 
@@ -191,6 +201,7 @@ impl<'a> Performance<'a> {
         let playing = match &mut self.playing {
             Playing::Figure(playing) => playing,
             Playing::Puppet(playing) => return playing.joints(time_s),
+            Playing::Eye(_) => return Vec::new(),
         };
         let (pose, skeleton) = (playing.pose(time_s), &playing.figure().base().skeleton);
         let joints = skeleton.joints().iter().enumerate().map(|(joint, own)| JointPlace {
@@ -208,7 +219,7 @@ impl<'a> Performance<'a> {
     pub fn prepare(&mut self, shot: &Shot) -> Result<()> {
         let prepared = match &mut self.playing {
             Playing::Figure(playing) => playing.prepare(shot),
-            Playing::Puppet(_) => Ok(()),
+            Playing::Puppet(_) | Playing::Eye(_) => Ok(()),
         };
         prepared.map_err(|refusal| refusal.within(&self.character.place))
     }
@@ -223,6 +234,7 @@ impl<'a> Performance<'a> {
         let picture = match &mut self.playing {
             Playing::Figure(playing) => playing.draw(renderer, expression, shot),
             Playing::Puppet(playing) => Ok(playing.draw(expression.controls, shot)),
+            Playing::Eye(playing) => Ok(playing.draw(expression, shot)),
         };
         picture.map_err(|refusal| refusal.within(&self.character.place))
     }

@@ -27,6 +27,7 @@ pub(crate) enum BaseModel {
 pub(crate) enum Makings {
     Figure(BaseModel, Box<FigureSpec>),
     Puppet(Box<PuppetMakings>),
+    Eye(Box<tronie_eye::EyeSpec>),
 }
 
 /// A character that is found and whose files are read, but whose model is not.
@@ -127,7 +128,7 @@ impl Source {
         let mut files = self.layers.clone();
         match &self.makings {
             Makings::Figure(BaseModel::File(path), _) => files.push(path.clone()),
-            Makings::Figure(..) => {}
+            Makings::Figure(..) | Makings::Eye(_) => {}
             Makings::Puppet(puppet) => files.extend(puppet.files()),
         }
         files

@@ -1,6 +1,7 @@
 //! The character file: its keys, and the chain of files that `extends` lays over one another.
 
 mod advice;
+mod eye;
 mod figure;
 mod hair;
 mod layer;
@@ -36,6 +37,7 @@ fn reading(kind: Kind) -> (Form, Interpreter) {
     match kind {
         Kind::Figure => (Form::of::<FigureFile>(), figure::makings),
         Kind::Puppet => (Form::of::<PuppetFile>(), puppet::makings),
+        Kind::Eye => (Form::of::<eye::EyeFile>(), eye::makings),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use tronie_eye::{Eye, IrisPlace};
 use tronie_figure::Shot;
 use tronie_report::{Problem, Result};
 
@@ -14,7 +15,7 @@ use super::{Expressions, Sheet};
 use crate::limits::{self, miscounted, outside, oversized};
 use crate::output::Target;
 use crate::problems::Problems;
-use crate::source::Source;
+use crate::source::{Makings, Source};
 use crate::{Character, code};
 
 pub(super) struct Plan<'a> {
@@ -128,7 +129,12 @@ impl<'a> Plan<'a> {
         let (columns, rows) = (expressions.len().min(COLUMNS) as u32, 1);
         let mut page = Page { tile: sheet.tile, columns, rows };
         let against = against.map(|against| match against {
-            Against::Reference(picture) => {
+            Against::Reference(mut picture) => {
+                if let [Source { makings: Makings::Eye(spec), .. }] = &sources[..]
+                    && let Ok(iris) = IrisPlace::find(&picture)
+                {
+                    Eye::new(spec.identity(), Default::default()).trace(&Default::default(), &mut picture, iris);
+                }
                 page.columns += 1;
                 Against::Reference(fit(picture, sheet.tile))
             }

@@ -52,6 +52,12 @@ pub struct Shot {
     pub fov_deg: Option<f32>,
     /// The moment of a clip, and of animated textures.
     pub time_s: f32,
+    /// For an eye: the year of the display that lights and paints it.
+    pub era_year: Option<u16>,
+    /// For an eye: its scale. None fills the picture with the eye and its brow.
+    pub pixels_per_mm: Option<f32>,
+    /// For an eye: it is drawn at half the size, and enlarged.
+    pub preview: bool,
     /// In pixels.
     pub width: u32,
     /// In pixels.
@@ -70,6 +76,9 @@ impl Default for Shot {
             light_deg: None,
             fov_deg: None,
             time_s: 0.0,
+            era_year: None,
+            pixels_per_mm: None,
+            preview: false,
             width: 1024,
             height: 1024,
         }

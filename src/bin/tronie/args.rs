@@ -9,7 +9,7 @@ use crate::values::{self, Angles, Camera, choice};
 
 const AFTER_HELP: &str = "\
 A CHARACTER is a character file (.toml), a model (.vrm, .glb, .gltf), layers (.psd, .psb, a folder),
-a folder that `rig` wrote, or a stock name (woman, youth, puppet).
+a folder that `rig` wrote, or a stock name (woman, youth, puppet, eye).
 Exit status: 0 done, 1 a check failed, 2 the input or the call is wrong.";
 
 /// Builds characters from a text file, makes their faces act and draws them, with no GPU.
@@ -68,6 +68,8 @@ pub enum Verb {
     Rig(crate::rig::RigArgs),
     /// Print the file behind a stock character, piece, outfit or design, to copy and change
     Show(crate::show::ShowArgs),
+    /// Write labelled pictures of eyes: masks, depths, landmarks and gaze
+    Dataset(crate::dataset::DatasetArgs),
     /// Write a character file to start from
     New {
         /// What the character is made from
@@ -114,6 +116,10 @@ pub struct SheetArgs {
     /// Names joined by commas, or a file of `name|recipe` lines [default: the 14 stock expressions]
     #[arg(long, value_name = "A,B|FILE")]
     expressions: Option<String>,
+    /// For an eye: a tile for each of these eras, in place of the expressions
+    #[arg(long, visible_alias = "eras", value_name = "all|YEAR,YEAR", value_parser = crate::eye::years)]
+    #[arg(conflicts_with = "expressions")]
+    era: Option<crate::eye::Years>,
     /// Degrees by which the camera goes round, one row for each
     #[arg(long, value_name = "D,D", default_value = "0,30", value_parser = values::angles, allow_hyphen_values = true)]
     yaw: Angles,
@@ -142,7 +148,10 @@ impl SheetArgs {
         let stock = Sheet::default();
         Sheet {
             characters: if self.characters.is_empty() { stock.characters } else { self.characters.clone() },
-            expressions: self.expressions.as_deref().map_or(stock.expressions, Expressions::from_argument),
+            expressions: match &self.era {
+                Some(years) => Expressions::Named(years.0.clone()),
+                None => self.expressions.as_deref().map_or(stock.expressions, Expressions::from_argument),
+            },
             yaws_deg: self.yaw.0.clone(),
             tile: self.tile,
             frame: self.frame,
@@ -170,6 +179,8 @@ pub struct DrawArgs {
     /// Give the place of every joint in the output of --json
     #[arg(long)]
     joints: bool,
+    #[command(flatten)]
+    pub photo: crate::eye::PhotoArgs,
     /// Draw these over a puppet
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = choice::<Overlay>(), ignore_case = true)]
     overlay: Vec<Overlay>,
@@ -215,6 +226,8 @@ pub struct View {
     #[arg(allow_negative_numbers = true)]
     camera: Camera,
     #[command(flatten)]
+    eye: crate::eye::EyeArgs,
+    #[command(flatten)]
     pub studio: Studio,
 }
 
@@ -231,6 +244,9 @@ impl View {
             light_deg: self.light,
             fov_deg: self.camera.fov_deg,
             time_s: self.time,
+            era_year: self.eye.era,
+            pixels_per_mm: self.eye.scale,
+            preview: self.eye.preview,
             width,
             height,
         }

@@ -2,7 +2,9 @@
 
 mod args;
 mod compare;
+mod dataset;
 mod export;
+mod eye;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
 mod play;
@@ -85,6 +87,9 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
         }
         Verb::Draw(args) => {
             refuse_gpu(&args.view.studio)?;
+            if args.photo.against.is_some() {
+                return args.photo.run(args.job(), &args.output, printer);
+            }
             let report = args.job().write(&args.output)?;
             printer.done(&report, &report.warnings, || format!("{}: {}x{}", report.output, report.width, report.height))
         }
@@ -103,6 +108,10 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
         Verb::Compare(args) => args.run(printer)?,
         Verb::Rig(args) => args.run(printer)?,
         Verb::Show(args) => args.run(printer)?,
+        Verb::Dataset(args) => {
+            refuse_gpu_if(args.gpu)?;
+            args.run(printer)?
+        }
         Verb::New { kind, name } => {
             let path = tronie::new_character(kind, name)?.display().to_string();
             printer.done(&serde_json::json!({ "output": path }), &[], || format!("{path}: draw it with `tronie sheet`"))
@@ -131,7 +140,11 @@ fn with_progress<T>(things: &str, work: impl FnOnce(&(dyn Fn(usize, usize) + Syn
 }
 
 fn refuse_gpu(studio: &Studio) -> Result<()> {
-    if !studio.gpu {
+    refuse_gpu_if(studio.gpu)
+}
+
+fn refuse_gpu_if(asked: bool) -> Result<()> {
+    if !asked {
         return Ok(());
     }
     let (found, required) = ("this build has no GPU path", "a build with a GPU path");

@@ -105,6 +105,7 @@ pub fn inspection(inspection: &Inspection) -> String {
     let name = &inspection.name;
     let [mut parts, after] = match &inspection.details {
         Details::Figure(details) => figure(name, details),
+        Details::Eye(details) => [crate::eye::inspection(name, details), Vec::new()],
         Details::Puppet(details) => {
             let heading = format!("{name}: puppet, {}", crate::rig::summary(details));
             [[heading].into_iter().chain(crate::rig::tables(details)).collect(), Vec::new()]

@@ -1,0 +1,161 @@
+//! Lashes, which grow in clumps whose tips lean together.
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::{Bead, Strands};
+use crate::anatomy::{Anatomy, GLOBE_MM, Grid, Lid};
+use crate::math::{Dice, bell, ease, mix};
+use crate::{Identity, Region};
+
+const SEGMENTS: usize = 10;
+/// The most that the upper lashes turn up with their lid.
+const MOST_RISE_RAD: f32 = 0.035;
+
+#[derive(Clone, Copy)]
+struct Lash {
+    /// Its place along the lid, and how far behind the rim's front edge it is rooted.
+    s: f32,
+    row_mm: f32,
+    length_mm: f32,
+    width_mm: f32,
+    /// Its angle away from the opening at the root, and how much more at the tip.
+    rise_rad: f32,
+    curl_rad: f32,
+    /// The same toward the temple.
+    lean_rad: f32,
+    sweep_rad: f32,
+    /// How far its tip goes to the clump's first lash.
+    pull: f32,
+    /// A wave from side to side along it.
+    kink: f32,
+    shade: f32,
+}
+
+pub struct Clump {
+    lid: Lid,
+    lashes: Vec<Lash>,
+}
+
+fn upper_clump(dice: &mut Dice, person: &Identity, s: f32) -> Clump {
+    let lashes = &person.lashes;
+    let (full, clumping) =
+        (mix(0.45, 1.0, ease(s, -0.85, 0.05)) * mix(0.8, 1.0, ease(s, 1.05, 0.7)), lashes.clumping.max(lashes.mascara));
+    let (lean, sweep, rise, curl) =
+        (dice.spread(0.17), dice.spread(0.15), dice.between(-0.16, 0.1), dice.between(-0.15, 0.12));
+    let lash = |dice: &mut Dice| {
+        let (row, stray) = (dice.pick(&[0.0, 0.5, 1.0]), if dice.chance(0.16) { 2.6 } else { 1.0 });
+        let (stub, size) = (if dice.chance(0.14) { dice.between(0.35, 0.6) } else { 1.0 }, dice.middling(0.7, 1.3));
+        Lash {
+            s: s + dice.spread(0.02) * (1.0 - 0.25 * clumping),
+            row_mm: 0.08 + 0.62 * row + dice.spread(0.08),
+            length_mm: lashes.length_mm * full * stub * size * (0.9 + 0.1 * row),
+            width_mm: dice.between(0.09, 0.125) * stub.sqrt() * full * size.min(1.05) * (1.0 + 0.5 * lashes.mascara),
+            rise_rad: -0.64 + 0.2 * row + 0.32 * lashes.curl + rise + dice.between(-0.12 * stray, 0.1),
+            curl_rad: (0.36 + 2.05 * lashes.curl) * (1.0 + curl + dice.between(-0.16 * stray, 0.1)) * stub
+                / size.sqrt(),
+            lean_rad: 0.25 + 0.2 * s + 1.2 * lean + dice.spread(0.12 * stray),
+            sweep_rad: 0.12 + 0.15 * s + sweep + dice.spread(0.13 * stray),
+            pull: if stray > 1.0 { 0.0 } else { (clumping * dice.between(0.7, 1.7)).min(0.97) },
+            kink: dice.spread(0.025 * stray),
+            shade: dice.between(0.45, 1.1),
+        }
+    };
+    Clump { lid: Lid::Upper, lashes: (0..dice.pick(&[3, 4, 5, 6])).map(|_| lash(dice)).collect() }
+}
+
+fn lower_clump(dice: &mut Dice, person: &Identity, s: f32) -> Clump {
+    let (lashes, full, lean) = (&person.lashes, mix(0.55, 1.0, ease(s, -0.8, 0.1)), dice.between(-0.35, 0.35));
+    let vigour = dice.between(0.45, 1.1);
+    let lash = |dice: &mut Dice| {
+        let size = dice.unit() * vigour;
+        Lash {
+            s: s + dice.spread(0.016),
+            row_mm: dice.pick(&[0.15, 0.6]) + dice.spread(0.2),
+            length_mm: 0.5625 * lashes.length_mm * full * (0.42 + 1.2 * size * size),
+            width_mm: mix(0.016, 0.095, size * size.sqrt()) * full.sqrt() * (1.0 + 0.5 * lashes.mascara),
+            rise_rad: dice.middling(-0.35, 0.5),
+            curl_rad: dice.between(1.1, 1.8),
+            lean_rad: 0.2 + 0.45 * s + 0.55 * lean + dice.spread(0.12),
+            sweep_rad: dice.spread(0.15) - 0.5 * s - 0.15,
+            pull: lashes.clumping * dice.between(0.4, 1.6).min(2.0 - lashes.clumping),
+            kink: dice.spread(0.06),
+            shade: dice.between(1.2, 3.2),
+        }
+    };
+    Clump { lid: Lid::Lower, lashes: (0..dice.pick(&[2, 2, 3])).map(|_| lash(dice)).collect() }
+}
+
+pub fn plant(person: &Identity) -> Vec<Clump> {
+    let (dice, mut clumps) = (&mut person.dice("lashes"), Vec::new());
+    let kinds: [(f32, f32, fn(&mut Dice, &Identity, f32) -> Clump); 2] =
+        [(100.0 / 2.33, -0.7, lower_clump), (180.0 / 4.5, -0.74, upper_clump)];
+    for (count, first, clump) in kinds {
+        let count = (count * person.lashes.density).round() as usize;
+        for index in 0..count {
+            // Most are in the outer third, and none at the punctum.
+            let share = ((index as f32 + dice.between(-0.4, 1.4)) / count as f32).clamp(0.0, 1.0);
+            clumps.push(clump(dice, person, mix(first, 0.97, share.powf(0.8))));
+        }
+    }
+    clumps
+}
+
+impl Clump {
+    fn curve(&self, lash: &Lash, anatomy: &Anatomy<'_>, grid: &Grid) -> ([Vec3; SEGMENTS + 1], usize) {
+        let (margins, s) = (&anatomy.margins, lash.s.clamp(-0.8, 0.99));
+        let x = margins.rest.along(s);
+        let (root, node) = grid.on_lid(self.lid, x, anatomy.eye.identity.rim_mm(self.lid, s) + lash.row_mm.max(0.0));
+        let (side, turn_rad) = match self.lid {
+            Lid::Lower => (-1.0, 0.0),
+            Lid::Upper => {
+                (1.0, (margins.upper_travel(x) / GLOBE_MM * 1.15).min(MOST_RISE_RAD) + anatomy.pose.lash_lag_rad)
+            }
+        };
+        // The lashes' frame follows the margin at rest, and lies level on a shut lid.
+        let slope = margins.rest.lids(x + 0.5)[self.lid as usize] - margins.rest.lids(x - 0.5)[self.lid as usize];
+        let roll = Vec2::from_angle(0.6 * slope.atan() * (1.0 - margins.unrolled()));
+        let frame = Quat::from_rotation_x(-turn_rad)
+            * Quat::from_rotation_y(0.3 * x / GLOBE_MM)
+            * Quat::from_rotation_z(roll.to_angle());
+        let mut points = [root; SEGMENTS + 1];
+        for segment in 0..SEGMENTS {
+            let t = (segment as f32 + 0.5) / SEGMENTS as f32;
+            let bent = t * (1.35 - 0.35 * t);
+            let (rise, lean) = (
+                Vec2::from_angle(lash.rise_rad + lash.curl_rad * bent),
+                lash.lean_rad + lash.sweep_rad * bent + lash.kink * (8.0 * t * (1.0 - t) * (2.0 - 4.0 * t)),
+            );
+            let heading = Vec3::new(lean, side * rise.y, rise.x).normalize();
+            points[segment + 1] = points[segment] + frame * heading * lash.length_mm / SEGMENTS as f32;
+        }
+        (points, node)
+    }
+
+    pub fn lay(&self, anatomy: &Anatomy<'_>, grid: &Grid, strands: &mut Strands) {
+        let (palette, mascara) = (&anatomy.eye.palette, anatomy.eye.identity.lashes.mascara);
+        let leader = self.lashes.iter().max_by(|a, b| a.length_mm.total_cmp(&b.length_mm)).expect("a clump has lashes");
+        let (led, _) = self.curve(leader, anatomy, grid);
+        let bleached =
+            palette.lashes.lerp(palette.skin * 0.7, (1.0 - mascara) * if self.lid == Lid::Lower { 0.45 } else { 0.12 });
+        for lash in &self.lashes {
+            let (points, node) = self.curve(lash, anatomy, grid);
+            let bead = |index: usize| {
+                let t = index as f32 / SEGMENTS as f32;
+                let place = (index as f32 * lash.length_mm / leader.length_mm).min(SEGMENTS as f32 - 1e-3);
+                let beside = led[place as usize].lerp(led[place as usize + 1], place.fract());
+                let mut position = points[index].lerp(beside, lash.pull * t * t.sqrt());
+                // A lash that meets the hood lies along it.
+                position.z = position.z.max(grid.behind(position.truncate()).0.z + 0.25 * t);
+                Bead {
+                    position,
+                    width_mm: lash.width_mm * (1.08 - 0.92 * t * t.sqrt()) * (1.0 - 0.1 * bell(t, 0.05)),
+                    albedo: (palette.lashes * lash.shade).lerp(bleached, t * t),
+                    opacity: (1.0 - 0.7 * t.powi(8)) * if index == 0 { 0.15 } else { 1.0 },
+                    node,
+                    clear: t,
+                }
+            };
+            strands.add(Region::Lash, (0..=SEGMENTS).map(bead));
+        }
+    }
+}

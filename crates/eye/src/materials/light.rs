@@ -1,0 +1,138 @@
+//! The light as materials see it: highlights, mirror images and the shadows of the lashes.
+
+use glam::{Vec2, Vec3};
+use tronie_look::{Screen, TextureMap};
+use tronie_raster::lanes::{Real, V3};
+
+use super::read;
+use crate::textures::TILES;
+
+/// The side of the square that [`Light::lashes`] covers, and the depth that its green spans.
+pub const LASH_MAP_MM: f32 = 40.0;
+/// The angular radius and the brightness of a lamp that only glints.
+const GLINT_RAD: f32 = 0.05;
+const GLINT_RADIANCE: f32 = 160.0;
+
+pub struct Light {
+    /// The key's right, its up, and the way toward it.
+    pub axes: [Vec3; 3],
+    /// The tangents of half its width and height.
+    pub half_size: Vec2,
+    pub key: Vec3,
+    /// How much brighter than a white card the white of its face is.
+    pub radiance: f32,
+    pub face: TextureMap,
+    pub ambient: Vec3,
+    /// The way toward the brightest part of the room.
+    pub fill: Vec3,
+    /// The colour of the person's own nose and cheek in the mirror.
+    pub surround: Vec3,
+    /// The lashes as the key sees them: how much they hide, and that times their nearness to it.
+    pub lashes: TextureMap,
+    /// The point in the middle of that map.
+    pub lashes_middle: Vec3,
+    /// The corners of the part of it that has any lash.
+    pub lashes_bounds: [Vec2; 2],
+    pub glints: Vec<Vec3>,
+}
+
+/// Schlick's approximation (1994).
+#[inline(always)]
+pub fn fresnel<R: Real>(cosine: R, head_on: f32) -> R {
+    let away = cosine.saturate().complement();
+    let squared = away * away;
+    squared * squared * away * (1.0 - head_on) + head_on
+}
+
+/// The GGX distribution (Walter et al. 2007) times π, for the square of a roughness.
+#[inline(always)]
+fn d_ggx<R: Real>(cosine: R, roughness2: R) -> R {
+    let spread = cosine * cosine * (roughness2 - 1.0) + 1.0;
+    roughness2 / (spread * spread)
+}
+
+/// With Kelemen and Szirmay-Kalos's visibility term (2001), and the reflectance of skin's oil.
+#[inline(always)]
+fn specular<R: Real>(toward: V3<R>, normal: V3<R>, view: V3<R>, roughness2: R) -> R {
+    let half = (toward + view).normalize();
+    let facing = half.dot(view).max(0.2);
+    d_ggx(normal.dot(half).max(0.0), roughness2) * fresnel(facing, 0.028) * normal.dot(toward).max(0.0)
+        / (facing * facing * 4.0)
+}
+
+impl Light {
+    /// The key's highlight, as a part of what a white card gets. A larger lamp acts as a rougher surface.
+    #[inline(always)]
+    pub fn highlight<S: Screen>(&self, screen: &S, normal: V3<S::R>, view: V3<S::R>, roughness: f32) -> S::R {
+        let widened = screen.uniform(roughness * roughness + self.half_size.element_product() * 0.1);
+        specular(screen.uniform3(self.axes[2]), normal, view, widened)
+    }
+
+    /// The same for the brightest part of the room.
+    #[inline(always)]
+    pub fn fill_highlight<S: Screen>(&self, screen: &S, normal: V3<S::R>, view: V3<S::R>, roughness: f32) -> S::R {
+        specular(screen.uniform3(self.fill), normal, view, screen.uniform(roughness * roughness))
+    }
+
+    /// The part of the key that the lashes let through to a point, blurred over `blur_mm`.
+    #[inline(always)]
+    pub fn through_lashes<S: Screen>(&self, screen: &S, position: V3<S::R>, blur_mm: S::R) -> S::R {
+        let from_middle = (position - screen.uniform3(self.lashes_middle)) * (1.0 / LASH_MAP_MM);
+        let [right, up, toward] = self.axes;
+        let at = [from_middle.dot(screen.uniform3(right)) + 0.5, from_middle.dot(screen.uniform3(up)) + 0.5];
+        let [least, most] = self.lashes_bounds;
+        let past = (screen.uniform(least.x) - at[0]).max(at[0] - screen.uniform(most.x));
+        let past = past.max(screen.uniform(least.y) - at[1]).max(at[1] - screen.uniform(most.y));
+        let inside = past.ease(0.02, 0.0);
+        if !screen.anywhere(inside) {
+            return blur_mm.constant(1.0);
+        }
+        let seen = read(screen, &self.lashes, at, blur_mm * (1.0 / LASH_MAP_MM));
+        let before = seen.y / seen.x.max(0.004) - 0.5 - from_middle.dot(screen.uniform3(toward));
+        (seen.x * before.ease(-0.03, 0.0) * inside).complement()
+    }
+
+    /// The blur of the lashes' shadows, a few millimetres behind them.
+    pub fn penumbra_mm(&self) -> f32 {
+        0.12 + 2.2 * self.half_size.element_product().sqrt()
+    }
+
+    /// What a wet surface mirrors along a ray, blurred over an angle: the key, with the lashes across it, and glints.
+    #[inline(always)]
+    pub fn lamps<S: Screen>(&self, screen: &S, position: V3<S::R>, ray: V3<S::R>, blur_rad: S::R) -> V3<S::R> {
+        let toward = screen.uniform3(self.axes[2]);
+        let ahead = ray.dot(toward).max(0.05);
+        let across = ray.dot(screen.uniform3(self.axes[0] / self.half_size.x)) / ahead;
+        let up = ray.dot(screen.uniform3(self.axes[1] / self.half_size.y)) / ahead;
+        let inside = across.abs().max(up.abs()).ease(1.25, 1.0);
+        let mut seen = ray.constant([0.0; 3]);
+        if screen.anywhere(inside) {
+            let face = read(
+                screen,
+                &self.face,
+                [across * 0.5 + 0.5, up * 0.5 + 0.5],
+                blur_rad * screen.uniform(0.5 / self.half_size.x),
+            );
+            let lashes = self.through_lashes(screen, position + (ray - toward) * 3.5, blur_rad * 4.0);
+            seen = face * screen.uniform3(self.key * self.radiance) * (inside * lashes * lashes);
+        }
+        for glint in &self.glints {
+            let wide = blur_rad * blur_rad + GLINT_RAD * GLINT_RAD;
+            let off = ray.dot(screen.uniform3(*glint)).complement() * 2.0 / wide;
+            seen = seen + V3::splat(off.ease(1.5, 0.0) * (GLINT_RADIANCE * GLINT_RAD * GLINT_RAD) / wide);
+        }
+        seen
+    }
+
+    /// The room along a ray: brighter above and uneven, with the person's own face low down and toward the nose.
+    #[inline(always)]
+    pub fn room<S: Screen>(&self, screen: &S, ray: V3<S::R>) -> V3<S::R> {
+        let place = ray * 0.055 + screen.uniform3(self.axes[2]);
+        let things = read(screen, &TILES.mottle, [place.x, place.y], place.x.constant(0.005)).y;
+        let room = screen.uniform3(self.ambient)
+            * (ray.y * 0.3
+                + 0.2
+                + things.ease(0.5, 0.64) * (ray.dot(screen.uniform3(self.fill)).ease(0.55, 0.97) * 2.2 + 0.3));
+        room.mix(screen.uniform3(self.surround), (ray.z + ray.x.min(0.0) * 0.45).ease(0.15, -0.1))
+    }
+}

@@ -1,0 +1,112 @@
+//! A person's iris, unrolled: the angle runs along x, and y runs from the pupil to the rim. Each point therefore keeps
+//! its part of the way out as the pupil changes. Texels hold the square root of the albedo.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+use tronie_look::TextureMap;
+use tronie_raster::Wrap;
+
+use super::field::Field;
+use super::{map_of, pack};
+use crate::identity::Identity;
+use crate::math::{Dice, bell, ease, mix};
+use crate::palette::Palette;
+
+const AROUND: usize = 1024;
+const OUT: usize = 128;
+
+fn blank() -> Field {
+    Field::new(AROUND, OUT)
+}
+
+/// Bundles of collagen that run outward in waves, over broader ridges.
+fn fibres(dice: &mut Dice) -> Field {
+    let mut fibres = blank().with_noise(dice, &[(26, 3, 0.2), (60, 5, 0.26), (140, 7, 0.26), (330, 14, 0.2)]);
+    for _ in 0..760 {
+        let (mut at, length) =
+            (Vec2::new(dice.unit() * AROUND as f32, dice.between(0.0, 85.0)), dice.between(24.0, 80.0));
+        let (lean, wave, phase, pitch) =
+            (dice.spread(0.2), dice.between(0.3, 1.1), dice.angle(), dice.between(0.8, 1.7));
+        let (radius, amount, steps) =
+            (dice.between(1.1, 2.4), dice.between(0.25, 1.0) * dice.pick(&[1.0, 1.0, -0.8]), (length / 3.0) as usize);
+        for step in 0..steps {
+            let next = at + Vec2::new(lean + wave * (phase + step as f32 * pitch).sin(), 1.0) * 3.0;
+            if next.y < OUT as f32 - 3.0 {
+                fibres.stroke(at, next, radius, amount * (step as f32 / steps as f32 * PI).sin());
+            }
+            at = next;
+        }
+    }
+    fibres.standardised()
+}
+
+/// Lens-shaped openings, most of them just outside the collarette, and how far they push the fibres aside.
+fn crypts(dice: &mut Dice, amount: f32, collarette: f32) -> [Field; 2] {
+    let [mut holes, mut push] = [blank(), blank()];
+    for _ in 0..(8.0 + 60.0 * amount) as usize {
+        let out = if dice.chance(0.6) { collarette + dice.between(0.05, 0.2) } else { dice.between(0.15, 0.82) };
+        let (at, size) =
+            (Vec2::new(dice.unit() * AROUND as f32, out * OUT as f32), dice.between(0.35, 1.0) * (0.7 + 0.5 * amount));
+        let depth = dice.between(0.35, 1.0);
+        for step in -3..=3 {
+            let (at, radius) =
+                (at + Vec2::new(dice.spread(0.8), step as f32 * 3.6 * size), size * (15.0 - 3.2 * (step as f32).abs()));
+            holes.dab(at, radius.max(1.3), 0.6 * depth);
+            push.dab(at + Vec2::X * radius, radius * 1.6, -1.3 * size);
+            push.dab(at - Vec2::X * radius, radius * 1.6, 1.3 * size);
+        }
+    }
+    [holes, push]
+}
+
+fn freckles(dice: &mut Dice, amount: f32) -> Field {
+    let mut spots = blank();
+    for _ in 0..(amount * 10.0).round() as usize {
+        let (at, radius) =
+            (Vec2::new(dice.unit() * AROUND as f32, dice.between(30.0, 104.0)), 5.0 + 14.0 * dice.unit().powi(2));
+        (0..5).for_each(|_| spots.dab(at + Vec2::from_angle(dice.angle()) * radius * 0.5, radius, 0.42));
+    }
+    spots
+}
+
+pub fn iris(person: &Identity, palette: &Palette) -> TextureMap {
+    let (iris, dice, melanin) = (&person.iris, &mut person.dice("iris"), palette.iris_melanin);
+    let collarette = iris.collarette.clamp(0.12, 0.7);
+    let (fibres, [holes, push], spots) =
+        (fibres(dice), crypts(dice, iris.crypts, collarette), freckles(dice, iris.freckles));
+    let sway = blank().with_noise(dice, &[(20, 5, 5.5), (56, 12, 3.2)]);
+    let frill = blank().with_noise(dice, &[(7, 1, 0.05), (24, 2, 0.07), (64, 5, 0.055), (170, 9, 0.02)]);
+    let clouds = blank().with_noise(dice, &[(5, 2, 0.7), (15, 3, 0.55), (40, 7, 0.6), (100, 16, 0.5), (220, 40, 0.35)]);
+    let arcs = blank().with_noise(dice, &[(9, 12, 1.0), (30, 5, 0.4)]);
+    let [inner, outer] = palette.iris;
+    let freckle = palette.filter(0.1, 1.9) * inner.x.sqrt() * mix(0.8, 0.3, melanin);
+    let picture = pack(AROUND, OUT, |index| {
+        let at = fibres.place(index);
+        let (out, cloud, frill) = ((at.y + 0.5) / OUT as f32, clouds.values[index], frill.values[index]);
+        let past = out - collarette - frill;
+        let fibre = fibres.sample(at + Vec2::X * (sway.values[index] * ease(out, 0.0, 0.4) + push.values[index]));
+        // Pigment lies in front of the fibres, thickest round the collarette, and runs out along them in tongues.
+        let pigment = ease(past - 0.4 * cloud - 0.06 * fibre, 0.55, -0.25);
+        let mut albedo = outer.lerp(inner, pigment);
+        let ridge = bell(past, 0.055) * (0.75 + 0.5 * cloud);
+        let light = fibre * mix(0.17, 0.1, melanin) + cloud * mix(0.3, 0.42, melanin) + 0.2 * ridge
+            - 0.5 * ease(past, -0.0, -0.3);
+        let ring = |middle: f32| bell(out - middle - 0.25 * frill - 0.003 * sway.values[index], 0.011);
+        let furrow = iris.furrows * (ring(0.68) + ring(0.77) + ring(0.85)) * ease(arcs.values[index], -0.2, 0.5);
+        let hole = ease(holes.values[index] - 0.14 * fibre, 0.0, 1.1);
+        let gain = 1.0 + (light - 0.4 * furrow - 0.66 * hole) * 0.5;
+        albedo *= gain.max(0.25).powi(2);
+        // Bare collagen is white, so in a pale iris the thick fibres lose their colour and the gaps gain it.
+        albedo =
+            albedo.lerp(Vec3::splat(albedo.element_sum() / 2.8), (0.14 * fibre * (1.0 - melanin)).clamp(-0.35, 0.5));
+        albedo = albedo.lerp(freckle, 0.85 * ease(spots.values[index] * (1.0 + 0.5 * cloud), 0.1, 0.9));
+        // The ruff: the dark back layer curls round the pupil's edge.
+        let ruff = ease(out - 0.008 * fibre, 0.06, 0.015);
+        let rim = iris.limbal_ring * ease(out + 0.25 * frill - 0.012 * fibre, 0.6, 1.0);
+        (albedo.lerp((palette.filter(0.0, 1.5) * 0.035).min(albedo * 0.5), ruff) * (1.0 - 0.86 * rim))
+            .max(Vec3::ZERO)
+            .map(f32::sqrt)
+    });
+    map_of("iris", picture, [Wrap::Repeat, Wrap::Clamp])
+}
