@@ -8,6 +8,7 @@ mod desk;
 mod doll;
 mod draw;
 mod export;
+mod eye;
 mod hair;
 mod motion_checks;
 mod outfit;

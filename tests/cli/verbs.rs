@@ -22,7 +22,7 @@ fn inspect_lists_stock_names_that_can_each_be_inspected() {
     assert!(rows(&catalogue["stock"]).contains(&json!({ "name": "youth", "kind": "figure" })));
     assert!(desk.text("inspect").contains("woman"));
     assert!(rows(&catalogue["stock"]).contains(&json!({ "name": "puppet", "kind": "puppet" })));
-    for name in column(rows(&catalogue["stock"]), "name").into_iter().filter(|name| *name != "puppet") {
+    for name in column(rows(&catalogue["stock"]), "name").into_iter().filter(|name| !["puppet", "eye"].contains(name)) {
         let found = desk.json(&format!("inspect {}", name.to_uppercase()));
         assert_eq!((&found["name"], &found["classes"]), (&name.into(), &catalogue["classes"]));
         assert!((1.4..2.0).contains(&found["height_m"].as_f64().unwrap()));

@@ -139,7 +139,7 @@ tables! {
         "Its colour." color: Tint, Color = Tint::hex(0x1a1411);
         "From the middle of the globe to its lower edge, at the head." height_mm: f32, Within<6, 20> = 7.9;
         "From its lower edge to its upper." depth_mm: f32, Within<2, 10> = 4.1;
-        "From head to tail, seen from the front." length_mm: f32, Within<25, 50> = 33.0;
+        "From head to tail, seen from the front." length_mm: f32, Within<25, 50> = 30.0;
         "How far the arch rises above the head." arch_mm: f32, Within<0, 6> = 1.6;
         "How far the tail drops from the arch." tail_drop_mm: f32, Within<0, 7> = 1.5;
         "How thick the hair is." density: f32, Within<0, 2> = 0.86;

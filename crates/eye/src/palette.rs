@@ -68,7 +68,7 @@ impl Palette {
         let toward_flesh = |share: f32| skin.powf(1.0 - share) * FLESH.powf(share);
         let visible = Self {
             skin,
-            rim: toward_flesh(mix(0.55, 0.36, pigment)) * Vec3::new(0.9, 0.92, 1.02),
+            rim: toward_flesh(mix(0.55, 0.24, pigment)) * Vec3::new(0.9, 0.94, mix(1.02, 0.9, pigment)),
             caruncle: toward_flesh(mix(0.8, 0.58, pigment)) * 0.98,
             sclera: person.sclera.color.0 * mix(0.98, 0.78, pigment),
             iris: [person.iris.inner.0, person.iris.outer.0],

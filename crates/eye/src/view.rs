@@ -6,10 +6,9 @@ use serde::Serialize;
 use crate::lamp::Lamp;
 
 /// The box that a picture shows unless told otherwise: its size, and the height of its middle.
-const BOX_MM: Vec2 = Vec2::new(30.0, 21.8);
+const BOX_MM: Vec2 = Vec2::new(32.0, 21.8);
 const BOX_MIDDLE_MM: f32 = 2.6;
-/// The box of an upright picture, which holds the whole almond.
-const PHONE_WIDTH_MM: f32 = 31.0;
+/// The middle of an upright picture, such as a phone's.
 const PHONE_MIDDLE_MM: f32 = -1.1;
 
 /// What is in the picture, and the faults of the camera that takes it.
@@ -49,13 +48,13 @@ impl Camera {
     /// The usual view at a size: 12°, with the whole almond and the brow in it.
     pub fn framing(width: u32, height: u32) -> Self {
         let size = Vec2::new(width as f32, height as f32);
-        let upright = crate::math::ease(size.x / size.y, 1.3, 0.7);
-        let pixels_per_mm = (size / BOX_MM.lerp(Vec2::new(PHONE_WIDTH_MM + 2.2, 27.8), upright)).min_element();
+        let upright = crate::math::ease(size.x / size.y, 1.0, 0.6);
+        let pixels_per_mm = (size / BOX_MM).min_element();
         let camera = Self {
             width,
             height,
             pixels_per_mm,
-            aim_mm: [-0.8, crate::math::mix(BOX_MIDDLE_MM, PHONE_MIDDLE_MM, upright * 0.5)],
+            aim_mm: [0.0, crate::math::mix(BOX_MIDDLE_MM, PHONE_MIDDLE_MM, upright)],
             yaw_deg: 0.0,
             pitch_deg: 0.0,
             roll_deg: 0.0,
@@ -74,7 +73,7 @@ impl Camera {
     #[must_use]
     pub fn at_scale(self, pixels_per_mm: f32) -> Self {
         let room = crate::math::ease(self.height as f32 / pixels_per_mm, 14.0, 2.0 * BOX_MM.y);
-        Self { pixels_per_mm, aim_mm: [self.aim_mm[0], BOX_MIDDLE_MM * room], ..self }
+        Self { pixels_per_mm, aim_mm: [room - 1.0, BOX_MIDDLE_MM * room], ..self }
     }
 
     /// Where the middle of the globe is in the picture.

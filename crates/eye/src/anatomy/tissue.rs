@@ -84,7 +84,8 @@ impl Section<'_> {
         let blotch = |scale: f32, seed: u32| noise(rest.x * scale, rest.y * scale * 1.3, self.seed + seed);
 
         let forks = place.creases.forks;
-        let flush = 0.4 + 1.2 * person.skin.flush;
+        // Melanin lies over the blood, and hides it.
+        let flush = (0.4 + 1.2 * person.skin.flush) * (1.0 - 0.65 * palette.pigment);
         let blood = flush
             * (0.17 * on_lid + 0.2 * bell(distance - rim, 1.5) + 0.1 * under + 0.09 * blotch(0.17, 5) + 0.03)
             + 0.25 * crease

@@ -123,6 +123,6 @@ impl Plate {
 #[inline(always)]
 pub fn scatter<R: Real>([column, row]: [R; 2]) -> R {
     let (first, second) =
-        ((column * 0.754_877_7 + row * 0.569_840_3).fract(), (column * 0.318_31 + row * 0.141_593).fract());
+        ((column * 0.754_877_7 + row * 0.569_840_3).fract(), (column * 0.327_41 + row * 0.147_899).fract());
     (first * (first * 53.7 + 17.3) + second * (second * 31.9 + first * 41.3)).fract()
 }

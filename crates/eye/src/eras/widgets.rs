@@ -85,7 +85,7 @@ impl<'a> Widgets<'a> {
         let across = x * per_px + row * 0.5;
         // The bottom row is the space bar.
         let gap = row.if_less(1.5, (across.fract() - 0.5).abs(), 0.0).max((down.fract() - 0.5).abs());
-        gap.ease(0.42, 0.34) * 0.13
+        gap.ease(0.42, 0.34) * 0.24
     }
 }
 

@@ -87,9 +87,9 @@ fn lower_clump(dice: &mut Dice, person: &Identity, s: f32) -> Clump {
 
 pub fn plant(person: &Identity) -> Vec<Clump> {
     let (dice, mut clumps) = (&mut person.dice("lashes"), Vec::new());
-    let kinds: [(f32, f32, fn(&mut Dice, &Identity, f32) -> Clump); 2] =
-        [(100.0 / 2.33, -0.7, lower_clump), (180.0 / 4.5, -0.74, upper_clump)];
-    for (count, first, clump) in kinds {
+    // Lashes over the mean size of a clump, and where the first is.
+    for (lid, count, first) in [(Lid::Lower, 100.0 / 2.33, -0.7), (Lid::Upper, 180.0 / 4.5, -0.74)] {
+        let clump = if lid == Lid::Upper { upper_clump } else { lower_clump };
         let count = (count * person.lashes.density).round() as usize;
         for index in 0..count {
             // Most are in the outer third, and none at the punctum.

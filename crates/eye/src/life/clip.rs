@@ -109,7 +109,8 @@ impl Clip {
 
     /// Small glances with a few large ones, and 15 blinks a minute, of which every other one is partial.
     fn glancing(mut self, dice: &mut Dice) -> Self {
-        let depth = |index: usize, dice: &mut Dice| if index % 2 == 0 { 1.0 } else { dice.between(0.55, 0.85) };
+        let depth =
+            |index: usize, dice: &mut Dice| if index.is_multiple_of(2) { 1.0 } else { dice.between(0.55, 0.85) };
         let blink = |index: usize| Blink {
             depth: depth(index, dice),
             ..Blink::at(4.0 * index as f32 + dice.between(0.7, 2.9))

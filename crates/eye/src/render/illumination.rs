@@ -30,7 +30,7 @@ fn half_size(lighting: &Lighting) -> Vec2 {
 pub fn light(eye: &Eye, lighting: &Lighting, projection: &Projection, hair: &Strands) -> Light {
     let toward = direction(lighting.direction_deg);
     let right = Vec3::Y.cross(toward).normalize_or(Vec3::X);
-    let axes = [right, toward.cross(right), toward].map(|axis| projection.to_head(axis));
+    let axes = [right, toward.cross(right), toward].map(|axis| projection.in_head(axis));
     let (half_size, (face, mean), lashes_middle) =
         (half_size(lighting), lighting.lamp.face(), Vec3::new(0.0, 0.0, 13.0));
     let solid_angle = 4.0 * (half_size / (half_size * half_size + 1.0).map(f32::sqrt)).element_product().asin();
@@ -44,7 +44,7 @@ pub fn light(eye: &Eye, lighting: &Lighting, projection: &Projection, hair: &Str
         radiance: std::f32::consts::PI / (solid_angle * mean),
         face,
         ambient,
-        fill: projection.to_head(direction([
+        fill: projection.in_head(direction([
             if yaw_deg > 0.0 { 0.4 * yaw_deg - 52.0 } else { 0.4 * yaw_deg + 52.0 },
             14.0 - 0.7 * pitch_deg,
         ])),
@@ -52,7 +52,7 @@ pub fn light(eye: &Eye, lighting: &Lighting, projection: &Projection, hair: &Str
         lashes: map_of("lashes", silhouettes, [Wrap::Clamp; 2]),
         lashes_bounds,
         lashes_middle,
-        glints: lighting.glints_deg.iter().map(|glint| projection.to_head(direction(*glint))).collect(),
+        glints: lighting.glints_deg.iter().map(|glint| projection.in_head(direction(*glint))).collect(),
     }
 }
 
@@ -74,7 +74,7 @@ fn spread(
 }
 
 pub fn vertices(isa: Isa, eye: &Eye, lighting: &Lighting, projection: &Projection, grid: &Grid) -> Vec<Vertex> {
-    let (toward, viewer) = (projection.to_head(direction(lighting.direction_deg)), projection.to_head(Vec3::Z));
+    let (toward, viewer) = (projection.in_head(direction(lighting.direction_deg)), projection.in_head(Vec3::Z));
     let radius = half_size(lighting).element_product().sqrt().atan();
     let (heights, ways) = (Heights::new(grid), Ways::new(toward, radius));
     let (key, room) = (Vec3::from(lighting.key), Vec3::from(lighting.ambient));

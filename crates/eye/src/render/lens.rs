@@ -47,8 +47,8 @@ pub fn blur_across(isa: Isa, camera: &Camera, band: &mut Band) {
             for (padded, plane) in padded.iter().zip(&mut band.light) {
                 let near = &padded[x..][..LANES + 2 * REACH];
                 let mut sum = screen.load(near, REACH) * weights[0];
-                for tap in 1..=REACH {
-                    sum = sum + (screen.load(near, REACH - tap) + screen.load(near, REACH + tap)) * weights[tap];
+                for (tap, weight) in (1..=REACH).zip(&weights[1..]) {
+                    sum = sum + (screen.load(near, REACH - tap) + screen.load(near, REACH + tap)) * *weight;
                 }
                 store_part(&mut plane[row + x..], sum.to_array());
             }

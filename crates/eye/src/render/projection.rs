@@ -50,17 +50,17 @@ impl Projection {
     }
 
     /// A direction in the camera's space, in the head's.
-    pub fn to_head(&self, direction: Vec3) -> Vec3 {
+    pub fn in_head(&self, direction: Vec3) -> Vec3 {
         self.to_camera.transpose() * direction
     }
 
     /// Where a camera that is turned like this one aims, to have the middle of the globe in the middle of its picture.
     pub fn aim_through_globe(&self) -> Vec2 {
-        let back = self.to_head(Vec3::Z);
+        let back = self.in_head(Vec3::Z);
         back.truncate() * FOCUS_MM / back.z
     }
 
     pub fn camera_position(&self) -> Vec3 {
-        self.target + self.to_head(Vec3::Z) * self.distance_mm
+        self.target + self.in_head(Vec3::Z) * self.distance_mm
     }
 }

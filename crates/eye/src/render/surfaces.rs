@@ -29,7 +29,7 @@ pub struct Mesh {
 
 fn corners(id: u32) -> [usize; 3] {
     let first = id as usize / 2;
-    [first, first + ROWS + 1, first + if id % 2 == 0 { ROWS } else { 1 }]
+    [first, first + ROWS + 1, first + if id.is_multiple_of(2) { ROWS } else { 1 }]
 }
 
 impl Mesh {
