@@ -15,6 +15,7 @@ use tronie_layers::{Content, Tag};
 use tronie_parts::{Art, Assembly, Blend, Document, Edits, Inputs, Rect, Role, Source, Spoiling, assemble};
 
 const LEAST_RAW_ERROR: f32 = 10.0;
+const HAZE: u8 = 8;
 /// How far a part may move over another, as a share of the canvas's height.
 const MOTION: f32 = 0.02;
 
@@ -83,17 +84,18 @@ fn uncovered(truth: &Document, spoiled: &Document, assembly: &Assembly) -> [f32;
     let (mut sums, mut count) = ([0.0; 2], 0.0);
     for &role in Role::ALL {
         let [real, made, given] = [&true_arts, &parts, &arts(spoiled)].map(|arts| of_role(arts, role));
-        let rect = real.rect().join(made.rect());
+        let rect = real.rect().join(made.rect()).grown(reach);
         for (x, y) in rect.rows().flat_map(|y| rect.columns().map(move |x| (x, y))) {
             let shows_near = |(dx, dy): (i32, i32)| front(x + dx * reach, y + dy * reach) == Some(role);
-            let is_held = real.at(x, y)[3] > 0 || made.at(x, y)[3] > 0;
+            let center = [x as f32 + 0.5, y as f32 + 0.5];
+            let [u, v] = assembly.to_canvas.apply(center);
+            let is_held =
+                [real.at(x, y), made.at(x, y), given.at(u as i32, v as i32)].iter().any(|color| color[3] > HAZE);
             if is_held
                 && front(x, y).is_some_and(|front| front != role)
                 && [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().any(shows_near)
             {
-                let center = [x as f32 + 0.5, y as f32 + 0.5];
-                let (wanted, found) =
-                    (sample(&real, center), [sample(&made, center), sample(&given, assembly.to_canvas.apply(center))]);
+                let (wanted, found) = (sample(&real, center), [sample(&made, center), sample(&given, [u, v])]);
                 for (sum, found) in sums.iter_mut().zip(found) {
                     *sum += (0..4).map(|c| f64::from((found[c] - wanted[c]).abs())).sum::<f64>() / 4.0;
                 }

@@ -10,6 +10,7 @@ mod draw;
 mod export;
 mod eye;
 mod hair;
+mod layers;
 mod motion_checks;
 mod outfit;
 mod outputs;

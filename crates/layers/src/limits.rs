@@ -11,7 +11,7 @@ pub const MAX_CANVAS_PIXELS: u64 = 1 << 26;
 pub const MAX_LAYERS: usize = 2048;
 /// The most pixels in all the layers and masks of a document.
 pub(crate) const MAX_TOTAL_PIXELS: u64 = 1 << 29;
-pub(crate) const MAX_NESTING: usize = 64;
+pub(crate) const MAX_NESTING: usize = 24;
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 31;
 /// How far from the canvas's corner a layer may start.
 pub(crate) const MAX_OFFSET: f64 = 1e6;

@@ -48,7 +48,9 @@ pub fn assemble(inputs: &Inputs, edits: &Edits) -> Result<Assembly> {
     let patched =
         Refusal::gather(edits.patches.iter().map(|patch| authored::patch(&mut parts, patch, painting.as_ref(), scale)));
     if let Some(painting) = &painting {
+        let ordered = measure::likeness(&stack::composite(&parts, space), painting);
         report.recovered = paint::paint(&mut parts, painting, is_exact);
+        run.warnings.extend(measure::doubt(ordered, report.recovered));
     }
     stack::name_uniquely(&mut parts);
     let cut =

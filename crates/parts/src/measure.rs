@@ -2,11 +2,13 @@
 
 use tronie_layers::{Art, Blend, Rect};
 
+use tronie_report::Problem;
+
 use crate::color::{HALF, HAZE, gap};
 use crate::grid::{AROUND, Grid, pixels};
 use crate::paint::{self, Painting, WHITE};
 use crate::stack::Owners;
-use crate::{Hole, Likeness, Part};
+use crate::{Hole, Likeness, Part, code};
 
 /// How like the painting a stack is, over the painting's ground, or over white if that is a scene.
 pub(crate) fn likeness(stack: &Art, painting: &Painting) -> Likeness {
@@ -22,6 +24,16 @@ pub(crate) fn likeness(stack: &Art, painting: &Painting) -> Likeness {
     }
     let count = likeness.pixels.max(1) as f32;
     Likeness { mean_error: total as f32 / 3.0 / count, within_8: close as f32 / count, ..likeness }
+}
+
+/// A warning if the painting, though it fits, has much that the layers do not. `ordered` is their likeness once in order.
+pub(crate) fn doubt(ordered: Likeness, recovered: usize) -> Option<Problem> {
+    let [unlike, missing] = [ordered.over_40, recovered].map(|pixels| pixels * 100 / ordered.pixels.max(1));
+    (unlike >= 15 || missing >= 4).then(|| {
+        let found = format!("{unlike}% of the figure in other colours than its layers, and {missing}% in no layer");
+        let fix = "make sure that this is the picture that the layers were made from, and that no layer is missing";
+        Problem::new(code::PAINTING_MISMATCH, "the painting", found, "under 15% and 4%", fix)
+    })
 }
 
 /// The five largest holes. All of them are marked on the figure.

@@ -44,8 +44,9 @@ pub(crate) fn paint(parts: &mut Vec<Part>, painting: &Painting, is_exact: bool) 
     }
     let owners = stack::owners(parts, painting.rect());
     tone::undo_drift(parts, &owners, painting);
-    tone::match_locally(parts, &owners, painting);
     let mut recovered = strays::return_strays(parts, &owners, painting);
+    let owners = stack::owners(parts, painting.rect());
+    tone::match_locally(parts, &owners, painting);
     // Slivers along an edge wait until the edge has been moved.
     recovered += recover::recover(parts, painting, painting.reach * 2);
     edges::trace(parts, painting);

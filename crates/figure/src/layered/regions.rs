@@ -99,11 +99,14 @@ impl<'a> Sorter<'a> {
         if let Some((hip, knee)) =
             skeleton.bone_position(Bone::LeftUpperLeg).zip(skeleton.bone_position(Bone::LeftLowerLeg))
         {
-            let (below, middle) = (hip.lerp(knee, 0.33).y, skeleton.bone_position(Bone::Hips).unwrap_or_default().x);
+            let (below, middle) = (hip.lerp(knee, 0.4).y, skeleton.bone_position(Bone::Hips).unwrap_or_default().x);
             for triangle in figure.base.surfaces.iter().flat_map(|surface| &surface.triangles) {
                 let corners = triangle.map(|corner| vertices.positions[corner as usize]);
                 let spans = corners.iter().any(|at| at.x <= middle) && corners.iter().any(|at| at.x >= middle);
-                let is_skirt = spans && corners.iter().any(|at| at.y < below);
+                // Baggy trousers meet there too, but side to side.
+                let facing = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or_zero();
+                let is_skirt =
+                    spans && facing.x.abs() < 0.4 && facing.z.abs() > 0.6 && corners.iter().any(|at| at.y < below);
                 pieces.entry(vertices.pieces[triangle[0] as usize]).or_default().is_skirt |= is_skirt;
             }
         }

@@ -9,7 +9,7 @@ use tronie_layers::{Art, Blend, Role};
 use super::cut::cut;
 use super::{Painting, matte};
 use crate::Part;
-use crate::color::{HALF, SOLID, gap, luma, with_alpha};
+use crate::color::{HALF, SOLID, gap, luma, unmix, with_alpha};
 use crate::grid::{AROUND, Grid, STEP, pixels};
 
 /// Any difference beyond this is simply another colour.
@@ -26,6 +26,7 @@ const FAINT: u8 = 24;
 /// A part's art with room to grow, and how deep inside its shape each pixel is.
 struct Shape<'a> {
     art: &'a Art,
+    role: Role,
     depth: Grid<u16>,
 }
 
@@ -44,9 +45,10 @@ pub(super) struct Site<'a> {
 pub(super) fn trace(parts: &mut [Part], painting: &Painting) {
     let room = |part: &Part| part.art.rect().grown(painting.reach * 2 + 2).meet(painting.rect());
     let plain = parts.iter().filter(|part| part.is_plain());
-    let arts: Vec<Art> = plain.map(|part| part.art.within(room(part))).collect();
+    let arts: Vec<(Art, Role)> = plain.map(|part| (part.art.within(room(part)), part.role)).collect();
     let depths = |art: &Art| Grid::of_art(art, |pixel| pixel[3]).distances(|alpha| alpha <= HALF);
-    let shapes: Vec<Shape> = arts.par_iter().map(|art| Shape { art, depth: depths(art) }).collect();
+    let shapes: Vec<Shape> =
+        arts.par_iter().map(|(art, role)| Shape { art, role: *role, depth: depths(art) }).collect();
     let mut cover = Grid::filled(painting.rect(), 0u8);
     let plain: Vec<&mut Part> = parts.iter_mut().filter(|part| part.is_plain()).collect();
     for (index, part) in plain.into_iter().enumerate().rev() {
@@ -89,8 +91,25 @@ impl Site<'_> {
         stacked.is_some_and(|stacked| gap(stacked, self.painting.at(x, y)) <= 2)
     }
 
+    /// This part's share of a mark on bare skin just outside its shape, such as the tip of a lock or of a lash. It is too
+    /// thin for the cut to follow, but must not stay on the face.
+    pub fn crumb(&self, x: i32, y: i32) -> Option<[u8; 4]> {
+        let skin =
+            self.behind.iter().find(|shape| shape.art.at(x, y)[3] > 0).filter(|shape| shape.role == Role::Face)?;
+        let (painted, bare, reach) = (self.painting.at(x, y), skin.art.at(x, y), self.painting.reach);
+        if skin.depth[(x, y)] <= reach as u16 * STEP || luma(painted) + 24 > luma(bare) {
+            return None;
+        }
+        let near = [reach, reach * 2]
+            .into_iter()
+            .flat_map(|reach| AROUND.map(|(dx, dy)| self.art.at(x + dx * reach, y + dy * reach)));
+        let mixes = near.filter(|color| color[3] > HALF).map(|color| (color, unmix(painted, bare, color)));
+        let (color, (share, off)) = mixes.min_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))?;
+        (off < 8.0 + f32::from(gap(painted, bare)) * 0.2).then(|| with_alpha(color, (share * 255.0) as u8))
+    }
+
     /// How much more a pixel is like this part than like what lies behind it.
-    pub fn likeness(&self, x: i32, y: i32) -> i32 {
+    fn likeness(&self, x: i32, y: i32) -> i32 {
         let (painted, unit) = (self.painting.at(x, y), self.painting.unit);
         let near = |reach: i32| AROUND.into_iter().map(move |(dx, dy)| (x + dx * reach, y + dy * reach));
         let (mut behind, mut is_ink) = (WORST, true);
@@ -141,17 +160,17 @@ impl Site<'_> {
         let is_open = |(x, y): (i32, i32)| self.cover[(x, y)] < HALF / 2 && !sheer.holds(x, y);
         let mut inside = alpha.map(|alpha| alpha > HALF);
         let away = alpha.distances(|alpha| alpha > if is_feature { FAINT } else { HALF });
-        // A brow crosses the lines of the fringe, and must not take them along.
-        let outward = if self.role == Role::Eyebrow { unit as u16 } else { reach * 2 };
+        // A brow is faint where it crosses the fringe. It keeps its length, and must not take the fringe's lines along.
+        let (inward, outward) = if self.role == Role::Eyebrow { (0, reach) } else { (reach * 2, reach * 2) };
         let is_near =
-            |&at: &(i32, i32)| depth[at] <= reach * 2 && (away[at] <= outward || alpha[at] >= FAINT) && is_open(at);
+            |&at: &(i32, i32)| depth[at] <= inward && (away[at] <= outward || alpha[at] >= FAINT) && is_open(at);
         let gain = |(x, y): (i32, i32)| {
             let at = (x, y);
             let signed =
                 i32::from(depth[at]) - i32::from(away[at].min(if alpha[at] >= FAINT { STEP } else { u16::MAX }));
             // Over the ground an outline may be far out, with pale cloth inside it. Over another part it may be that part's.
             let is_over_a_part = || self.behind.iter().any(|shape| shape.art.at(x, y)[3] > HALF);
-            let pull = if signed < 0 && is_over_a_part() { PULL * 2 } else { PULL };
+            let pull = if signed < 0 && !is_feature && is_over_a_part() { PULL * 2 } else { PULL };
             let prior = (i32::from(alpha[at]) - 128) / 32 + signed * pull / unit;
             let seen = if alpha[at] > 0 && self.is_exact(x, y) { prior } else { self.likeness(x, y) };
             (at, (prior + seen) * 4)

@@ -2,7 +2,7 @@
 //! so its place between the two is its alpha, and it carries none of the backdrop's colour with it.
 
 use rayon::prelude::*;
-use tronie_layers::{Art, Role};
+use tronie_layers::Art;
 
 use super::edges::Site;
 use crate::color::{HALF, gap, unmix, with_alpha};
@@ -10,8 +10,8 @@ use crate::grid::{AROUND, Grid, STEP};
 
 /// Colours closer than this cannot be unmixed.
 const LEAST_CONTRAST: u8 = 24;
-/// The likeness from which a pixel near the part is its own, though it is outside its shape.
-const CRUMB: i32 = 16;
+/// How far from the ground a wisp is taken to be.
+const WISP_CONTRAST: f32 = 180.0;
 /// A smaller share is noise.
 const LEAST_SHARE: f32 = 0.06;
 
@@ -23,7 +23,7 @@ pub(super) fn soften(site: &Site, inside: &Grid<bool>, sheer: &Grid<bool>) -> Ar
     art.picture.pixels.par_chunks_mut(rect.width().max(1) as usize).zip(rect.rows()).with_min_len(32).for_each(
         |(row, y)| {
             for (x, pixel) in rect.columns().zip(row) {
-                let is_settled = pixel[3] == 0 && edge.away[(x, y)] > edge.band() + STEP
+                let is_settled = pixel[3] == 0 && edge.away[(x, y)] > edge.band() * 2
                     || pixel[3] == 255 && edge.depth[(x, y)] > edge.band();
                 if !is_settled && !sheer.holds(x, y) && site.cover[(x, y)] < 255 {
                     *pixel = if site.cover[(x, y)] < HALF / 2 { edge.open(x, y) } else { edge.covered(x, y) };
@@ -59,11 +59,10 @@ impl Edge<'_> {
         {
             return own;
         }
-        // The tip of a lock is too thin for the cut to follow, but must not stay on what lies behind.
-        if self.away[(x, y)] > STEP + 1 && (site.role == Role::Eyebrow || site.likeness(x, y) < CRUMB) {
-            return [0; 4];
+        if self.away[(x, y)] > STEP + 1 {
+            return site.crumb(x, y).unwrap_or_default();
         }
-        let hard = if depth > 0 { with_alpha(painted, 255) } else { [0; 4] };
+        let hard = if depth > 0 { with_alpha(painted, 255) } else { site.crumb(x, y).unwrap_or_default() };
         let near =
             AROUND.into_iter().map(|(dx, dy)| (x + dx, y + dy)).filter(|&(x, y)| self.inside.rect.contains(x, y));
         // The backdrop is the one that shows just outside.
@@ -79,7 +78,19 @@ impl Edge<'_> {
         let reach = site.painting.unit + 1;
         let around = near.chain(AROUND.map(|(dx, dy)| (x + dx * reach, y + dy * reach)));
         let deeper = around.filter(|&(x, y)| self.depth.get(x, y) >= Some(depth.max(1)) && site.cover[(x, y)] < HALF);
-        let colors = deeper.map(|(x, y)| site.painting.at(x, y)).chain((own[3] > 0 && own != painted).then_some(own));
+        // A wisp finer than a pixel is all edge, so its own colour shows nowhere. It is as far from the ground as ink is.
+        let is_wisp =
+            depth > 0 && site.painting.plain == Some(backdrop) && deeper.clone().all(|at| self.depth[at] <= STEP + 1);
+        let wisp = is_wisp.then(|| {
+            let stretch = (WISP_CONTRAST / f32::from(contrast.max(1))).max(1.0);
+            std::array::from_fn(|c| {
+                (f32::from(backdrop[c]) + (f32::from(painted[c]) - f32::from(backdrop[c])) * stretch) as u8
+            })
+        });
+        let colors = deeper
+            .map(|(x, y)| site.painting.at(x, y))
+            .chain((own[3] > 0 && own != painted).then_some(own))
+            .chain(wisp);
         let mixes = colors.filter(|&color| gap(color, backdrop) >= LEAST_CONTRAST).map(|color| {
             let (share, off) = unmix(painted, backdrop, color);
             (color, share, off)

@@ -60,11 +60,14 @@ pub(super) fn recover(parts: &mut Vec<Part>, painting: &Painting, near: i32) -> 
     let owners = stack::owners(parts, painting.rect());
     let largest = (owners.values.iter().flatten().count() as f32 * LARGEST_SHARE) as usize;
     let mut gains: Vec<Vec<_>> = vec![Vec::new(); parts.len() + 1];
+    for (taker, gap) in pale_gaps(&owners, painting) {
+        gains[taker].extend(gap.pixels().map(|(x, y)| ((x, y), painting.at(x, y))));
+    }
     for hole in holes(parts, &owners, painting)
         .iter()
         .filter(|hole| hole.area <= largest && (hole.area >= SMALLEST || painting.plain.is_none()))
     {
-        let rect = hole.rect.grown(painting.reach.max(near) + 1).meet(painting.rect());
+        let rect = hole.rect.grown(painting.reach * 3).meet(painting.rect());
         let mut takers = Grid::from_fn(rect, |x, y| owners[(x, y)]);
         let is_near = takers.map(|owner| owner.is_some()).grown(near);
         if hole.pixels().all(|at| is_near[at]) {
@@ -100,14 +103,34 @@ fn with_enclosed_art(hole: &Island, rect: Rect, owners: &Owners, painting: &Pain
     let mut is_hole = Grid::filled(rect, false);
     hole.pixels().for_each(|at| is_hole[at] = true);
     let (Some(ground), None) = (painting.plain, &painting.alpha) else { return is_hole };
-    let is_open = Grid::from_fn(rect, |x, y| !is_hole[(x, y)] && owners[(x, y)].is_none());
+    // A fine line has gaps at its corners.
+    let wall = is_hole.grown(1);
+    let is_open = Grid::from_fn(rect, |x, y| !wall[(x, y)] && owners[(x, y)].is_none());
     for area in islands::find(rect, |at| is_open.values[at]) {
         let is_inner = |&(x, y): &(i32, i32)| AROUND.iter().all(|(dx, dy)| is_open.holds(x + dx, y + dy));
         let tinted =
             area.pixels().filter(is_inner).map(|(x, y)| if gap(painting.at(x, y), ground) > 4 { 1 } else { -2 });
         if area.rect.grown(1).meet(rect) == area.rect.grown(1) && tinted.sum::<i64>() > 0 {
-            area.pixels().for_each(|at| is_hole[at] = true);
+            let widened = area.pixels().flat_map(|(x, y)| pixels(Rect::at(x, y, 1, 1).grown(1)));
+            widened.filter(|&at| owners[at].is_none()).for_each(|at| is_hole[at] = true);
         }
     }
     is_hole
+}
+
+/// Small enclosed gaps with no line between them and a part that is as pale as the ground, each with that part. They
+/// are more of its cloth.
+fn pale_gaps(owners: &Owners, painting: &Painting) -> Vec<(usize, Island)> {
+    if painting.plain.is_none() || painting.alpha.is_some() {
+        return Vec::new();
+    }
+    let is_bare = Grid::from_fn(owners.rect, |x, y| owners[(x, y)].is_none() && !painting.is_art(x, y));
+    let with_taker = |gap: Island| {
+        let beside = gap.pixels().flat_map(|(x, y)| AROUND[..4].iter().map(move |(dx, dy)| (x + dx, y + dy)));
+        let pale: Vec<u16> =
+            beside.filter(|&(x, y)| !painting.is_art(x, y)).filter_map(|(x, y)| owners.get(x, y)?).collect();
+        (pale.len().pow(2) > gap.area * 2).then(|| (usize::from(pale[pale.len() / 2]), gap))
+    };
+    let gaps = islands::find(is_bare.rect, |at| is_bare.values[at]).into_iter();
+    gaps.filter(|gap| gap.area < painting.area(60.0)).filter_map(with_taker).collect()
 }

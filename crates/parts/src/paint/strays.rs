@@ -4,18 +4,18 @@
 use rayon::prelude::*;
 
 use super::Painting;
-use crate::color::{SOLID, gap, unmix};
+use crate::color::{SOLID, gap, luma, unmix};
 use crate::grid::{AROUND, Grid, pixels};
 use crate::stack::Owners;
 use crate::{Part, islands};
 use tronie_layers::Role;
 
-/// A pixel that is this far from every nearby pixel of its layer is not that layer's.
+/// A pixel that is this far from most nearby pixels of its layer is not that layer's.
 const FOREIGN: u8 = 28;
 /// A colour with a larger share than this in a layer may well be a detail of that layer.
-const RARE: f32 = 0.004;
+const RARE: f32 = 0.006;
 /// A colour with a smaller share than this is not typical of a part.
-const TYPICAL: f32 = 0.002;
+const TYPICAL: f32 = 0.001;
 /// How far from its part a stray may reach, as a share of the figure.
 const LONGEST: f32 = 0.08;
 
@@ -64,7 +64,7 @@ pub(super) fn return_strays(parts: &mut [Part], owners: &Owners, painting: &Pain
     let is_foreign = |&(x, y): &(i32, i32)| {
         owner(x, y).is_some_and(|owner| {
             let is_far = |dx: i32, dy: i32| gap(parts[owner].art.at(x + dx, y + dy), painting.at(x, y)) > FOREIGN;
-            is_far(0, 0) && AROUND.iter().all(|(dx, dy)| is_far(dx * unit, dy * unit))
+            is_far(0, 0) && AROUND.iter().filter(|(dx, dy)| is_far(dx * unit, dy * unit)).count() >= 5
         })
     };
     let foreign: Vec<_> = pixels(rect).filter(is_foreign).collect();
@@ -88,8 +88,9 @@ pub(super) fn return_strays(parts: &mut [Part], owners: &Owners, painting: &Pain
                 return false;
             };
             let color = painting.at(x, y);
-            // A lock that the back hair does not have at that place is the front hair's, though its colours are common.
-            let is_rare = is_hair(index) && is_hair(under) || palettes[under][0].share(color) < RARE;
+            // A lighter lock that the back hair does not have at that place is the front hair's, though its colours are common.
+            let is_lock = is_hair(index) && is_hair(under) && luma(color) > luma(parts[under].art.at(x, y));
+            let is_rare = is_lock || palettes[under][0].share(color) < RARE;
             is_rare && palettes[index][1].explains(color, parts[under].art.at(x, y))
         };
         let likely: Vec<_> = foreign.iter().copied().filter(is_likelier).collect();
@@ -106,18 +107,17 @@ pub(super) fn return_strays(parts: &mut [Part], owners: &Owners, painting: &Pain
 /// The areas of these pixels that are more than lines and that lead to a part, with the small gaps on the way.
 fn joined(likely: &[(i32, i32)], is_part: impl Fn(i32, i32) -> bool, painting: &Painting) -> Vec<(i32, i32)> {
     let (unit, bridge) = (painting.unit, painting.reach + painting.unit * 2);
-    let mut marked = Grid::marking(likely, 0);
-    let areas = islands::find(marked.rect, |at| marked.values[at]);
+    let marked = Grid::marking(likely, 0);
     let is_thick = |&(x, y): &(i32, i32)| AROUND[..4].iter().all(|(dx, dy)| marked.holds(x + dx * unit, y + dy * unit));
-    let areas = areas
-        .iter()
-        .filter(|area| area.area >= painting.area(8.0) && area.pixels().filter(is_thick).count() * 8 >= area.area);
-    let strays: Vec<_> = areas.flat_map(|area| area.pixels()).collect();
-    marked = Grid::marking(&strays, bridge * 2 + 2);
-    let near = marked.grown(bridge * 2);
+    let cores = Grid::marking(&likely.iter().copied().filter(is_thick).collect::<Vec<_>>(), bridge).grown(bridge);
+    let areas = islands::find(cores.rect, |at| cores.values[at]);
+    let bodies = areas.iter().map(|area| area.pixels().filter(|&(x, y)| marked.holds(x, y)).collect::<Vec<_>>());
+    let strays: Vec<_> = bodies.filter(|body| body.len() >= painting.area(12.0)).flatten().collect();
+
+    let marked = Grid::marking(&strays, bridge * 3);
+    let (near, reached) = (marked.grown(bridge * 2), marked.grown(bridge));
     let closed = Grid::from_fn(marked.rect, |x, y| marked[(x, y)] || near[(x, y)] && is_part(x, y)).closed(bridge);
-    let chains = islands::find(closed.rect, |at| closed.values[at]);
-    let chains =
-        chains.iter().filter(|chain| chain.pixels().any(|(x, y)| is_part(x, y)) && chain.pixels().any(|at| marked[at]));
-    chains.flat_map(|chain| chain.pixels()).collect()
+    let chains = islands::find(reached.rect, |at| reached.values[at]);
+    let chains = chains.iter().filter(|chain| chain.pixels().any(|(x, y)| is_part(x, y)));
+    chains.flat_map(|chain| chain.pixels()).filter(|&at| closed[at]).collect()
 }
