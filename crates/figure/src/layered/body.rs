@@ -71,7 +71,7 @@ pub(super) fn sheets(easel: &Easel) -> Result<Vec<Sheet>> {
     }
     let mut backs: Vec<Sheet> = backs.into_iter().flatten().collect();
     backs.append(&mut sheets);
-    match_whole(&mut backs, &whole);
+    match_whole(&mut backs, &whole, easel.ink_reach());
     Ok(backs)
 }
 
@@ -154,27 +154,38 @@ fn take_shadows(sheet: &mut Sheet, whole: &Art, cover: &Art, easel: &Easel) {
 }
 
 /// Mends what the sheets together show and the whole figure does not, such as the ink where two were cut apart.
-fn match_whole(sheets: &mut [Sheet], whole: &Art) {
+fn match_whole(sheets: &mut [Sheet], whole: &Art, ink: i32) {
     let mut stack = Art::clear(whole.rect());
     sheets.iter().for_each(|sheet| stack.lay(&sheet.art, Blend::Normal, 1.0));
-    for ((x, y), (own, &wanted)) in pixels(whole.rect()).zip(stack.picture.pixels.iter().zip(&whole.picture.pixels)) {
+    let light = |color: [u8; 4]| color[..3].iter().map(|&value| i32::from(value)).sum::<i32>() / 3;
+    let mut mends = Vec::new();
+    for ((x, y), (&own, &wanted)) in pixels(whole.rect()).zip(stack.picture.pixels.iter().zip(&whole.picture.pixels)) {
         if wanted[3] < 255 || (0..4).all(|c| own[c].abs_diff(wanted[c]) <= 6) {
             continue;
         }
-        let Some(front) = sheets.iter().rposition(|sheet| sheet.art.at(x, y)[3] > 0) else { continue };
-        // A soft edge that is too dark is ink that should not be there, and the sheet behind may have it too.
-        let luma = |color: [u8; 4]| color[..3].iter().map(|&value| u32::from(value)).sum::<u32>();
-        if sheets[front].art.at(x, y)[3] < 255 && luma(*own) > luma(wanted) || own[3] < 255 {
-            *sheets[front].art.at_mut(x, y) = wanted;
+        if light(own) < light(wanted) && own[3] == 255 {
+            for (index, sheet) in sheets.iter().enumerate().rev() {
+                let pixel = sheet.art.at(x, y);
+                if pixel[3] > 0 && light(pixel) < light(wanted) {
+                    mends.push((index, (x, y), [wanted[0], wanted[1], wanted[2], pixel[3]]));
+                }
+                if pixel[3] == 255 {
+                    break;
+                }
+            }
             continue;
         }
-        for sheet in sheets[..=front].iter_mut().rev().filter(|sheet| sheet.art.at(x, y)[3] > 0) {
-            let pixel = sheet.art.at_mut(x, y);
-            *pixel = [wanted[0], wanted[1], wanted[2], pixel[3]];
-            if pixel[3] == 255 {
-                break;
-            }
-        }
+        // Ink that is missing belongs to the nearest sheet that it lies along, and would be a ghost on any other.
+        let is_near = |sheet: &Sheet| {
+            sheet.art.rect().contains(x, y)
+                && pixels(Rect::at(x, y, 1, 1).grown(ink)).any(|(x, y)| sheet.art.at(x, y)[3] > 0)
+        };
+        let is_ink = own[3] < 255 || light(own) - light(wanted) > DEEPEST_SHADOW as i32 / 2;
+        let front = sheets.iter().rposition(is_near).filter(|&front| is_ink || sheets[front].art.at(x, y)[3] == 255);
+        mends.extend(front.map(|front| (front, (x, y), wanted)));
+    }
+    for (index, (x, y), color) in mends {
+        *sheets[index].art.at_mut(x, y) = color;
     }
 }
 

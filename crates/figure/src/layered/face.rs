@@ -23,7 +23,9 @@ pub(super) fn add_features(easel: &Easel, sheets: &mut Vec<Sheet>) -> Result<()>
         let parts = |roles: &[Role]| easel.parts(|region| roles.contains(&region.0) && region.1 == side, false);
         let rect = easel.rect(&parts(&[Role::Eyewhite, Role::Irides, Role::Eyelash, Role::Eyebrow]));
         let shown = |roles: &[Role]| past_skin(easel, &skin, parts(roles), rect);
-        let (opening, lash) = (shown(&[Role::Eyewhite, Role::Irides])?, shown(&[Role::Eyelash])?);
+        // Some models keep spare lines behind the white of the eye.
+        let lash = past_skin(easel, &[skin.clone(), parts(&[Role::Eyewhite])].concat(), parts(&[Role::Eyelash]), rect)?;
+        let opening = shown(&[Role::Eyewhite, Role::Irides])?;
 
         let (mut white, mut iris) = (shown(&[Role::Eyewhite])?, easel.draw(parts(&[Role::Irides]), rect)?);
         let drawn = white.clone();
@@ -63,7 +65,7 @@ pub(super) fn add_features(easel: &Easel, sheets: &mut Vec<Sheet>) -> Result<()>
 /// What shows of some parts past the skin, with its true alpha. The skin is drawn light and then dark, and where the
 /// two drawings differ it is the skin that shows.
 fn past_skin(easel: &Easel, skin: &[Part], parts: Vec<Part>, rect: Rect) -> Result<Art> {
-    let opaque = skin.iter().filter(|part| matches!(part.form.class, Class::Face | Class::Body));
+    let opaque = skin.iter().filter(|part| matches!(part.form.class, Class::Face | Class::Body | Class::White));
     let over =
         |class| easel.draw([easel::flat(opaque.clone().cloned().collect(), class), parts.clone()].concat(), rect);
     let (light, mut art) = (over(Class::White)?, over(Class::Line)?);
