@@ -90,12 +90,12 @@ pub(crate) fn usual(parts: &[Part]) -> Vec<usize> {
 fn improve(mut order: Vec<usize>, gain: &[Vec<f64>]) -> Vec<usize> {
     loop {
         let mut moved = false;
-        for part in 0..order.len() {
+        for (part, gains) in gain.iter().enumerate() {
             let from = order.iter().position(|&other| other == part).unwrap_or_default();
             order.remove(from);
             let mut worth = vec![0.0];
             for &other in &order {
-                worth.push(worth[worth.len() - 1] + gain[part][other]);
+                worth.push(worth[worth.len() - 1] + gains[other]);
             }
             let to =
                 (0..worth.len()).fold(from, |best, place| if worth[place] > worth[best] + 1e-6 { place } else { best });

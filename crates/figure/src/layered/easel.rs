@@ -86,7 +86,7 @@ impl<'a> Easel<'a> {
 
     /// Draws parts within a box, with ink and soft edges.
     pub fn draw(&self, parts: Vec<Part>, rect: Rect) -> Result<Art> {
-        self.render(Scene { parts, camera: self.scene.camera, smooth: true, ink: self.scene.ink.clone() }, rect)
+        self.render(Scene { parts, camera: self.scene.camera, smooth: true, ink: self.scene.ink }, rect)
     }
 
     /// Draws parts with neither, so that each pixel is one surface's own.
