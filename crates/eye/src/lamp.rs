@@ -18,7 +18,7 @@ pub enum Lamp {
     Window,
     /// A photographer's soft box, brightest in the middle.
     Softbox,
-    /// A round lamp or umbrella.
+    /// A lamp in an umbrella, with a hot spot.
     Round,
     /// A ring light.
     Ring,
@@ -48,7 +48,10 @@ impl Lamp {
             }
             Self::Unseen => 0.0,
             Self::Softbox => 1.0 / (1.0 + 1.3 * at.length_squared()),
-            Self::Round => ease(at.length(), 0.95, 0.6),
+            Self::Round => {
+                let ragged = at.length() + 0.14 * noise(at.x * 2.2, at.y * 2.2, 3);
+                ease(ragged, 0.9, 0.65) / (1.0 + 7.0 * at.distance_squared(Vec2::new(0.15, 0.2)))
+            }
             Self::Ring => ease((at.length() - 0.74).abs(), 0.2, 0.1),
             Self::Terminal => {
                 let (letter, line) = (cell(16.0, 13.0).x, cell(16.0, 13.0).y);

@@ -18,7 +18,8 @@ pub struct Landmarks {
     pub margin: [Vec3; 16],
     /// Round the caruncle and plica, from the inner corner over the top.
     pub caruncle: [Vec3; 7],
-    /// Round the limbus, from the nose's side over the top, whether a lid hides it or not.
+    /// Round the limbus, from the nose's side over the top, whether a lid hides it or not. Where the cornea
+    /// hides its far side, the point is on the edge that is seen.
     pub limbus: [Vec3; 32],
     /// Along the crease, from the nose.
     pub crease: [Vec3; 7],
@@ -108,6 +109,15 @@ impl Landmarks {
                 (sum, count) = (sum + glam::DVec2::new(x as f64, y as f64) + 0.5, count + 1.0);
             }
         }
+        let on_limbus = |index: usize| {
+            let point = projection.project(globe.limbus((0.5 - index as f32 / 32.0) * TAU));
+            let bare = frame.bare_region_at(point.x, point.y).is_some_and(Region::is_open);
+            if bare {
+                onto_edge(frame, point, reach / 3, |region| matches!(region, Region::Iris | Region::Pupil))
+            } else {
+                point
+            }
+        };
         let brow_node = |node: Vec2| projection.project(grid.behind(node).0);
         let along = |lid: Lid| {
             let row = if lid == Lid::Upper { UPPER_ROW } else { LOWER_ROW };
@@ -116,7 +126,7 @@ impl Landmarks {
         Self {
             margin,
             caruncle: caruncle.map(|point| onto_edge(frame, point, reach, |region| region == Region::Caruncle)),
-            limbus: std::array::from_fn(|index| projection.project(globe.limbus((0.5 - index as f32 / 32.0) * TAU))),
+            limbus: std::array::from_fn(on_limbus),
             crease: std::array::from_fn(|index| on_row(CREASE_ROW, outline.along((index as f32 - 3.0) * 0.3))),
             brow: anatomy.brow.nodes.map(brow_node),
             globe: projection.project(Vec3::ZERO),

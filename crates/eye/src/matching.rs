@@ -25,10 +25,11 @@ pub struct IrisPlace {
     pub diameter: f32,
 }
 
-/// A small copy of a photograph's green and blue, in which the white stands out from both iris and skin.
+/// A small copy of a photograph. In the mean of green and blue the white stands out from both iris and skin, and
+/// in red only the pupil is dark.
 struct Greys {
     width: usize,
-    values: Vec<f32>,
+    values: Vec<Vec2>,
 }
 
 impl Greys {
@@ -36,31 +37,32 @@ impl Greys {
         let (width, height) = (photo.width / step, photo.height / step);
         let mean = |x: u32, y: u32| {
             let within = (0..step * step).map(|at| photo.pixel(x * step + at % step, y * step + at / step));
-            within.map(|[_, green, blue, _]| f32::from(green) + f32::from(blue)).sum::<f32>()
-                / (510 * step * step) as f32
+            let levels = |[red, green, blue, _]: [u8; 4]| Vec2::new(f32::from(green).midpoint(blue.into()), red.into());
+            within.map(levels).sum::<Vec2>() / (255 * step * step) as f32
         };
         Self { width: width as usize, values: (0..width * height).map(|at| mean(at % width, at / width)).collect() }
     }
 
-    fn at(&self, point: Vec2) -> f32 {
+    fn at(&self, point: Vec2) -> Vec2 {
         let (x, y) =
             ((point.x as usize).min(self.width - 1), (point.y as usize).min(self.values.len() / self.width - 1));
         self.values[y * self.width + x]
     }
 
     /// How much brighter it is just outside a circle than just inside, on the sides that lids leave bare (Daugman
-    /// 1993). Both sides must show the step, and a pupil's circle loses by the dark iris outside it.
+    /// 1993). Both sides must show the step, a long edge counts for more than a short one, and a
+    /// pupil's circle loses by the dark iris outside it.
     fn limbus(&self, middle: Vec2, radius: f32, ways: &[Vec2]) -> f32 {
         let [left, right] = [-1.0, 1.0].map(|side| {
             let step = |way: &Vec2| {
-                let at = |out: f32| self.at(middle + *way * Vec2::new(side, 1.0) * out);
+                let at = |out: f32| self.at(middle + *way * Vec2::new(side, 1.0) * out).x;
                 let (inside, outside) = (at(radius * 0.95 - 0.6), at(radius * 1.05 + 0.6));
                 (outside - inside).clamp(-0.25, 0.25) * (0.25 + at(radius * 1.25)).min(0.85)
             };
             ways.iter().map(step).sum::<f32>() / ways.len() as f32
         });
-        let core = ways.iter().map(|way| self.at(middle + *way * radius * 0.12)).fold(1.0, f32::min);
-        (left.min(right) + 0.25 * (left + right)) * (1.0 - core).powi(2)
+        let core = ways.iter().map(|way| self.at(middle + *way * radius * 0.12).y).fold(1.0, f32::min);
+        (left.min(right) + 0.25 * (left + right)) * (1.0 - core).powi(2) * (radius / 20.0).sqrt()
     }
 }
 

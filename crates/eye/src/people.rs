@@ -50,8 +50,8 @@ impl Identity {
             side: dice.pick(&[EyeSide::Left, EyeSide::Right]),
             lid,
             opening: Opening {
-                nasal_mm: dice.middling(13.6, 16.2),
-                temporal_mm: dice.middling(10.9, 12.7),
+                nasal_mm: dice.middling(13.3, 16.0),
+                temporal_mm: dice.middling(10.4, 12.6),
                 up_mm: dice.middling(3.7, 5.9) - 0.6 * aged - if folded { 0.4 } else { 0.0 },
                 down_mm: dice.middling(5.0, 6.1),
                 inner_drop_mm: dice.middling(1.8, 3.2),

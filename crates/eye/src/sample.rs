@@ -57,9 +57,9 @@ fn within(dice: &mut Dice, reach: [f32; 2]) -> Vec2 {
 /// Daylight, a studio or a room, with the white balance a little off.
 fn visible_light(dice: &mut Dice) -> Lighting {
     let (lamp, size) = match dice.unit() {
-        share if share < 0.34 => (Lamp::Window, dice.between(16.0, 44.0)),
-        share if share < 0.6 => (Lamp::Softbox, dice.between(9.0, 24.0)),
-        share if share < 0.92 => (Lamp::Round, dice.between(6.0, 20.0)),
+        share if share < 0.4 => (Lamp::Window, dice.between(16.0, 44.0)),
+        share if share < 0.66 => (Lamp::Softbox, dice.between(9.0, 24.0)),
+        share if share < 0.92 => (Lamp::Round, dice.between(9.0, 28.0)),
         share if share < 0.96 => (Lamp::Ring, dice.between(16.0, 28.0)),
         _ => (Lamp::Desktop, dice.between(20.0, 36.0)),
     };

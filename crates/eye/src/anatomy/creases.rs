@@ -53,8 +53,9 @@ impl Section<'_> {
     /// The line along which the upper lid laps over the lower, past the outer corner, from 0 to 1.
     fn outer_groove(&self, place: &Place) -> f32 {
         let past = self.x - self.anatomy.margins.rest.corners()[1];
-        let line = self.lids[0].midpoint(self.lids[1]) - 0.12 * past;
-        ease(past, -0.6, 0.3) * ease(past, 5.5, 0.0) * bell(place.at.y - line, 0.28 + 0.05 * past.abs())
+        let line = self.lids[0].midpoint(self.lids[1]) - past * (0.06 + 0.05 * past.abs())
+            + 0.15 * noise(self.x * 0.5, 2.0, self.seed);
+        ease(past, -0.6, 0.3) * ease(past, 4.5, -0.3) * bell(place.at.y - line, 0.3 + 0.09 * past.abs())
     }
 
     /// The line that parts the lower lid's roll from the skin below, from 0 to 1.

@@ -66,11 +66,11 @@ impl Outline {
                 Vec2::new(mix(apex.x, end.x, share), mix(apex.y, end.y, share.powf(power)) + wobble)
             };
             let nasal = [0.68, 0.35].map(|share| toward(lake[2], share, powers[0]));
-            let temporal = [0.33, 0.59, 0.79, 0.91].map(|share| toward(outer, share, powers[1]));
             // Neither corner is a point.
-            let blunt = toward(outer, 0.98, powers[1]) + Vec2::Y * (0.2 + 0.2 * opening.lake) * apex.y.signum();
+            let blunt = |share: f32| Vec2::Y * (0.2 + 0.16 * opening.lake) * apex.y.signum() * share * share;
+            let temporal = [0.33, 0.59, 0.79, 0.91, 0.98].map(|share| toward(outer, share, powers[1]) + blunt(share));
             let round = inner + (lake[0] - inner) * Vec2::new(0.3, 0.52 + 0.16 * opening.lake);
-            let knots = [&[inner, round][..], &lake, &nasal, &[apex], &temporal, &[blunt, outer]].concat();
+            let knots = [&[inner, round][..], &lake, &nasal, &[apex], &temporal, &[outer]].concat();
             Spline::through(knots.into_iter().map(|knot| Vec2::new(angle(&opening, knot.x), knot.y)))
         };
         let upper = lid(roof, Vec2::new(shift - 0.3, opening.up_mm), [2.0 + fullness[0], 2.35 + fullness[1]]);

@@ -13,8 +13,10 @@ pub struct Tissue {
     pub albedo: Vec3,
     /// How much the skin shines.
     pub oil: f32,
-    /// On a lid, 1 on the wet rim. In the opening, 1 on the plica and caruncle, and a half at their edge.
+    /// 1 on the wet rim of a lid.
     pub mucosa: f32,
+    /// 1 on the plica and caruncle, and a half at their edge.
+    pub corner: f32,
     /// The depth of the fine lines.
     pub lines: f32,
     /// The depth of the grain and pores.
@@ -23,7 +25,8 @@ pub struct Tissue {
 
 impl Section<'_> {
     pub fn tissue(&self, place: &Place, open: bool) -> Tissue {
-        if open { self.conjunctiva(place) } else { self.lid_and_face(place) }
+        let corner = ease(self.anatomy.margins.plica(place.at.y) - place.at.x, -0.6, 0.6);
+        Tissue { corner, ..if open { self.conjunctiva(place) } else { self.lid_and_face(place) } }
     }
 
     /// The white, which is pinker toward the corners, and then the plica and caruncle, as one field.
@@ -42,7 +45,7 @@ impl Section<'_> {
         // The lids' own shade, and the thickening film of tears, darken it along both margins.
         let white = palette.sclera
             * palette.filter(blood, stain)
-            * (1.0 - 0.26 * ease(inside, 1.7, -0.5) - 0.12 * ease(at.x.abs(), 6.5, 12.5));
+            * (1.0 - 0.26 * ease(inside, 1.7, -0.5) - 0.17 * ease(at.x.abs(), 6.5, 12.5));
         let high = ease(place.outward.y, -0.5, 0.5) * ease(inside, 1.6, 0.2);
         let depths =
             0.6 * groove + (0.35 + 0.9 * high) * ease(past, 0.4, 1.8) * (1.0 - mound) - 0.32 * mound - 0.1 * plica;
@@ -54,7 +57,7 @@ impl Section<'_> {
                 self.waterline(place),
                 ease(inside, 0.2 + 0.14 * blotch + 0.3 * ease(self.s.abs(), 0.5, 1.0), 0.0) * 0.85,
             ),
-            mucosa: ease(past, -0.6, 0.6),
+
             ..Tissue::default()
         }
     }
@@ -64,7 +67,7 @@ impl Section<'_> {
         let corners = ease(self.s.abs(), 0.55, 1.0);
         self.anatomy.eye.palette.rim
             * self.anatomy.eye.palette.filter(0.25 + 0.4 * corners, 0.5 * place.upperness())
-            * (0.78 - 0.3 * place.upperness())
+            * (0.66 - 0.2 * place.upperness())
     }
 
     fn lid_and_face(&self, place: &Place) -> Tissue {
@@ -145,6 +148,7 @@ impl Section<'_> {
             albedo,
             oil: (0.35 + person.skin.oil) * shiny * (1.0 + 0.35 * blotch(0.25, 9)) * (1.0 - hair).powi(2),
             mucosa,
+            corner: 0.0,
             lines: (lined * (0.8 + 1.3 * aged) + 0.7 * squeezed)
                 * ease(distance, rim, rim + 1.2)
                 * (1.0 + 0.4 * blotch(0.2, 10)),

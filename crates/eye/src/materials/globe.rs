@@ -106,7 +106,7 @@ impl GlobeMaterial {
         // The iris lies well behind the cornea, so the upper lid shades more of it than of the white.
         let roofed = patch.margin_mm.ease(-3.0, 0.0)
             * patch.position.y.ease(0.0, 3.0)
-            * screen.uniform(0.3 + 0.4 * light.axes[2].y.max(0.0));
+            * screen.uniform(0.36 + 0.4 * light.axes[2].y.max(0.0));
         let lit = albedo * (keyed + patch.ambient * patch.open) * roofed.complement();
         let edge = step * 0.7 + 0.014;
         (patch.ambient * 0.004).mix(lit, landing.out.ease(-edge, edge))
@@ -121,7 +121,7 @@ impl GlobeMaterial {
         // Deep vessels are seen through the white, which makes them violet.
         let stops = blood.tint([0.6, 1.0, 1.08]) * (seen.x * 1.05 + (seen.z - 0.52) * 0.2)
             + (blood * seen.y).tint([2.4, 0.62, 0.48]);
-        (patch.albedo * exp2((stops + V3::splat((seen.z - 0.5) * 0.22)) * (patch.mucosa * 0.6 - 1.0)), seen.z)
+        (patch.albedo * exp2((stops + V3::splat((seen.z - 0.5) * 0.22)) * (patch.corner * 0.6 - 1.0)), seen.z)
     }
 }
 
@@ -159,7 +159,7 @@ impl Surface for GlobeMaterial {
         let scale = 1.0 / 34.0;
         let bumps =
             read(screen, &TILES.grain, [on_globe[0] * scale, on_globe[1] * scale], (patch.pixel_mm * scale).max(0.005));
-        let rough = (outside.ease(-0.3, 1.5) * 0.05 + patch.mucosa * 0.13 + patch.margin_mm.ease(-0.4, 0.0) * 0.045)
+        let rough = (outside.ease(-0.3, 1.5) * 0.05 + patch.corner * 0.13 + patch.margin_mm.ease(-0.4, 0.0) * 0.045)
             * SLOPE_RANGE;
         let smooth = patch.normal.mix(cornea, outside.ease(0.0, -0.5) * patch.margin_mm.ease(-0.3, -0.6));
         let normal = tilted(smooth, [(bumps.x - 0.5) * rough, (bumps.y - 0.5) * rough]);
@@ -168,16 +168,17 @@ impl Surface for GlobeMaterial {
         let lamps = light.lamps(screen, patch.position, ray, patch.pixel_mm * 0.7 + rough * 0.1) * patch.exposed;
         let mirrored = lamps + light.room(screen, ray) * (patch.open * patch.open);
         // Tears bend sharply at the lids and on the caruncle, where a pixel holds many normals.
-        let curved = patch.margin_mm.ease(-0.45, -0.15).max(patch.mucosa);
+        let curved = patch.margin_mm.ease(-0.45, -0.15).max(patch.corner);
         let keyed = key * (light.highlight(screen, normal, patch.view, 0.075) * patch.exposed);
         let glints = (keyed
-            + screen.uniform3(light.ambient) * (light.fill_highlight(screen, normal, patch.view, 0.1) * patch.open))
+            + screen.uniform3(light.ambient)
+                * (light.fill_highlight(screen, normal, patch.view, 0.12) * patch.open * 1.8))
             * (curved * (patch.open * 1.5 + 0.1));
         color = color + mirrored * (fresnel(facing, HEAD_ON) * (curved * -0.6 + 1.0)) + glints;
 
         let in_iris = in_pupil.if_less(0.5, Region::Iris.number(), Region::Pupil.number());
         let region =
-            patch.mucosa.if_less(0.5, outside.if_less(0.0, in_iris, Region::White.number()), Region::Caruncle.number());
+            patch.corner.if_less(0.5, outside.if_less(0.0, in_iris, Region::White.number()), Region::Caruncle.number());
         Lit { color, region, normal }
     }
 }

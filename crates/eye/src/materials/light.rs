@@ -132,7 +132,7 @@ impl Light {
         let room = screen.uniform3(self.ambient)
             * (ray.y * 0.3
                 + 0.2
-                + things.ease(0.5, 0.64) * (ray.dot(screen.uniform3(self.fill)).ease(0.55, 0.97) * 2.2 + 0.3));
+                + things.ease(0.5, 0.64) * (ray.dot(screen.uniform3(self.fill)).ease(0.55, 0.97) * 3.0 + 0.55));
         room.mix(screen.uniform3(self.surround), (ray.z + ray.x.min(0.0) * 0.45).ease(0.15, -0.1))
     }
 }

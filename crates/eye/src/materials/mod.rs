@@ -46,6 +46,7 @@ pub struct Patch<R> {
     /// The direction of the skin's lines.
     pub along: [R; 2],
     pub grain: R,
+    pub corner: R,
     /// The direction of the camera, and the size of a pixel on the surface.
     pub view: V3<R>,
     pub pixel_mm: R,
@@ -74,6 +75,7 @@ impl<R: Real> Patch<R> {
             mucosa: skin[3],
             along: [rows[0], rows[1]],
             grain: rows[2],
+            corner: rows[3],
             view,
             pixel_mm,
         }

@@ -109,14 +109,14 @@ pub fn vertices(isa: Isa, eye: &Eye, lighting: &Lighting, projection: &Projectio
                             * bell(place.at.x - 2.0, 9.0);
                     (exposed[lane], open[lane]) = (exposed[lane] * awning, open[lane] * awning.sqrt());
                     // Light that enters the white anywhere comes out all over it.
-                    let glow = if place.margin_mm < 0.0 { 0.34 * (1.0 - 0.6 * tissue.mucosa) } else { 0.0 };
+                    let glow = if place.margin_mm < 0.0 { 0.34 * (1.0 - 0.6 * tissue.corner) } else { 0.0 };
                     keyed[first + lane] = Vec3A::splat(mix(
                         wrapped * exposed[lane],
                         (0.45 + 0.7 * toward.z.max(0.0)) * open[lane] * awning,
                         glow,
                     ));
                     // The cheek and the nose light whatever the key does not, and so does light from under the skin nearby.
-                    let beside = if place.margin_mm < 0.0 { 0.25 + 0.5 * tissue.mucosa } else { 0.62 };
+                    let beside = if place.margin_mm < 0.0 { 0.25 + 0.5 * tissue.corner } else { 0.62 };
                     let sky = 0.62 + 0.28 * normal.y + 0.38 * normal.dot(viewer);
                     // Living skin is never black, however deep the fold: light comes through it from all round.
                     let ambient = room
@@ -135,7 +135,7 @@ pub fn vertices(isa: Isa, eye: &Eye, lighting: &Lighting, projection: &Projectio
                         Vec4::W * open[lane],
                         ambient.extend(tissue.lines),
                         Vec4::new(unrolled, place.rest.y, place.flow_mm, tissue.mucosa),
-                        Vec4::new(place.along.x, place.along.y, tissue.grain, 0.0),
+                        Vec4::new(place.along.x, place.along.y, tissue.grain, tissue.corner),
                     ];
                 }
             }

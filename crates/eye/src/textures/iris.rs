@@ -90,7 +90,7 @@ pub fn iris(person: &Identity, palette: &Palette) -> TextureMap {
         let pigment = ease(past - 0.4 * cloud - 0.06 * fibre, 0.55, -0.25);
         let mut albedo = outer.lerp(inner, pigment);
         let ridge = bell(past, 0.055) * (0.75 + 0.5 * cloud);
-        let light = fibre * mix(0.17, 0.1, melanin) + cloud * mix(0.3, 0.42, melanin) + 0.2 * ridge
+        let light = fibre * mix(0.15, 0.13, melanin) + cloud * mix(0.3, 0.42, melanin) + 0.2 * ridge
             - 0.5 * ease(past, -0.0, -0.3);
         let ring = |middle: f32| bell(out - middle - 0.25 * frill - 0.003 * sway.values[index], 0.011);
         let furrow = iris.furrows * (ring(0.68) + ring(0.77) + ring(0.85)) * ease(arcs.values[index], -0.2, 0.5);

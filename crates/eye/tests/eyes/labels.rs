@@ -18,10 +18,7 @@ fn landmarks_lie_on_the_edges_of_the_masks() {
         let marks = &frame.landmarks;
         assert!(marks.globe.truncate().distance(Vec2::new(200.0, 150.0)) < 0.01);
         assert!(marks.margin.iter().all(|point| on_edge(&frame, *point, Region::is_open)), "{number}");
-        // The far side of the limbus can be behind the cornea itself, so the test is of the half nearer the camera.
-        let bare = |point: &&Vec3| {
-            point.z <= marks.iris.z && frame.bare_region_at(point.x, point.y).is_some_and(Region::is_open)
-        };
+        let bare = |point: &&Vec3| frame.bare_region_at(point.x, point.y).is_some_and(Region::is_open);
         for point in marks.limbus.iter().filter(bare) {
             assert!(
                 on_edge(&frame, *point, |region| matches!(region, Region::Iris | Region::Pupil)),

@@ -25,6 +25,7 @@ fn a_right_eye_is_a_left_one_in_a_mirror() {
     let [left, right] = ["side = 'left'", "side = 'right'"].map(|text| drawn(&eye(text), &take));
     let mirrored = Picture::from_fn(200, 125, |x, y| right.pixel(199 - x, y));
     assert!(left.pixels.iter().zip(&mirrored.pixels).filter(|(a, b)| a != b).count() < 10);
+    assert!((0..125).all(|y| (50..200).all(|x| left.pixel(x, y) != Region::Caruncle.color())));
     assert_eq!(left.pixels.iter().collect::<HashSet<_>>().len(), Region::ALL.len() - 1);
 }
 
