@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Trains a small gaze regressor on one set from `tronie dataset`, and scores it on another.
 
-    tronie dataset -o train --count 2000 --per-person 5 --size 160x120 --seed 1
-    tronie dataset -o test --count 300 --per-person 3 --size 160x120 --seed 2
+    tronie dataset -o train --count 1200 --per-person 6 --size 160x120 --seed 1
+    tronie dataset -o test --count 200 --per-person 4 --size 160x120 --seed 2
     bench/gaze.py train test
 
 Sets with different seeds share no person. It reads only the keys of UnityEyes, and crops as their loaders do: about

@@ -48,15 +48,15 @@ pub struct Palette {
 }
 
 /// The swatches are colours of lit skin on a screen, and the palest would reflect nine tenths of the light. A power
-/// and a flesh-coloured filter bring them to albedos, with tone 8 at 0.13 of the sclera.
+/// and a flesh-coloured filter bring them to albedos.
 fn skin_albedo(monk: f32, undertone: f32) -> Vec3 {
     let below = (monk as usize).clamp(1, 9);
     let swatch = Tint::hex(MONK[below - 1]).0.lerp(Tint::hex(MONK[below]).0, monk - below as f32);
     // The two darkest swatches are nearly grey, and the middle ones yellower than the thin skin of the lids.
-    let warmth = Vec3::ONE.lerp(Vec3::new(1.4, 1.04, 0.86), ease(monk, 8.0, 9.0));
+    let warmth = Vec3::ONE.lerp(Vec3::new(1.4, 0.98, 0.86), ease(monk, 8.0, 9.0));
     let thin = Vec3::new(1.0, 1.0, 1.0 + 0.42 * crate::math::bell(monk - 5.6, 1.4));
     swatch.powf(0.72)
-        * Vec3::new(0.70, mix(0.47, 0.565, ease(monk, 4.5, 8.0)), mix(0.395, 0.48, ease(monk, 5.0, 8.0)))
+        * Vec3::new(0.70, mix(0.49, 0.625, ease(monk, 4.5, 8.0)), mix(0.395, 0.485, ease(monk, 5.0, 8.0)))
         * GOLD.powf(undertone)
         * warmth
         * thin
@@ -70,7 +70,7 @@ impl Palette {
             skin,
             rim: toward_flesh(mix(0.55, 0.24, pigment)) * Vec3::new(0.9, 0.94, mix(1.02, 0.9, pigment)),
             caruncle: toward_flesh(mix(0.8, 0.58, pigment)) * 0.98,
-            sclera: person.sclera.color.0 * mix(0.98, 0.78, pigment),
+            sclera: person.sclera.color.0 * mix(0.98, 0.76, pigment),
             iris: [person.iris.inner.0, person.iris.outer.0],
             iris_melanin: person.iris.melanin,
             lashes: person.lashes.color.0.lerp(Vec3::splat(0.004), person.lashes.mascara),

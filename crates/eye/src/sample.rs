@@ -57,22 +57,22 @@ fn within(dice: &mut Dice, reach: [f32; 2]) -> Vec2 {
 /// Daylight, a studio or a room, with the white balance a little off.
 fn visible_light(dice: &mut Dice) -> Lighting {
     let (lamp, size) = match dice.unit() {
-        share if share < 0.4 => (Lamp::Window, dice.between(16.0, 44.0)),
+        share if share < 0.4 => (Lamp::Window, dice.between(20.0, 52.0)),
         share if share < 0.66 => (Lamp::Softbox, dice.between(9.0, 24.0)),
-        share if share < 0.92 => (Lamp::Round, dice.between(9.0, 28.0)),
-        share if share < 0.96 => (Lamp::Ring, dice.between(16.0, 28.0)),
+        share if share < 0.95 => (Lamp::Round, dice.between(9.0, 28.0)),
+        share if share < 0.97 => (Lamp::Ring, dice.between(16.0, 28.0)),
         _ => (Lamp::Desktop, dice.between(20.0, 36.0)),
     };
     let direction_deg =
-        if lamp == Lamp::Ring { [0.0; 2] } else { [dice.between(-52.0, 52.0), dice.middling(-8.0, 52.0)] };
+        if lamp == Lamp::Ring { [0.0; 2] } else { [dice.between(-62.0, 62.0), dice.middling(-8.0, 52.0)] };
     let tint = |warmth: f32| Vec3::new(1.0 + warmth, 1.0, 1.0 - 1.3 * warmth);
-    let (warmth, fill) = (dice.spread(0.04), dice.between(0.12, 0.36));
+    let (warmth, fill) = (dice.middling(-0.06, 0.11), dice.between(0.08, 0.3));
     let facing = crate::view::direction(direction_deg).z;
     Lighting {
         direction_deg,
         size_deg: [size, size * if matches!(lamp, Lamp::Round | Lamp::Ring) { 1.0 } else { dice.between(0.7, 1.35) }],
         lamp,
-        key: (tint(warmth) * (1.25 - 0.8 * fill) / mix(facing, 1.0, 0.5)).into(),
+        key: (tint(warmth) * (1.25 - 0.8 * fill) / mix(facing, 1.0, 0.3)).into(),
         ambient: (tint(warmth + dice.spread(0.05)) * fill).into(),
         glints_deg: Vec::new(),
     }
@@ -145,7 +145,7 @@ impl Sampler {
             defocus: dice.between(0.003, 0.016),
             softness_px: dice.between(0.45, 0.62),
             sharpening: dice.between(0.25, 0.8),
-            exposure: dice.spread(0.18),
+            exposure: dice.middling(-0.25, 0.6),
             noise: 0.002 + 0.007 * dice.unit().powi(2),
             noise_seed: dice.seed(),
         };

@@ -49,7 +49,7 @@ fn upper_clump(dice: &mut Dice, person: &Identity, s: f32) -> Clump {
             s: s + dice.spread(0.02) * (1.0 - 0.25 * clumping),
             row_mm: 0.08 + 0.62 * row + dice.spread(0.08),
             length_mm: lashes.length_mm * full * stub * size * (0.9 + 0.1 * row),
-            width_mm: dice.between(0.09, 0.125) * stub.sqrt() * full * size.min(1.05) * (1.0 + 0.5 * lashes.mascara),
+            width_mm: dice.between(0.09, 0.125) * stub.sqrt() * full * size.min(1.05) * (1.0 + 0.3 * lashes.mascara),
             rise_rad: -0.64 + 0.2 * row + 0.32 * lashes.curl + rise + dice.between(-0.12 * stray, 0.1),
             curl_rad: (0.36 + 2.05 * lashes.curl) * (1.0 + curl + dice.between(-0.16 * stray, 0.1)) * stub
                 / size.sqrt(),

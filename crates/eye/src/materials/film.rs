@@ -22,8 +22,8 @@ pub struct Film {
 #[inline(always)]
 fn curve<R: Real>(light: R) -> R {
     let light = light.max(0.0);
-    let toed = light * (light + 0.04) / (light + 0.14) * 1.62;
-    srgb::encode(toed / (toed * toed + 1.0).sqrt() * 1.03)
+    let toed = light * (light + 0.085) / (light + 0.36) * 2.45;
+    srgb::encode(toed / (toed * toed + 1.0).sqrt() * 1.07)
 }
 
 impl Film {

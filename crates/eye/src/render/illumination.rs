@@ -80,7 +80,7 @@ pub fn vertices(isa: Isa, eye: &Eye, lighting: &Lighting, projection: &Projectio
     let (key, room) = (Vec3::from(lighting.key), Vec3::from(lighting.ambient));
     // What a hollow sees in place of the room is lit skin, so its shadows are red and never black.
     let skin = eye.palette.skin;
-    let bounced = (skin * eye.palette.filter(0.15, 0.25) + 0.03) / (1.0 - 0.45 * skin)
+    let bounced = (skin * eye.palette.filter(0.08, 0.5) + 0.03) / (1.0 - 0.45 * skin)
         * (key * 0.34 * toward.z.max(0.3) + room * 0.7);
 
     let warmed = Vec3::ONE.lerp(skin / skin.x, 0.28) * 1.12;

@@ -86,7 +86,7 @@ impl Band {
 fn film(eye: &Eye, view: &View) -> Film {
     let (camera, lighting) = (&view.camera, &view.lighting);
     // Like a photographer, it opens up for dark skin, though not so far as to make all skin one tone.
-    let gain = camera.exposure.exp2() * 0.66 * (0.3 / eye.palette.skin.y).powf(0.25);
+    let gain = camera.exposure.exp2() * 0.67 * (0.3 / eye.palette.skin.y).powf(0.24);
     Film {
         gain,
         flare: (Vec3::from(lighting.key) + Vec3::from(lighting.ambient)) * (eye.palette.skin + 0.3) * gain * 0.0012,
