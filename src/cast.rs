@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use tronie_figure::wardrobe::file::{is_path, stock};
+use tronie_figure::wardrobe::gear;
 use tronie_report::{Problem, Result, nearest, plain_name};
 
 use crate::code;
@@ -29,11 +30,11 @@ pub(crate) fn member(typed: &Path) -> Option<(&'static str, &'static str)> {
 /// # Errors
 /// If nothing that is written as a file has that name.
 pub fn stock_text(name: &str) -> Result<&'static str> {
-    let files = || [CAST, SHARED, stock::PIECES, stock::DESIGNS].into_iter().flatten();
+    let files = || [CAST, SHARED, stock::PIECES, gear::STOCK, stock::DESIGNS].into_iter().flatten();
     files().find(|(stock, _)| plain_name(stock) == plain_name(name)).map(|(_, text)| *text).ok_or_else(|| {
         let guess = nearest(name, files().map(|(stock, _)| *stock));
         let fix = guess.map_or("`tronie inspect` lists them".to_owned(), |guess| format!("did you mean `{guess}`?"));
-        let required = "a member of the stock cast, or a stock piece, outfit or design";
+        let required = "a member of the stock cast, or a stock piece, outfit, weapon or design";
         Problem::new(code::USAGE, name, "no stock file of that name", required, fix).into()
     })
 }

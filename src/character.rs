@@ -61,6 +61,7 @@ fn build_figure(
     files.extend_from_slice(&model.files);
     let figure = Figure::new(model, spec).map_err(|refusal| refusal.within(place))?;
     files.extend_from_slice(&figure.outfit().files);
+    files.extend_from_slice(figure.gear_files());
     Ok(figure)
 }
 

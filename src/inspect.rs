@@ -22,6 +22,8 @@ pub struct Catalogue {
     pub stock: Vec<StockCharacter>,
     /// The stock pieces and outfits that a figure can wear.
     pub pieces: Vec<&'static str>,
+    /// The stock weapons and shields.
+    pub gear: Vec<&'static str>,
     /// The stock heraldic designs.
     pub designs: Vec<&'static str>,
     /// The expressions that every character plays.
@@ -59,6 +61,7 @@ impl Default for Catalogue {
                 .chain([StockCharacter { name: crate::puppet::STOCK_PUPPET, kind: Kind::Puppet }])
                 .collect(),
             pieces: stock::PIECES.iter().map(|(name, _)| *name).collect(),
+            gear: tronie_figure::wardrobe::gear::STOCK.iter().map(|(name, _)| *name).collect(),
             designs: stock::DESIGNS.iter().map(|(name, _)| *name).collect(),
             expressions: STOCK_EXPRESSIONS.to_vec(),
             classes: class_legend(),

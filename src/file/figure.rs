@@ -8,7 +8,7 @@ use tronie_figure::FigureSpec;
 use tronie_report::{Problem, Result};
 
 use super::layer::Layer;
-use super::{Chain, hair, outfit};
+use super::{Chain, gear, hair, outfit};
 use crate::problems::Problems;
 use crate::source::{BaseModel, Makings, is_character_file};
 use crate::{Kind, code};
@@ -44,6 +44,7 @@ pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> 
     let mut file: FigureFile = chain.merged()?;
     place_clips(chain, &mut file.figure);
     outfit::find_files(chain, &mut file.figure.outfit);
+    gear::find_files(chain, &mut file.figure.gear);
     let written: serde_json::Value = chain.merged()?;
     file.figure.tables = serde_json::json!({ "look": written["look"], "hands": written["hands"] });
     let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")))?;

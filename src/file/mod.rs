@@ -3,6 +3,7 @@
 mod advice;
 mod eye;
 mod figure;
+mod gear;
 mod hair;
 mod layer;
 mod outfit;

@@ -28,6 +28,7 @@ const ADULT_M: f32 = 1.7;
 pub struct Figure {
     pub(crate) base: Base,
     pub(crate) dress: crate::dress::Dress,
+    pub(crate) gear: crate::gear::Gear,
     pub(crate) head: Option<Head>,
     pub(crate) face: Face,
     pub(crate) shaping: crate::reshape::Shaping,
@@ -62,13 +63,14 @@ impl Figure {
         let mut base = Base::new(model, &spec.surfaces)?;
         let shaping = crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
         let dress = crate::dress::apply(&mut base, spec)?;
+        let gear = crate::gear::apply(&mut base, spec, &dress.outfit)?;
         let head = Head::find(&base);
         head.iter().for_each(|head| decode_ahead(&base, head));
         let (face, palette) = rayon::join(
             || head.as_ref().map_or_else(|| Ok(Face::default()), |head| Face::find(&base, head)),
             || Palette::new(&base, spec.colors, origin.baked),
         );
-        let repertoire = Repertoire::new(spec);
+        let repertoire = Repertoire::new(spec, &gear);
         let stance = Pose::turned(&base.skeleton, &repertoire.stance(&base.skeleton)).skin_matrices().to_vec();
         let standing =
             |vertex: usize| pose::skin_matrix(&base, &stance, vertex).transform_point3(base.vertices.positions[vertex]);
@@ -84,7 +86,7 @@ impl Figure {
                 .collect()
         };
         let face = face?;
-        Ok(Self {
+        let figure = Self {
             decals: head.as_ref().map_or_else(Vec::new, |head| decals::lay_out(&base, head, &face)),
             rig: Rig::default(),
             shaping,
@@ -95,6 +97,7 @@ impl Figure {
             meshes: Default::default(),
             base,
             dress,
+            gear,
             head,
             recipes,
             origin,
@@ -102,7 +105,8 @@ impl Figure {
             stance,
             bounds,
             radius_m,
-        })
+        };
+        figure.check_gear_clips().map(|()| figure)
     }
 
     /// The model at rest, with its surface table.
@@ -113,6 +117,11 @@ impl Figure {
     /// What it wears.
     pub fn outfit(&self) -> &tronie_wardrobe::Outfit {
         &self.dress.outfit
+    }
+
+    /// The files that its gear was read from.
+    pub fn gear_files(&self) -> &[std::path::PathBuf] {
+        &self.gear.files
     }
 
     /// Its size against an adult's.

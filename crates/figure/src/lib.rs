@@ -14,6 +14,7 @@ mod export;
 mod expression;
 mod face;
 mod figure;
+mod gear;
 mod head;
 mod layered;
 mod looks;

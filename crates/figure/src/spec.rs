@@ -21,6 +21,8 @@ pub struct FigureSpec {
     pub colors: Colors,
     /// Garments and armour.
     pub outfit: tronie_wardrobe::OutfitSpec,
+    /// Weapons and shields.
+    pub gear: tronie_wardrobe::gear::GearSpec,
     /// Light, grade, ramps and ink.
     pub look: Style,
     /// The tables `look` and `hands` as they were written, which an export carries.

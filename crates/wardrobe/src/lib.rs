@@ -12,6 +12,7 @@ pub mod code;
 mod curve;
 pub mod file;
 mod fit;
+pub mod gear;
 mod paint;
 mod prop;
 mod shape;

@@ -59,7 +59,8 @@ pub fn checks(checks: &[Check]) -> String {
 pub fn catalogue(catalogue: &Catalogue) -> String {
     let stock = table(catalogue.stock.iter().map(|stock| [stock.name.to_owned(), stock.kind.name().to_owned()]));
     let (pieces, designs) = (list("pieces and outfits", &catalogue.pieces), list("designs", &catalogue.designs));
-    format!("stock characters\n{stock}\n\n{pieces}\n\n{designs}\n\n{}", list("expressions", &catalogue.expressions))
+    let gear = list("gear", &catalogue.gear);
+    format!("stock characters\n{stock}\n\n{pieces}\n\n{gear}\n\n{designs}\n\n{}", list("expressions", &catalogue.expressions))
 }
 
 fn measurements(of: tronie::Measurements) -> String {

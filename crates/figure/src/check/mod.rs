@@ -7,6 +7,7 @@ mod body;
 mod brows;
 mod eyes;
 mod folds;
+mod gear;
 mod lacks;
 mod motion;
 mod mouth;
@@ -51,6 +52,7 @@ impl Figure {
             body::check_seams,
             body::check_hair,
             outfit::check,
+            gear::check,
             motion::check,
         ];
         Ok(measure_each(&checks, |check| check(self))?.concat())

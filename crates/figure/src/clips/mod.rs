@@ -19,6 +19,8 @@ pub use performance::{Performance, draw_performances};
 pub use spec::{ClipEntry, ClipSpec, Hands};
 
 use self::library::{Library, not_humanoid};
+use crate::base::Base;
+use crate::gear::Gear;
 use crate::{Figure, FigureSpec, code};
 
 /// The longest clip that is played, in seconds. Its springs are stepped from its start.
@@ -32,6 +34,8 @@ const CLIP_FILES: &str = "a .vrma, .glb, .gltf, .bvh or .clip file";
 pub(crate) struct Repertoire {
     entries: BTreeMap<String, ClipSpec>,
     hands: Hands,
+    /// The turns of the arms that carry gear in the stance.
+    armed: Vec<(usize, Quat)>,
     rigging: OnceLock<Result<Arc<Rigging>>>,
     /// The vertices that can be outermost in any pose.
     outline: OnceLock<Vec<usize>>,
@@ -88,14 +92,14 @@ fn unknown<'a>(typed: &str, names: impl Iterator<Item = &'a str> + Clone, otherw
 }
 
 impl Repertoire {
-    pub fn new(spec: &FigureSpec) -> Self {
+    pub fn new(spec: &FigureSpec, gear: &Gear) -> Self {
         let entries = spec.clips.iter().map(|(name, entry)| (name.clone(), entry.spec())).collect();
-        Self { entries, hands: spec.hands, ..Self::default() }
+        Self { entries, hands: spec.hands, armed: gear.stance.clone(), ..Self::default() }
     }
 
     /// Whether the character file says anything of how the clip of this name is played.
     pub fn changes(&self, name: &str) -> bool {
-        self.hands != Hands::default() || place_of(name, self.entries.keys().map(String::as_str)).is_some()
+        !self.armed.is_empty() || self.hands != Hands::default() || place_of(name, self.entries.keys().map(String::as_str)).is_some()
     }
 
     /// Whether the character file has an entry for a clip.
@@ -113,8 +117,22 @@ impl Repertoire {
                     .flatten(),
             );
         }
+        turns.extend(&self.armed);
         turns
     }
+}
+
+/// Surfaces from `first_gear` on are carried, and are no part of the body's bulk.
+pub(crate) fn rigging(base: &Base, first_gear: usize) -> Result<Arc<Rigging>> {
+    let own = base.surfaces.iter().take(first_gear).filter(|surface| !surface.hidden && surface.class != Class::Hull);
+    let flesh = own.flat_map(|surface| {
+        surface.vertices.clone().map(|vertex| Flesh {
+            position: base.vertices.positions[vertex],
+            joint: base.vertices.holder(vertex),
+            solid: surface.class != Class::Hair,
+        })
+    });
+    Rigging::new(&base.skeleton, &flesh.collect::<Vec<_>>(), &base.springs, base.avatar.as_ref()).map(Arc::new)
 }
 
 impl Figure {
@@ -134,18 +152,7 @@ impl Figure {
     /// # Errors
     /// If its springs are too many to step.
     pub fn rigging(&self) -> Result<Arc<Rigging>> {
-        let measure = || {
-            let flesh = self.base.surfaces_of(|class| class != Class::Hull).flat_map(|surface| {
-                surface.vertices.clone().map(|vertex| Flesh {
-                    position: self.base.vertices.positions[vertex],
-                    joint: self.base.vertices.holder(vertex),
-                    solid: surface.class != Class::Hair,
-                })
-            });
-            let flesh: Vec<_> = flesh.collect();
-            Rigging::new(&self.base.skeleton, &flesh, &self.base.springs, self.base.avatar.as_ref()).map(Arc::new)
-        };
-        self.repertoire.rigging.get_or_init(measure).clone()
+        self.repertoire.rigging.get_or_init(|| rigging(&self.base, self.gear.first_surface())).clone()
     }
 
     /// The clip of a name, a `FILE` or a `FILE#name`. None is the stance, held.
@@ -167,7 +174,12 @@ impl Figure {
             }
         };
         let spec = entry.map(|(_, spec)| spec.clone()).unwrap_or_default();
-        let Found { source, duration_s, name, files, warnings } = found;
+        let Found { mut source, duration_s, name, files, warnings } = found;
+        if let (Source::Script(script), true) = (&mut source, files.is_empty()) {
+            let stock = plain_name(spec.file.as_deref().unwrap_or(&name));
+            self.gear.adapt(Arc::make_mut(script), Some(&stock), Some(&name));
+        }
+        let carried = self.gear.carried(typed.map(|_| name.as_str()));
         let played_s = duration_s / spec.speed.unwrap_or(1.0);
         if played_s > MAX_CLIP_S {
             let (found, required) = (format!("a clip of {played_s} s"), format!("at most {MAX_CLIP_S} s"));
@@ -177,7 +189,7 @@ impl Figure {
         let hands = spec.hands.over(self.repertoire.hands);
         let loops = spec.loops.or(name_words(&name).iter().any(|word| word == "loop").then_some(true));
         let fitting = Fitting { loops, plant_feet: spec.plant_feet, speed: spec.speed, hands };
-        let clip = Arc::new(Clip::new(rigging, source, duration_s, &fitting));
+        let clip = Arc::new(Clip::new(rigging, source, duration_s, &fitting).carrying(carried));
         Ok(Fitted {
             clip,
             name,
@@ -186,6 +198,15 @@ impl Figure {
             face: spec.face != Some(false),
             look_at: spec.look_at.map(Vec3::from),
         })
+    }
+
+    /// Refuses a name under `[gear.clips]` that is no clip of this figure's.
+    pub(crate) fn check_gear_clips(&self) -> Result<()> {
+        let found = self.gear.clips().map(|typed| {
+            let names = self.clip_names().into_iter();
+            place_of(typed, names.clone()).ok_or_else(|| unknown(typed, names, "").within("gear.clips"))
+        });
+        Refusal::gather(found).map(drop)
     }
 
     /// `folder` is that of the character file, if that is what names the clip.

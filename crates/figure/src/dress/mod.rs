@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 use tronie_formats::{MToon, Map, Material, Outline, Sides};
 use tronie_look::Class;
 use tronie_motion::Bone;
-use tronie_raster::{Sampler, Texture, Wrap};
+use tronie_raster::{Picture, Sampler, Texture, Wrap};
 use tronie_report::{Problem, Result};
 use tronie_wardrobe::file::Colors;
 use tronie_wardrobe::{Body, Fitted, Garment, Hold, Outfit, OutfitSpec, Tissue};
@@ -62,10 +62,7 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
             (position, hold.joints, hold.weights);
     }
     springs::add(base, &sway);
-    let map = Map {
-        sampler: Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() },
-        ..Map::new(Arc::new(Texture::from_picture("Outfit".to_owned(), picture)))
-    };
+    let map = map("Outfit", picture);
     let (first_material, first_garment) = (base.materials.len(), base.surfaces.len());
     let piece = |garments: &[Garment]| Piece {
         name: garments[0].piece.clone(),
@@ -76,6 +73,14 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
     thin::apply(base, first_garment, head.scale);
     base.regroup();
     Ok(Dress { outfit, pieces })
+}
+
+/// The one texture of things that were painted together.
+pub(crate) fn map(name: &str, picture: Picture) -> Map {
+    Map {
+        sampler: Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() },
+        ..Map::new(Arc::new(Texture::from_picture(name.to_owned(), picture)))
+    }
 }
 
 /// The stock colours, with `skin` as the figure's is drawn, for ears and the like.
@@ -131,7 +136,7 @@ fn body<'a>(base: &'a Base, head: &Head, tissues: &[Option<Tissue>]) -> Body<'a>
 
 /// Adds a garment, and gives its surface. Those of one class share a material, which is named for the class so that an
 /// exported figure is classed the same way when it is read again.
-fn add(base: &mut Base, garment: &Garment, map: &Map, first_material: usize) -> usize {
+pub(crate) fn add(base: &mut Base, garment: &Garment, map: &Map, first_material: usize) -> usize {
     let Garment { piece, class, mesh, holds, .. } = garment;
     let name = format!("Outfit_{}", class.name());
     let material =

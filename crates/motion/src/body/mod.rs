@@ -3,6 +3,7 @@
 //! Clips pass between rigs as turns from the T-pose of VRM: arms along X with palms down, legs straight, feet flat.
 
 mod bulk;
+mod grasp;
 mod hands;
 mod legs;
 mod t_pose;
@@ -12,6 +13,7 @@ use std::ops::{Index, IndexMut};
 use glam::{Mat3, Quat, Vec3};
 
 pub use bulk::{Flesh, extremes};
+pub use grasp::Grasp;
 pub use hands::{Hand, HandPose};
 pub(crate) use legs::Sole;
 

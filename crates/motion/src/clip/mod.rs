@@ -1,5 +1,6 @@
 //! Clips, fitted to one figure.
 
+mod carry;
 mod keyed;
 mod retarget;
 mod script;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+pub use carry::{Carried, SecondGrip};
 pub use keyed::{Keyed, sample};
 pub use retarget::{Manner, Performer};
 pub use script::{STOCK_CLIPS, Script};
@@ -67,6 +69,7 @@ pub struct Clip {
     mover: Mover,
     /// Turns that replace the mover's.
     held: Vec<(usize, Quat)>,
+    carried: Vec<Carried>,
     duration_s: f32,
     speed: f32,
     loops: bool,
@@ -103,8 +106,8 @@ impl Clip {
         };
         held.extend(rigging.finger_turns(hands));
         let duration_s = duration_s / speed;
-        let mut clip =
-            Self { rigging, mover, held, duration_s, speed, loops: true, journey: Path::default(), treadmill };
+        let (carried, journey) = (Vec::new(), Path::default());
+        let mut clip = Self { rigging, mover, held, carried, duration_s, speed, loops: true, journey, treadmill };
         let (gap_deg, gap_m) = clip.gap();
         clip.loops = loops.unwrap_or(gap_deg <= CLOSED_DEG && gap_m <= CLOSED_M);
         clip.study_travel();
@@ -151,6 +154,7 @@ impl Clip {
         }
         self.held.iter().for_each(|&(joint, turn)| pose.set_turn(joint, turn));
         pose.carry(skeleton, skeleton.parents_first());
+        self.bear(time_s, &mut pose);
         self.rigging.constrain(&mut pose);
         pose
     }

@@ -113,7 +113,8 @@ impl Moment<'_> {
     fn arm(&self, posture: &mut Posture, side: Side) {
         let (body, [upper, lower, hand]) = (self.body, ARM.map(|bone| bone.on(side)));
         let (chest, [x, y, z, reach]) = (posture.turns[Bone::UpperChest], self.limb(Limb::Hand, side));
-        let toward = outward([x, y, z], side).normalize_or(Vec3::NEG_Y);
+        let axes = if self.script.from_chest[side as usize] { chest } else { Quat::IDENTITY };
+        let toward = axes * outward([x, y, z], side).normalize_or(Vec3::NEG_Y);
         let own = chest.inverse() * toward;
         let spread = (body.clearance_rad - SCRIPT_CLEARANCE_RAD).clamp(0.0, MOST_SPREAD_RAD) * ease(-own.y, 0.2, 0.8);
         let spread = Quat::from_axis_angle(chest * Vec3::Z, spread * side.sign());
@@ -127,7 +128,7 @@ impl Moment<'_> {
         let (shoulder, lengths) = (body.places(posture)[upper], body.lengths(ARM, side));
         let mut reach = spread * toward * (lengths[0] + lengths[1]) * reach / 100.0;
         reach.y = reach.y.max(body.floor_y + WRIST_HEIGHT_CM * self.cm - shoulder.y);
-        let pole = spread * outward(self.limb(Limb::Elbow, side), side);
+        let pole = spread * axes * outward(self.limb(Limb::Elbow, side), side);
         let along = Vec3::X * side.sign();
         let [arm, forearm] = two_bones(lengths, reach, pole)
             .map(|bone| align([along, Vec3::NEG_Z.cross(along)], [bone, pole.cross(reach)]));

@@ -2,6 +2,7 @@
 
 mod act;
 mod curve;
+mod moves;
 mod parse;
 
 use std::collections::BTreeMap;
@@ -53,6 +54,9 @@ enum Limb {
     Elbow,
     Wrist,
     Fingers,
+    Aim,
+    Join,
+    Draw,
 }
 
 /// A clip as curves of places and angles.
@@ -66,6 +70,8 @@ pub struct Script {
     speed: f32,
     /// A curve for each of a dial's numbers.
     curves: BTreeMap<Dial, Vec<Curve>>,
+    /// The left and right hands and elbows are placed in the axes of the chest.
+    from_chest: [bool; 2],
 }
 
 impl Script {
@@ -80,7 +86,11 @@ impl Script {
     /// # Errors
     /// Every problem, each naming its line.
     pub fn parse(text: &str) -> Result<Self> {
-        let mut draft = Draft::parse(text, POSES.clone())?;
+        Self::from_draft(Draft::parse(text, POSES.clone())?, true)
+    }
+
+    /// A whole script has a curve for all that `stand` sets.
+    fn from_draft(mut draft: Draft, is_whole: bool) -> Result<Self> {
         let duration_s = draft.duration_s()?;
         if draft.mirrors {
             let mirror = |(time_s, values): &(f32, Values)| {
@@ -95,7 +105,7 @@ impl Script {
         for (time_s, values) in &draft.keys {
             values.iter().for_each(|(dial, numbers)| keys.entry(dial).or_default().push((*time_s, numbers)));
         }
-        for (dial, numbers) in &POSES["stand"] {
+        for (dial, numbers) in POSES["stand"].iter().filter(|_| is_whole) {
             // A foot that is never keyed would otherwise be left behind.
             keys.entry(dial).or_insert_with(|| vec![(0.0, numbers)]);
         }
@@ -109,7 +119,7 @@ impl Script {
             };
             (dial.clone(), (0..keys[0].1.len()).map(curve).collect())
         });
-        Ok(Self { duration_s, loops: draft.loops, speed: draft.speed, curves: curves.collect() })
+        Ok(Self { duration_s, loops: draft.loops, speed: draft.speed, curves: curves.collect(), from_chest: [false; 2] })
     }
 }
 

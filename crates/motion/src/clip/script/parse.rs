@@ -16,7 +16,7 @@ const SETTINGS: [&str; 8] = ["length", "loop", "mirror", "speed", "lag", "pose",
 const TRUNK: [(&str, Trunk); 4] =
     [("hips", Trunk::Hips), ("pelvis", Trunk::Pelvis), ("chest", Trunk::Chest), ("head", Trunk::Head)];
 /// Each with how many numbers it takes.
-const LIMBS: [(&str, Limb, usize); 8] = [
+const LIMBS: [(&str, Limb, usize); 11] = [
     ("foot", Limb::Foot, 3),
     ("ankle", Limb::Ankle, 3),
     ("knee", Limb::Knee, 1),
@@ -25,6 +25,9 @@ const LIMBS: [(&str, Limb, usize); 8] = [
     ("elbow", Limb::Elbow, 3),
     ("wrist", Limb::Wrist, 3),
     ("fingers", Limb::Fingers, 0),
+    ("aim", Limb::Aim, 3),
+    ("join", Limb::Join, 1),
+    ("draw", Limb::Draw, 1),
 ];
 
 pub(super) type Values = BTreeMap<Dial, Vec<f32>>;
