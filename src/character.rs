@@ -12,6 +12,7 @@ use tronie_puppet::{Overlay, Puppet};
 use tronie_raster::Picture;
 use tronie_report::{Check, Problem, Refusal, Result};
 
+use crate::scene::Scene;
 use crate::source::{BaseModel, Makings, Source};
 use crate::{Choice, code};
 
@@ -27,6 +28,8 @@ pub enum Kind {
     Puppet,
     /// One person's eye, built from measurements.
     Eye,
+    /// Other characters, placed together.
+    Scene,
 }
 
 /// A character, built once and then drawn any number of times, from any thread.
@@ -43,6 +46,7 @@ pub(crate) enum Built {
     Figure(Box<Figure>),
     Puppet(Box<Puppet>),
     Eye(Box<Eye>),
+    Scene(Box<Scene>),
 }
 
 fn build_figure(
@@ -90,6 +94,10 @@ impl Character {
                 Built::Figure(Box::new(build_figure(base, spec, &place, allowed_folders, &mut files)?))
             }
             Makings::Puppet(makings) => Built::Puppet(Box::new(makings.build(&place, &mut files)?)),
+            Makings::Scene(spec) => {
+                let scene = Scene::build(spec, allowed_folders, &mut files);
+                Built::Scene(Box::new(scene.map_err(|refusal| refusal.within(&place))?))
+            }
             Makings::Eye(spec) => Built::Eye(Box::new(Eye::of(spec).map_err(|refusal| refusal.within(&place))?)),
         };
         Ok(Self { name: source.name.clone(), place, files, built, overlays: Vec::new() })
@@ -154,6 +162,7 @@ impl Character {
             Built::Figure(_) => Kind::Figure,
             Built::Puppet(_) => Kind::Puppet,
             Built::Eye(_) => Kind::Eye,
+            Built::Scene(_) => Kind::Scene,
         }
     }
 
@@ -172,6 +181,7 @@ impl Character {
             Built::Figure(figure) => figure.expression(name_or_recipe),
             Built::Puppet(puppet) => puppet.expression(name_or_recipe),
             Built::Eye(eye) => eye.expression(name_or_recipe),
+            Built::Scene(scene) => scene.expression(name_or_recipe),
         };
         let mut expression = expression.map_err(|refusal| refusal.within(&self.place))?;
         expression.missing = expression.missing.into_iter().map(|problem| problem.within(&self.place)).collect();
@@ -195,6 +205,7 @@ impl Character {
             Built::Figure(figure) => figure.check(),
             Built::Puppet(puppet) => Ok(puppet.check()),
             Built::Eye(eye) => eye.check(),
+            Built::Scene(scene) => scene.check(),
         };
         let checks = checks.map_err(|refusal| refusal.within(&self.place))?;
         Ok(checks.into_iter().map(|check| check.within(&self.place)).collect())
@@ -204,7 +215,7 @@ impl Character {
     pub(crate) fn prepare(&self, shot: &Shot) -> Result<()> {
         match &self.built {
             Built::Figure(figure) => figure.prepare(shot).map_err(|refusal| refusal.within(&self.place)),
-            Built::Puppet(_) | Built::Eye(_) => Ok(()),
+            Built::Puppet(_) | Built::Eye(_) | Built::Scene(_) => Ok(()),
         }
     }
 }

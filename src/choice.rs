@@ -28,7 +28,7 @@ macro_rules! choices {
 }
 
 choices! {
-    Kind { Figure "figure" Puppet "puppet" Eye "eye" }
+    Kind { Figure "figure" Puppet "puppet" Eye "eye" Scene "scene" }
     Overlay { Bones "bones" Meshes "meshes" Weights "weights" Error "error" }
     SpineVersion { V42 "4.2" V43 "4.3" }
     Frame { Face "face" Bust "bust" Body "body" Canvas "canvas" }

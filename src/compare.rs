@@ -89,7 +89,7 @@ impl Character {
     fn bones(&self) -> (Vec<Bone>, &'static str) {
         match &self.built {
             Built::Figure(figure) => (figure_bones(figure), "mm"),
-            Built::Eye(_) => (Vec::new(), "mm"),
+            Built::Eye(_) | Built::Scene(_) => (Vec::new(), "mm"),
             Built::Puppet(puppet) => {
                 let bone = |row: tronie_puppet::BoneRow| Bone {
                     ends: [row.at, row.tip].map(|end| Vec2::from(end).extend(0.0)),

@@ -58,6 +58,7 @@ pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &
             Built::Puppet(puppet) => {
                 Ok(PuppetPlaying::at_rest(puppet, &character.overlays).draw(expression.controls, shot))
             }
+            Built::Scene(_) => character.perform(None, Travel::InPlace)?.draw(renderer, expression, shot),
             Built::Eye(eye) => Ok(eye.draw(expression, &crate::eye::take(shot)).0),
         }
     };

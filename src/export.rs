@@ -122,7 +122,7 @@ impl Export {
         match &character.built {
             Built::Figure(_) if format == ExportFormat::Psd => Self::write_layers(&character, &target),
             Built::Figure(_) => self.write_figure(&character, format, &target),
-            Built::Eye(_) => Err(character.is_not(crate::Kind::Figure)),
+            Built::Eye(_) | Built::Scene(_) => Err(character.is_not(crate::Kind::Figure)),
             Built::Puppet(_) if format == ExportFormat::Glb => self.write_puppet(&character, None, path),
             Built::Puppet(_) => {
                 let fix = format!("write to {}, or use --to spine", path.with_extension("glb").display());
@@ -132,8 +132,12 @@ impl Export {
     }
 
     fn write_puppet(&self, character: &Character, spine: Option<Spine>, path: &Path) -> Result<ExportReport> {
-        let (puppet, place) = (character.puppet()?, self.character.display());
-        let rig = puppet.rig_for_export().map_err(|refusal| refusal.within(&place))?;
+        let place = self.character.display();
+        let rig = match &character.built {
+            Built::Scene(scene) => scene.rig(),
+            _ => character.puppet()?.rig_for_export(),
+        };
+        let rig = rig.map_err(|refusal| refusal.within(&place))?;
         let (format, bytes, warnings) = match spine {
             Some(spine) => {
                 let written = spine.write(&rig, path, character.files())?;
@@ -141,12 +145,13 @@ impl Export {
                 (ExportFormat::Spine, sizes.sum(), Vec::new())
             }
             None => {
-                let (bytes, warnings) = rig.to_glb(character.name(), puppet.pixel_m())?;
+                let (bytes, warnings) = rig.to_glb(character.name(), character.puppet()?.pixel_m())?;
                 Draft::publish_all(vec![Target::new(path)?.draft(&bytes)?], character.files())?;
                 (ExportFormat::Glb, bytes.len(), warnings)
             }
         };
-        let (clips, expressions) = rig.animations.split_at(puppet.rig().animations.len());
+        let own = character.puppet().map_or(rig.animations.len(), |puppet| puppet.rig().animations.len());
+        let (clips, expressions) = rig.animations.split_at(own);
         let [clips, expressions] = [clips, expressions].map(|all| all.iter().map(|each| each.name.clone()).collect());
         Ok(ExportReport {
             output: path.display().to_string(),

@@ -104,6 +104,8 @@ pub enum Details {
     Puppet(Box<PuppetDetails>),
     /// An eye's.
     Eye(Box<crate::EyeDetails>),
+    /// A scene's.
+    Scene(crate::SceneDetails),
 }
 
 /// What `tronie inspect` prints of a figure alone.
@@ -241,6 +243,9 @@ impl Character {
                 puppet.expression_names(),
                 puppet.warnings(),
             ),
+            Built::Scene(scene) => {
+                (Details::Scene(scene.details()), Default::default(), Vec::new(), STOCK_EXPRESSIONS.to_vec(), &[][..])
+            }
             Built::Eye(eye) => (
                 Details::Eye(Box::new(crate::EyeDetails::of(eye))),
                 [("brows", true), ("lids", true), ("irises", true), ("mouth", false)].into(),

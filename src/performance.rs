@@ -14,6 +14,7 @@ use crate::Character;
 use crate::character::Built;
 use crate::eye::EyePlaying;
 use crate::puppet::PuppetPlaying;
+use crate::scene::ScenePlaying;
 
 /// A character with a clip. A moment is the same however it is reached, and going forward in time is cheap.
 ///
@@ -30,6 +31,7 @@ pub(crate) enum Playing<'a> {
     Figure(tronie_figure::Performance<'a>),
     Puppet(PuppetPlaying<'a>),
     Eye(EyePlaying<'a>),
+    Scene(ScenePlaying<'a>),
 }
 
 /// A clip as one character plays it.
@@ -65,6 +67,7 @@ impl Character {
             Built::Figure(figure) => figure.clip_names(),
             Built::Puppet(puppet) => puppet.clip_names(),
             Built::Eye(_) => tronie_eye::life::Clip::NAMES.into(),
+            Built::Scene(scene) => scene.clip_names(),
         }
     }
 
@@ -79,6 +82,7 @@ impl Character {
                 PuppetPlaying::at_rest(puppet, &self.overlays).with_clip(clip).map(Playing::Puppet)
             }
             Built::Eye(eye) => EyePlaying::new(eye, clip).map(Playing::Eye),
+            Built::Scene(scene) => ScenePlaying::new(scene, clip, travel).map(Playing::Scene),
         };
         Ok(Performance { character: self, playing: playing.map_err(|refusal| refusal.within(&self.place))? })
     }
@@ -96,6 +100,7 @@ impl<'a> Performance<'a> {
             Playing::Figure(playing) => playing.name(),
             Playing::Puppet(playing) => playing.name(),
             Playing::Eye(playing) => playing.name(),
+            Playing::Scene(playing) => &playing.name,
         }
     }
 
@@ -105,6 +110,7 @@ impl<'a> Performance<'a> {
             Playing::Figure(playing) => playing.clip().duration_s(),
             Playing::Puppet(playing) => playing.duration_s(),
             Playing::Eye(playing) => playing.duration_s(),
+            Playing::Scene(playing) => playing.duration_s(),
         }
     }
 
@@ -114,6 +120,7 @@ impl<'a> Performance<'a> {
             Playing::Figure(playing) => playing.clip().loops(),
             Playing::Puppet(playing) => playing.loops(),
             Playing::Eye(playing) => playing.duration_s() > 0.0,
+            Playing::Scene(playing) => playing.loops(),
         }
     }
 
@@ -125,7 +132,7 @@ impl<'a> Performance<'a> {
                 let travel = playing.clip().travel(self.duration_s());
                 [travel.x, travel.z]
             }
-            Playing::Puppet(_) | Playing::Eye(_) => [0.0; 2],
+            Playing::Puppet(_) | Playing::Eye(_) | Playing::Scene(_) => [0.0; 2],
         }
     }
 
@@ -139,6 +146,7 @@ impl<'a> Performance<'a> {
     pub fn files(&self) -> &[PathBuf] {
         match &self.playing {
             Playing::Figure(playing) => playing.files(),
+            Playing::Scene(playing) => &playing.files,
             Playing::Puppet(_) | Playing::Eye(_) => &[],
         }
     }
@@ -147,6 +155,9 @@ impl<'a> Performance<'a> {
     pub fn warnings(&self) -> &[Problem] {
         match &self.playing {
             Playing::Figure(playing) => playing.warnings(),
+            Playing::Scene(playing) => {
+                playing.members.iter().map(Self::warnings).find(|all| !all.is_empty()).unwrap_or(&[])
+            }
             Playing::Puppet(_) | Playing::Eye(_) => &[],
         }
     }
@@ -157,6 +168,7 @@ impl<'a> Performance<'a> {
             Playing::Figure(playing) => playing.mute_face(),
             Playing::Puppet(playing) => playing.face_muted = true,
             Playing::Eye(_) => {}
+            Playing::Scene(playing) => playing.members.iter_mut().for_each(Self::mute_face),
         }
     }
 
@@ -166,6 +178,7 @@ impl<'a> Performance<'a> {
             Playing::Figure(playing) => playing.look_at(target.map(Into::into)),
             Playing::Puppet(playing) => playing.looking_at = target.map(Into::into),
             Playing::Eye(playing) => playing.looking_at = target,
+            Playing::Scene(playing) => playing.members.iter_mut().for_each(|member| member.look_at(target)),
         }
     }
 
@@ -193,6 +206,7 @@ impl<'a> Performance<'a> {
             Playing::Figure(playing) => playing.pivot_px(shot),
             Playing::Puppet(playing) => playing.pivot_px(shot),
             Playing::Eye(playing) => playing.pivot_px(shot),
+            Playing::Scene(playing) => playing.pivot_px(shot),
         }
     }
 
@@ -201,7 +215,7 @@ impl<'a> Performance<'a> {
         let playing = match &mut self.playing {
             Playing::Figure(playing) => playing,
             Playing::Puppet(playing) => return playing.joints(time_s),
-            Playing::Eye(_) => return Vec::new(),
+            Playing::Eye(_) | Playing::Scene(_) => return Vec::new(),
         };
         let (pose, skeleton) = (playing.pose(time_s), &playing.figure().base().skeleton);
         let joints = skeleton.joints().iter().enumerate().map(|(joint, own)| JointPlace {
@@ -219,6 +233,7 @@ impl<'a> Performance<'a> {
     pub fn prepare(&mut self, shot: &Shot) -> Result<()> {
         let prepared = match &mut self.playing {
             Playing::Figure(playing) => playing.prepare(shot),
+            Playing::Scene(playing) => playing.members.iter_mut().try_for_each(|member| member.prepare(shot)),
             Playing::Puppet(_) | Playing::Eye(_) => Ok(()),
         };
         prepared.map_err(|refusal| refusal.within(&self.character.place))
@@ -235,6 +250,7 @@ impl<'a> Performance<'a> {
             Playing::Figure(playing) => playing.draw(renderer, expression, shot),
             Playing::Puppet(playing) => Ok(playing.draw(expression.controls, shot)),
             Playing::Eye(playing) => Ok(playing.draw(expression, shot)),
+            Playing::Scene(playing) => playing.draw(renderer, expression, shot),
         };
         picture.map_err(|refusal| refusal.within(&self.character.place))
     }

@@ -27,6 +27,7 @@ pub(crate) enum BaseModel {
 pub(crate) enum Makings {
     Figure(BaseModel, Box<FigureSpec>),
     Puppet(Box<PuppetMakings>),
+    Scene(Box<crate::scene::SceneSpec>),
     Eye(Box<tronie_eye::EyeSpec>),
 }
 
@@ -128,7 +129,7 @@ impl Source {
         let mut files = self.layers.clone();
         match &self.makings {
             Makings::Figure(BaseModel::File(path), _) => files.push(path.clone()),
-            Makings::Figure(..) | Makings::Eye(_) => {}
+            Makings::Figure(..) | Makings::Eye(_) | Makings::Scene(_) => {}
             Makings::Puppet(puppet) => files.extend(puppet.files()),
         }
         files

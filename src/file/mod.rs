@@ -8,6 +8,7 @@ mod hair;
 mod layer;
 mod outfit;
 mod puppet;
+mod scene;
 mod schema;
 mod starter;
 
@@ -39,6 +40,7 @@ fn reading(kind: Kind) -> (Form, Interpreter) {
         Kind::Figure => (Form::of::<FigureFile>(), figure::makings),
         Kind::Puppet => (Form::of::<PuppetFile>(), puppet::makings),
         Kind::Eye => (Form::of::<eye::EyeFile>(), eye::makings),
+        Kind::Scene => (Form::of::<scene::SceneFile>(), scene::makings),
     }
 }
 

@@ -36,6 +36,7 @@ pub fn new_character(kind: Kind, name: impl AsRef<Path>) -> Result<PathBuf> {
             let name = toml::Value::from(&*layers.file_name().unwrap_or_default().to_string_lossy());
             include_str!("puppet.toml").replace("{layers}", &name.to_string())
         }
+        Kind::Scene => include_str!("scene.toml").to_owned(),
         Kind::Eye => include_str!("eye.toml").to_owned(),
     };
     Target::new(&path)?.draft(text.as_bytes())?.publish_new()?;

@@ -28,7 +28,9 @@ mod rig;
 mod shot;
 mod spec;
 
-pub use clips::{ClipEntry, ClipSpec, Framing, Hands, MAX_CLIP_S, Performance, draw_performances};
+pub use clips::{
+    Actor, ClipEntry, ClipSpec, Framing, Hands, MAX_CLIP_S, Performance, Sight, draw_performances, draw_tableau,
+};
 pub use export::{ExportOptions, Exported, ModelFormat};
 pub use figure::Figure;
 pub use layered::Layered;

@@ -244,6 +244,17 @@ impl<'a> Stage<'a> {
         Self { roles, shot, camera, to_views, depths_m: (distance_m - depth_m, distance_m + depth_m) }
     }
 
+    /// Roles that the caller has placed before a camera.
+    pub fn placed(
+        roles: &'a [Role<'a>],
+        shot: &'a Shot,
+        camera: Camera,
+        to_views: Vec<Affine3A>,
+        depths_m: (f32, f32),
+    ) -> Self {
+        Self { roles, shot, camera, to_views, depths_m }
+    }
+
     /// Where a point in one role's figure space is in the picture, in pixels from its top left corner.
     pub fn project(&self, role: usize, point: Vec3) -> Vec2 {
         let (Camera { width, height, pixel_m, focus_m, .. }, seen) =

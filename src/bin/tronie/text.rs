@@ -60,7 +60,10 @@ pub fn catalogue(catalogue: &Catalogue) -> String {
     let stock = table(catalogue.stock.iter().map(|stock| [stock.name.to_owned(), stock.kind.name().to_owned()]));
     let (pieces, designs) = (list("pieces and outfits", &catalogue.pieces), list("designs", &catalogue.designs));
     let gear = list("gear", &catalogue.gear);
-    format!("stock characters\n{stock}\n\n{pieces}\n\n{gear}\n\n{designs}\n\n{}", list("expressions", &catalogue.expressions))
+    format!(
+        "stock characters\n{stock}\n\n{pieces}\n\n{gear}\n\n{designs}\n\n{}",
+        list("expressions", &catalogue.expressions)
+    )
 }
 
 fn measurements(of: tronie::Measurements) -> String {
@@ -106,6 +109,10 @@ pub fn inspection(inspection: &Inspection) -> String {
     let name = &inspection.name;
     let [mut parts, after] = match &inspection.details {
         Details::Figure(details) => figure(name, details),
+        Details::Scene(details) => {
+            let names: Vec<_> = details.cast.iter().map(|member| member.name.as_str()).collect();
+            [vec![format!("{name}: a scene of {}", names.join(", "))], Vec::new()]
+        }
         Details::Eye(details) => [crate::eye::inspection(name, details), Vec::new()],
         Details::Puppet(details) => {
             let heading = format!("{name}: puppet, {}", crate::rig::summary(details));

@@ -13,6 +13,7 @@ use tronie_report::{Check, Problem, Result};
 
 use super::{failures_or_worst, measure_each};
 use crate::gear::Thing;
+use crate::head::Bounds;
 use crate::{Figure, code};
 
 const FRAMES_A_SECOND: f32 = 30.0;
@@ -78,19 +79,36 @@ fn depth_m(body: &RTree<Boxed>, point: Vec3, reach_m: f32) -> f32 {
     least.filter(|(_, is_behind)| *is_behind && pairs.len() >= 2).map_or(0.0, |(distance_m, _)| *distance_m)
 }
 
+/// The box round each joint's share of some triangles. A point that is in none is outside the body.
+fn boxes(figure: &Figure, posed: &[Vec3], solid: &[[u32; 3]]) -> Vec<Bounds> {
+    let mut boxes = vec![Bounds { least: Vec3::MAX, most: Vec3::MIN }; figure.base.skeleton.joints().len()];
+    for corners in solid {
+        let [a, b, c] = corners.map(|vertex| posed[vertex as usize]);
+        let Bounds { least, most } = &mut boxes[figure.base.vertices.holder(corners[0] as usize)];
+        (*least, *most) = (least.min(a).min(b).min(c), most.max(a).max(b).max(c));
+    }
+    boxes.retain(|bounds| bounds.least.x <= bounds.most.x);
+    boxes
+}
+
 fn deepest_m(posed: &[Vec3], solid: &[[u32; 3]], points: &[Vec3], reach_m: f32) -> f32 {
+    let Some(around) = Bounds::of(points.iter().copied()) else { return 0.0 };
+    // A line along one axis meets only what is level with its point along the other two.
     let boxed = |corners: &[u32; 3]| {
         let [a, b, c] = corners.map(|vertex| posed[vertex as usize]);
-        Boxed::new(Rectangle::from_corners(a.min(b).min(c).into(), a.max(b).max(c).into()), [a, b, c])
+        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
+        let level = (least.cmple(around.most) & most.cmpge(around.least)).bitmask().count_ones();
+        (level >= 2).then(|| Boxed::new(Rectangle::from_corners(least.into(), most.into()), [a, b, c]))
     };
-    let body = RTree::bulk_load(solid.iter().map(boxed).collect());
+    let body = RTree::bulk_load(solid.iter().filter_map(boxed).collect());
     points.iter().map(|point| depth_m(&body, *point, reach_m)).fold(0.0, f32::max)
 }
 
 /// How far the nearest of a thing's edges is outside the rod that a fist is closed on.
 fn gap_m(figure: &Figure, pose: &Pose, grasp: &Grasp, joint: usize, edges: &[[Vec3; 2]]) -> f32 {
     let hand = figure.base.skeleton.bone(Bone::LeftHand.on(grasp.side)).expect("a bearer has hands");
-    let fist = Vec3::from((pose.skin_matrices()[joint].inverse() * pose.skin_matrices()[hand] * grasp.frame).translation);
+    let fist =
+        Vec3::from((pose.skin_matrices()[joint].inverse() * pose.skin_matrices()[hand] * grasp.frame).translation);
     let distance = |[from, to]: &[Vec3; 2]| {
         let share = (fist - from).dot(to - from) / from.distance_squared(*to).max(1e-12);
         fist.distance(from.lerp(*to, share.clamp(0.0, 1.0)))
@@ -114,11 +132,14 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
             let time_s = frame as f32 / FRAMES_A_SECOND;
             let pose = clip.pose(time_s);
             let posed: Vec<_> = (0..figure.base.vertices.positions.len()).map(|at| figure.posed(&pose, at)).collect();
+            let boxes = boxes(figure, &posed, &solid);
+            let is_near = |point: &Vec3| boxes.iter().any(|near| point.clamp(near.least, near.most) == *point);
             for (index, thing) in things.iter().enumerate() {
                 let grasps: Vec<_> = clip.grasps(time_s).filter(|(joint, _)| *joint == thing.joint).collect();
                 let gaps = grasps.iter().map(|(joint, grasp)| gap_m(figure, &pose, grasp, *joint, &edges[index]));
                 let skin = pose.skin_matrices()[thing.joint];
-                let points: Vec<_> = points[index].iter().map(|point| skin.transform_point3(*point)).collect();
+                let points: Vec<_> =
+                    points[index].iter().map(|point| skin.transform_point3(*point)).filter(is_near).collect();
                 let found = [deepest_m(&posed, &solid, &points, REACH_MM * mm), gaps.fold(0.0, f32::max)];
                 for (worst, found_m) in worst[index].iter_mut().zip(found) {
                     *worst = if found_m / mm > worst.0 { (found_m / mm, frame) } else { *worst };

@@ -4,6 +4,7 @@ mod framing;
 mod library;
 mod performance;
 mod spec;
+mod tableau;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
 pub use framing::Framing;
 pub use performance::{Performance, draw_performances};
 pub use spec::{ClipEntry, ClipSpec, Hands};
+pub use tableau::{Actor, Sight, draw_tableau};
 
 use self::library::{Library, not_humanoid};
 use crate::base::Base;
@@ -99,7 +101,9 @@ impl Repertoire {
 
     /// Whether the character file says anything of how the clip of this name is played.
     pub fn changes(&self, name: &str) -> bool {
-        !self.armed.is_empty() || self.hands != Hands::default() || place_of(name, self.entries.keys().map(String::as_str)).is_some()
+        !self.armed.is_empty()
+            || self.hands != Hands::default()
+            || place_of(name, self.entries.keys().map(String::as_str)).is_some()
     }
 
     /// Whether the character file has an entry for a clip.

@@ -84,7 +84,7 @@ impl<'a> Performance<'a> {
     }
 
     /// The ground under the figure at rest.
-    fn ground(&self) -> Vec3 {
+    pub(super) fn ground(&self) -> Vec3 {
         let (rigging, bounds) = (self.clip().rigging(), &self.figure.bounds);
         let middle = rigging.skeleton.bone_position(Bone::Hips).unwrap_or(bounds.centre());
         middle.with_y(rigging.body.as_ref().map_or(bounds.least.y, |body| body.floor_y))
@@ -100,7 +100,7 @@ impl<'a> Performance<'a> {
         self.pose_seen(&Shot { time_s, ..Shot::default() })
     }
 
-    fn pose_seen(&mut self, shot: &Shot) -> Pose {
+    pub(super) fn pose_seen(&mut self, shot: &Shot) -> Pose {
         let mut pose = self.player.pose(shot.time_s);
         let rigging = self.fitted.clip.rigging();
         if !self.fitted.face {
@@ -138,7 +138,7 @@ impl<'a> Performance<'a> {
         sum
     }
 
-    fn role<'b>(&'b self, expression: &'b Expression, pose: &'b Pose) -> Role<'b> {
+    pub(super) fn role<'b>(&'b self, expression: &'b Expression, pose: &'b Pose) -> Role<'b> {
         let posed = || Posed { pose, framing: self, axis: self.ground() + self.middle() };
         Role { figure: self.figure, expression, posed: (!self.is_plain).then(posed) }
     }

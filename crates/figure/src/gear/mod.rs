@@ -160,7 +160,11 @@ impl Gear {
         let drawn = self.drawn(clip);
         for thing in &drawn {
             if let Some(moves) = thing.item.moves(stock, thing.side()) {
-                script.lay_over(moves, thing.side() != thing.item.hand, (drawn.len() > 1).then(|| thing.side().other()));
+                script.lay_over(
+                    moves,
+                    thing.side() != thing.item.hand,
+                    (drawn.len() > 1).then(|| thing.side().other()),
+                );
             }
         }
     }
@@ -203,4 +207,3 @@ impl Gear {
         joints.map(|&joint| (joint, Quat::from_mat3a(&pose.movement(joint).turn).normalize())).collect()
     }
 }
-

@@ -119,7 +119,13 @@ impl Script {
             };
             (dial.clone(), (0..keys[0].1.len()).map(curve).collect())
         });
-        Ok(Self { duration_s, loops: draft.loops, speed: draft.speed, curves: curves.collect(), from_chest: [false; 2] })
+        Ok(Self {
+            duration_s,
+            loops: draft.loops,
+            speed: draft.speed,
+            curves: curves.collect(),
+            from_chest: [false; 2],
+        })
     }
 }
 
