@@ -56,7 +56,7 @@ impl Smith {
             mesh.transform(place);
             let holds = vec![rigid(joint); mesh.positions.len()];
             let garment = Garment { piece: name.to_owned(), class, mesh, holds, covers_hair: false };
-            // The material is not yet named for the thing, so that none is shared with another texture.
+            // Each thing has a texture of its own, so its materials are named for it.
             let surface = dress::add(base, &garment, &map, first_material);
             let surface = &mut base.surfaces[surface];
             surface.evidence = vec![EVIDENCE.to_owned()];

@@ -1,0 +1,33 @@
+#!/bin/sh
+# Draws the pictures of docs/gear.md and docs/scenes.md. Usage: gear.sh PATH/TO/tronie
+set -eu
+tronie=$(realpath "$1")
+pictures=$(dirname "$(realpath "$0")")
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+cd "$work"
+
+# Lays a drawing on paper.
+mount() { convert "$1" -trim -background '#e4dfd3' -alpha remove -bordercolor '#e4dfd3' -border 24 -quality 86 "$pictures/$2"; }
+# Prints one member of a scene, with any more keys.
+member() { printf '[[cast]]\ncharacter = "%s"\n%b\n' "$1" "${2:-}"; }
+
+{
+  echo 'kind = "scene"'
+  for name in recruit soldier knight archer mage cleric thief berserker orc; do member "$name" 'facing = -8'; done
+} > gear.toml
+"$tronie" draw gear.toml --size 2200x620 -o gear.png
+mount gear.png gear.jpg
+
+"$tronie" new scene duel
+"$tronie" draw duel.toml --time 0.56 --size 1200x760 -o duel.png
+mount duel.png duel.jpg
+
+{
+  printf 'kind = "scene"\ncolumns = 5\n'
+  for worn in true false; do
+    for name in recruit knight mage thief berserker; do member "$name" "facing = -20\nheadgear = $worn"; done
+  done
+} > helmets.toml
+"$tronie" draw helmets.toml --frame bust --size 1100x520 -o helmets.png
+mount helmets.png helmets.jpg
