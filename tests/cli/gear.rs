@@ -45,15 +45,17 @@ fn fingers_close_on_the_radius_of_the_grip() {
 }
 
 #[test]
-fn a_clip_can_sheathe_a_sword_or_give_it_a_second_hand() {
+fn a_clip_can_sheathe_an_axe_or_give_it_a_second_hand() {
     let desk = Desk::new();
     arm(&desk, "right = 'greataxe'\nclips.idle.right.two_handed = false\nclips.run.right.sheathed = true");
-    let apart = |clip: &str, from| {
-        let [axe, other] = places(&desk, &format!("--clip {clip}"), ["greataxe_r", from]);
-        axe.distance(other)
-    };
-    assert!(apart("walk", "leftMiddleProximal") < 0.36 && apart("idle", "leftMiddleProximal") > 0.4);
-    assert!(apart("walk", "rightMiddleProximal") < 0.05 && apart("run", "rightMiddleProximal") > 0.12);
+    let [both, one, sheathed] = ["walk", "idle", "run"].map(|clip| {
+        let [axe, left, right] =
+            places(&desk, &format!("--clip {clip}"), ["greataxe_r", "leftMiddleProximal", "rightMiddleProximal"]);
+        (left - axe, right.distance(axe))
+    });
+    // The haft rises across the body, so a hand on it is above the first, and one that hangs is below.
+    assert!(both.0.y > 0.05 && both.0.length() < 0.33 && one.0.y < 0.0, "{both:?} {one:?}");
+    assert!(both.1 < 0.05 && sheathed.1 > 0.2, "{both:?} {sheathed:?}");
 }
 
 #[test]

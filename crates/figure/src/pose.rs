@@ -8,7 +8,7 @@ use tronie_look::{Class, Look, Part, Vertex};
 
 use crate::base::Base;
 use crate::looks::View;
-use crate::{Expression, Figure, marks, presets, proxy};
+use crate::{Expression, Figure, Frame, marks, presets, proxy};
 
 const UNMOVED: [Vec3; 2] = [Vec3::ZERO; 2];
 
@@ -72,10 +72,13 @@ impl Figure {
             .avatar
             .as_ref()
             .map(|avatar| presets::bind_materials(avatar, &expression.presets, &self.base.materials));
+        // A raised weapon must not hide the face in a face tile.
+        let count = if view.shot.frame == Frame::Face { self.gear.first_surface() } else { usize::MAX };
         let shown = self
             .base
             .surfaces
             .iter()
+            .take(count)
             .enumerate()
             .filter(|(_, surface)| !surface.hidden && surface.class != Class::Hull);
         let mut parts = Vec::new();
