@@ -63,7 +63,7 @@ fn a_copy_of_a_stock_file_draws_as_the_stock_one() {
 fn covered_skin_and_hair_are_dropped_and_clothes_only_if_asked() {
     let desk = Desk::new();
     let counts = |table: &str| {
-        dress(&desk, table);
+        dress(&desk, &format!("triangles = 100000\n{table}"));
         let inspection = desk.json("inspect a.toml");
         ["Body", "Cloth", "Hair", "kettle_helm"].map(|name| triangles_of(&inspection, name))
     };

@@ -61,6 +61,7 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
         (vertices.positions[vertex], vertices.joints[vertex], vertices.weights[vertex]) =
             (position, hold.joints, hold.weights);
     }
+    let first_joint = base.skeleton.joints().len();
     springs::add(base, &sway);
     let map = map("Outfit", picture);
     let (first_material, first_garment) = (base.materials.len(), base.surfaces.len());
@@ -70,7 +71,8 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
         covers_hair: garments.iter().any(|garment| garment.covers_hair),
     };
     let pieces = garments.chunk_by(|a, b| a.piece == b.piece).map(piece).collect();
-    thin::apply(base, first_garment, head.scale);
+    let most = spec.outfit.triangles.unwrap_or(thin::TRIANGLES) as usize;
+    thin::apply(base, most, first_garment, first_joint, head.scale);
     base.regroup();
     Ok(Dress { outfit, pieces })
 }

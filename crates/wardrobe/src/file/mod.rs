@@ -44,6 +44,8 @@ pub struct OutfitSpec {
     pub colors: BTreeMap<String, String>,
     /// What becomes of the model's own clothes. They are kept unless this or an outfit says otherwise.
     pub own_clothes: Option<OwnClothes>,
+    /// A dressed figure with more triangles than this is simplified toward it. The default is 30000.
+    pub triangles: Option<u32>,
 }
 
 /// What becomes of a model's own clothes.

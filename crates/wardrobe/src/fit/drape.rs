@@ -7,6 +7,7 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 
 use glam::{FloatExt, Vec2, Vec3, vec2};
+use rayon::prelude::*;
 
 use super::chart::Chart;
 
@@ -52,7 +53,8 @@ impl Envelope {
     }
 
     pub fn add(&mut self, chart: &Chart, grid: Grid, points: &[Vec3]) {
-        for (at, radius_m) in points.iter().map(|point| chart.locate(*point)) {
+        let located: Vec<_> = points.par_iter().with_min_len(2048).map(|point| chart.locate(*point)).collect();
+        for (at, radius_m) in located {
             let row = grid.row(at.y).round();
             if let Some(ring) = self.0.get_mut(row as usize).filter(|_| row >= 0.0) {
                 let cell = &mut ring[((at.x / TAU).rem_euclid(1.0) * AROUND as f32) as usize % AROUND];

@@ -172,7 +172,7 @@ impl<'a> Form<'a> {
             // A bodice stays on the trunk when the arms lift and the head turns.
             let strays = |joint: u32| match Limb::of_bone(measured.bones[joint as usize]).place {
                 Place::Arms => limb == Limb::TRUNK && !with_arms,
-                Place::Head => limb == Limb::TRUNK || limb == Limb::NECK,
+                Place::Head => limb == Limb::TRUNK,
                 _ => false,
             };
             let hold = measured.holds[vertex];

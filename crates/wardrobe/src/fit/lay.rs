@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, vec2};
+use rayon::prelude::*;
 
 use super::body::Limb;
 use super::chart::Chart;
@@ -93,7 +94,7 @@ pub(super) fn wrap(form: &mut Form, part: &Part, limb: Limb, gauge: Gauge) -> Ve
         patches.extend(
             part.lining
                 .iter()
-                .map(|color| Patch::plain(sheet.mesh.reversed(thickness_m.max(3.0 * mm)), (part.class.class(), color))),
+                .map(|color| Patch::plain(sheet.mesh.reversed(thickness_m.max(5.0 * mm)), (part.class.class(), color))),
         );
         let place = |point: Vec2| vec2(point.x.to_radians(), chart.distance(point.y + lame as f32 * step));
         let canvas = Canvas { sheet: &sheet, surface: &surface, place: &place, creases: relief.creases(), mm };
@@ -103,7 +104,7 @@ pub(super) fn wrap(form: &mut Form, part: &Part, limb: Limb, gauge: Gauge) -> Ve
     let copies = |mirror: &f32| {
         outlines.iter().enumerate().map(|(lame, outline)| (facing * mirror, lame, outline.clone())).collect::<Vec<_>>()
     };
-    mirrors(part).iter().flat_map(copies).filter_map(lay).collect()
+    mirrors(part).iter().flat_map(copies).collect::<Vec<_>>().into_par_iter().filter_map(lay).collect()
 }
 
 /// The sides of a limb on which a part is copied.

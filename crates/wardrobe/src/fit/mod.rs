@@ -13,6 +13,7 @@ mod relief;
 mod sway;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use tronie_look::Class;
 use tronie_motion::Side;
 use tronie_raster::Picture;
@@ -240,7 +241,7 @@ impl<'a> Fitting<'a> {
             (_, Place::Head) if is_skin => None,
             _ if other == limb => Some(margin_m),
             // A stride takes most of a leg out from under any hem.
-            (Place::Trunk, Place::Legs) if point.y > chart.distance(1.8) => Some(margin_m.max(130.0 * mm)),
+            (Place::Trunk, Place::Legs) if point.y > chart.distance(1.75) => Some(margin_m.max(80.0 * mm)),
             (Place::Legs, Place::Trunk) if is_skin && (point.x - middle_x) * limb.side.sign() > -mm => Some(margin_m),
             (Place::Legs, Place::Feet) | (Place::Feet, Place::Legs) if is_skin && other.side == limb.side => {
                 Some(margin_m)
@@ -249,13 +250,15 @@ impl<'a> Fitting<'a> {
         };
         let hides =
             |other, point, is_skin| margin_for(other, point, is_skin).is_some_and(|margin_m| is_under(point, margin_m));
-        for (vertex, other) in &self.skin {
-            self.covered[*vertex] = self.covered[*vertex] || hides(*other, form.measured.positions[*vertex], true);
-        }
-        for worn in &mut self.worn[..earlier] {
+        let is_newly_hidden = |(vertex, other): &&(usize, Limb)| {
+            !self.covered[*vertex] && hides(*other, form.measured.positions[*vertex], true)
+        };
+        let hidden: Vec<_> = self.skin.par_iter().with_min_len(1024).filter(is_newly_hidden).collect();
+        hidden.into_iter().for_each(|(vertex, _)| self.covered[*vertex] = true);
+        self.worn[..earlier].par_iter_mut().for_each(|worn| {
             for (covered, point) in worn.covered.iter_mut().zip(&worn.patch.mesh.positions) {
                 *covered = *covered || hides(worn.limb, *point, false);
             }
-        }
+        });
     }
 }

@@ -89,7 +89,13 @@ impl Rig {
             place.clamp(0.0, self.chains as f32 - 1.0)
         };
         let link = ((self.top_y - point.y) / self.link_m - 0.5).clamp(0.0, self.links as f32 - 1.0);
-        let free = ease(point.y, self.fade_y[0], self.fade_y[1]);
+        // A skirt lies on the seat, and hangs only from under it.
+        let seat_m = if self.is_ring {
+            (self.fade_y[0] - self.fade_y[1]) * 0.8 * ease(self.angle(point).abs(), 1.4, 2.4)
+        } else {
+            0.0
+        };
+        let free = ease(point.y + seat_m, self.fade_y[0], self.fade_y[1]);
         let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(next, down)| {
             // Each chain ends in a tip, which holds nothing.
             let joints_above = |link: usize| link + usize::from(self.knee.is_some_and(|knee| link >= knee));
@@ -155,6 +161,8 @@ impl Sway {
             let side = if angle.sin() > 0.0 { Side::Left } else { Side::Right };
             let (name, bone, stiffness, gravity) =
                 if is_ring { ("skirt", Bone::LeftUpperLeg, 3.0, 0.12) } else { ("cape", Bone::UpperChest, 0.7, 0.7) };
+            // The back of a short skirt does not follow a thigh that lifts, or it would cut into the other.
+            let bone = if is_ring && knee.is_none() && angle.cos() < -0.7 { Bone::Hips } else { bone };
             let lower = knee.map(|knee| ("skirt_hem", Bone::LeftLowerLeg, knee..=links));
             for (name, bone, links) in std::iter::once((name, bone, 0..=knee.unwrap_or(links))).chain(lower) {
                 let (name, parent, points) =
