@@ -38,6 +38,7 @@ pub(crate) struct Repertoire {
     hands: Hands,
     /// The turns of the arms that carry gear in the stance.
     armed: Vec<(usize, Quat)>,
+    has_gear: bool,
     rigging: OnceLock<Result<Arc<Rigging>>>,
     /// The vertices that can be outermost in any pose.
     outline: OnceLock<Vec<usize>>,
@@ -96,12 +97,18 @@ fn unknown<'a>(typed: &str, names: impl Iterator<Item = &'a str> + Clone, otherw
 impl Repertoire {
     pub fn new(spec: &FigureSpec, gear: &Gear) -> Self {
         let entries = spec.clips.iter().map(|(name, entry)| (name.clone(), entry.spec())).collect();
-        Self { entries, hands: spec.hands, armed: gear.stance.clone(), ..Self::default() }
+        Self {
+            entries,
+            hands: spec.hands,
+            armed: gear.stance.clone(),
+            has_gear: !gear.things.is_empty(),
+            ..Self::default()
+        }
     }
 
     /// Whether the character file says anything of how the clip of this name is played.
     pub fn changes(&self, name: &str) -> bool {
-        !self.armed.is_empty()
+        self.has_gear
             || self.hands != Hands::default()
             || place_of(name, self.entries.keys().map(String::as_str)).is_some()
     }

@@ -195,15 +195,16 @@ impl Gear {
         self.spec.clips.keys().map(String::as_str)
     }
 
-    /// Only the arms leave the plain stance, so that the face is where it would be with empty hands.
+    /// Only arms that hold something leave the plain stance, so the rest is where it would be with empty hands.
     fn stand(&self, rigging: Arc<Rigging>, hands: Hands) -> Vec<(usize, Quat)> {
         let mut script = Script::parse("key 0 stand").expect("a stock pose can be read");
         self.adapt(&mut script, None, None);
         let fitting = Fitting { hands: [hands.left, hands.right], ..Fitting::default() };
         let clip = Clip::new(rigging, Source::Script(Arc::new(script)), 0.0, &fitting).carrying(self.carried(None));
         let (pose, skeleton) = (clip.pose(0.0), &clip.rigging().skeleton);
-        let root = |side| [Bone::LeftShoulder, Bone::LeftUpperArm].into_iter().find_map(|b| skeleton.bone(b.on(side)));
-        let joints = Side::BOTH.into_iter().filter_map(root).flat_map(|root| skeleton.subtree(root));
+        let root =
+            |side: Side| [Bone::LeftShoulder, Bone::LeftUpperArm].into_iter().find_map(|b| skeleton.bone(b.on(side)));
+        let joints = clip.grasps(0.0).filter_map(|(_, grasp)| root(grasp.side)).flat_map(|root| skeleton.subtree(root));
         joints.map(|&joint| (joint, Quat::from_mat3a(&pose.movement(joint).turn).normalize())).collect()
     }
 }
