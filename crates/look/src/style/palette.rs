@@ -100,7 +100,10 @@ impl EyeColor {
     /// The three colours for any usual one.
     pub fn like(usual: Vec3) -> Self {
         let hue = usual / usual.max_element().max(1e-4);
-        Self([usual * hue * 0.08 + Vec3::new(0.004, 0.002, 0.008), usual, usual.lerp(hue.lerp(Vec3::ONE, 0.3), 0.6)])
+        let bright = usual.lerp(hue.lerp(Vec3::ONE, 0.3), 0.6);
+        // The light in a dark iris is dim too, or it would stop looking dark.
+        let dimming = ((usual.max_element() * 3.0 + 0.03) / bright.max_element()).min(1.0);
+        Self([usual * hue * 0.08 + Vec3::new(0.004, 0.002, 0.008), usual, bright * dimming])
     }
 }
 
@@ -147,6 +150,12 @@ named_or_hex!(EyeColor, linear, Self::like);
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_dark_iris_has_no_pale_part() {
+        let [_, usual, bright] = EyeColor::like(Color::hex(0x40281c).0).0;
+        assert!(bright.x > usual.x * 2.0 && bright.max_element() < 0.25, "{bright}");
+    }
 
     #[test]
     fn every_skin_tone_darkens_and_gains_saturation_in_shade() {
