@@ -5,8 +5,6 @@ mod compare;
 mod dataset;
 mod export;
 mod eye;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod memory;
 mod play;
 mod print;
 mod rig;
@@ -26,6 +24,10 @@ use tronie_report::{nearest, plain_name};
 
 use crate::args::{Cli, Studio, Verb};
 use crate::print::Printer;
+
+/// It keeps its heap in huge pages. Faulting memory in 4 KiB at a time is otherwise a tenth of a sheet's time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     match Cli::try_parse() {
@@ -70,8 +72,6 @@ fn usage_problem(error: &clap::Error) -> Problem {
 }
 
 fn start_threads(count: Option<u16>) -> Result<()> {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    memory::share_heaps();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
     pool.build_global().map_err(|cause| {
         Problem::new(code::USAGE, "--threads", cause, "no more threads than the system allows", "ask for fewer").into()
