@@ -70,6 +70,9 @@ pub(super) fn check_feet(figure: &Figure) -> Result<Vec<Check>> {
 
 pub(super) fn check_seams(figure: &Figure) -> Result<Vec<Check>> {
     let (base, pairs) = (&figure.base, seams(&figure.base));
+    if base.surfaces_of(|class| matches!(class, Class::Face | Class::Body)).next().is_none() {
+        return super::skip(code::SEAMS_SHUT, "no skin was found");
+    }
     let widest_m =
         |place: &dyn Fn(usize) -> Vec3| pairs.iter().map(|[a, b]| place(*a).distance(place(*b))).fold(0.0, f32::max);
     let mut gaps = vec![("reshaping", figure.shaping.gap_m, "bring [body] and [face] nearer to the base")];

@@ -23,7 +23,7 @@ pub fn springs(chains: Vec<Vec<u16>>, skeleton: &Skeleton, build: &Build, [body_
             hit_radius: HIT_RADIUS_M,
             stiffness: mix(1.1, 0.55, fraction(place, bones.len())),
             gravity_power: 0.04,
-            drag: 0.42,
+            drag: 0.6,
             ..SpringJoint::default()
         };
         let joints = bones.iter().enumerate().map(joint).collect();
