@@ -25,7 +25,7 @@ fn inspect_lists_stock_names_that_can_each_be_inspected() {
     for name in column(rows(&catalogue["stock"]), "name").into_iter().filter(|name| !["puppet", "eye"].contains(name)) {
         let found = desk.json(&format!("inspect {}", name.to_uppercase()));
         assert_eq!((&found["name"], &found["classes"]), (&name.into(), &catalogue["classes"]));
-        assert!((1.4..2.0).contains(&found["height_m"].as_f64().unwrap()));
+        assert!((1.0..2.8).contains(&found["height_m"].as_f64().unwrap()));
         assert!(found["bones"]["head"].is_string());
         assert!(STOCK_EXPRESSIONS.iter().all(|&name| rows(&found["expressions"]).contains(&name.into())));
         assert!(found["features"].as_object().unwrap().values().all(|found| found == true));

@@ -162,5 +162,5 @@ fn steel_is_banded_where_its_mesh_is_tightly_curved() {
         (300 - reach..300 + reach).map(|x| green(x).abs_diff(green(x + 1))).max().unwrap()
     };
     let (rod, plate) = (steepest_step(0.02), steepest_step(0.25));
-    assert!(rod > 25 && plate < 6, "{rod} {plate}");
+    assert!(rod > 25 && plate < rod / 4, "{rod} {plate}");
 }

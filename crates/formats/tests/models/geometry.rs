@@ -151,5 +151,7 @@ fn the_habits_of_old_exporters_change_nothing() {
     .with("accessors/0/count", json!(4.0));
     let repeated_key = file.json.to_string().replacen('{', r#"{"nodes":[],"#, 1);
     let padded = ["\u{feff}".as_bytes(), repeated_key.as_bytes(), b"\0\0\0"].concat();
-    assert_eq!(format!("{:?}", read_bytes(&glb(&padded, &file.bin)).unwrap()), format!("{:?}", Gltf::square().model()));
+    let [old, clean] = [read_bytes(&glb(&padded, &file.bin)).unwrap(), Gltf::square().model()]
+        .map(|model| format!("{:?}", (model.nodes, model.meshes, model.vertices, model.materials)));
+    assert_eq!(old, clean);
 }

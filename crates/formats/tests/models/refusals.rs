@@ -168,5 +168,5 @@ fn a_scene_without_triangles_is_empty() {
 fn one_run_lists_the_problems_of_every_part() {
     let mut file = Gltf::rigged().with("nodes/3/children", json!([1])).with("textures/0/source", json!(9));
     file.attribute("NORMAL", &[[f32::NAN; 3]; 4], F32, "VEC3");
-    assert_eq!(file.codes(), [code::MODEL_CYCLE, code::MODEL_NOT_FINITE, code::MODEL_INDEX]);
+    assert_eq!(file.codes(), [code::MODEL_INDEX, code::MODEL_CYCLE, code::MODEL_NOT_FINITE]);
 }

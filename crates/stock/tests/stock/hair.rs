@@ -22,7 +22,7 @@ fn styled(name: &'static str, style: HairStyle) -> Figure {
 pub fn every_cut() -> impl Iterator<Item = (Hair, Figure)> {
     let cuts = STYLES.into_iter().flat_map(|style| BANGS.map(|bangs| (Some(style), Some(bangs))));
     let cuts = cuts.zip(BEARDS.into_iter().cycle());
-    let cuts = cuts.map(|((style, bangs), beard)| Hair { style, bangs, beard, ..Hair::default() });
+    let cuts = cuts.map(|((style, bangs), beard)| Hair { style, bangs, beard });
     cuts.flat_map(|hair| NAMES.iter().map(move |name| (hair, with(name, hair))))
 }
 
