@@ -33,7 +33,7 @@ fn inspect_lists_stock_names_that_can_each_be_inspected() {
         let blink = json!({ "name": "blink", "range": [0.0, 1.0], "about": about, "available": true });
         assert!(rows(&found["controls"]).contains(&blink) && desk.text(&format!("inspect {name}")).contains(about));
         let surfaces = rows(&found["surfaces"]);
-        assert!(["face", "hair", "iris"].iter().all(|class| column(surfaces, "class").contains(class)));
+        assert!(["face", "iris", "mouth"].iter().all(|class| column(surfaces, "class").contains(class)));
         assert!(surfaces.iter().all(|surface| !rows(&surface["evidence"]).is_empty()));
         assert_eq!(
             surfaces.iter().map(|surface| number(&surface["triangles"])).sum::<u32>(),

@@ -29,6 +29,8 @@ pub struct Figure {
     pub(crate) base: Base,
     pub(crate) dress: crate::dress::Dress,
     pub(crate) gear: crate::gear::Gear,
+    /// Those of its own gear, and of any that its model was exported with.
+    pub(crate) gear_materials: Vec<usize>,
     pub(crate) head: Option<Head>,
     pub(crate) face: Face,
     pub(crate) shaping: crate::reshape::Shaping,
@@ -70,7 +72,7 @@ impl Figure {
             || head.as_ref().map_or_else(|| Ok(Face::default()), |head| Face::find(&base, head)),
             || Palette::new(&base, spec.colors, origin.baked),
         );
-        let repertoire = Repertoire::new(spec, &gear);
+        let repertoire = Repertoire::new(spec, &gear, &origin);
         let stance = Pose::turned(&base.skeleton, &repertoire.stance(&base.skeleton)).skin_matrices().to_vec();
         let standing =
             |vertex: usize| pose::skin_matrix(&base, &stance, vertex).transform_point3(base.vertices.positions[vertex]);
@@ -88,6 +90,7 @@ impl Figure {
         let face = face?;
         let figure = Self {
             decals: head.as_ref().map_or_else(Vec::new, |head| decals::lay_out(&base, head, &face)),
+            gear_materials: gear.materials(&base),
             rig: Rig::default(),
             shaping,
             triangles: base.surfaces.iter().map(local).collect(),

@@ -73,14 +73,10 @@ impl Figure {
             .as_ref()
             .map(|avatar| presets::bind_materials(avatar, &expression.presets, &self.base.materials));
         // A raised weapon must not hide the face in a face tile.
-        let count = if view.shot.frame == Frame::Face { self.gear.first_surface() } else { usize::MAX };
-        let shown = self
-            .base
-            .surfaces
-            .iter()
-            .take(count)
-            .enumerate()
-            .filter(|(_, surface)| !surface.hidden && surface.class != Class::Hull);
+        let left_out = if view.shot.frame == Frame::Face { &self.gear_materials[..] } else { &[] };
+        let shown = self.base.surfaces.iter().enumerate().filter(|(_, surface)| {
+            !surface.hidden && surface.class != Class::Hull && !left_out.contains(&surface.material)
+        });
         let mut parts = Vec::new();
         for (index, surface) in shown {
             // Proxy normals stay as they are, so that a shade boundary does not move with the mouth.

@@ -22,6 +22,7 @@ pub use tableau::{Actor, Sight, draw_tableau};
 
 use self::library::{Library, not_humanoid};
 use crate::base::Base;
+use crate::export::Origin;
 use crate::gear::Gear;
 use crate::{Figure, FigureSpec, code};
 
@@ -37,7 +38,7 @@ pub(crate) struct Repertoire {
     entries: BTreeMap<String, ClipSpec>,
     hands: Hands,
     /// The turns of the arms that carry gear in the stance.
-    armed: Vec<(usize, Quat)>,
+    pub armed: Vec<(usize, Quat)>,
     has_gear: bool,
     rigging: OnceLock<Result<Arc<Rigging>>>,
     /// The vertices that can be outermost in any pose.
@@ -95,12 +96,12 @@ fn unknown<'a>(typed: &str, names: impl Iterator<Item = &'a str> + Clone, otherw
 }
 
 impl Repertoire {
-    pub fn new(spec: &FigureSpec, gear: &Gear) -> Self {
+    pub fn new(spec: &FigureSpec, gear: &Gear, origin: &Origin) -> Self {
         let entries = spec.clips.iter().map(|(name, entry)| (name.clone(), entry.spec())).collect();
         Self {
             entries,
             hands: spec.hands,
-            armed: gear.stance.clone(),
+            armed: if gear.things.is_empty() { &origin.stance } else { &gear.stance }.clone(),
             has_gear: !gear.things.is_empty(),
             ..Self::default()
         }

@@ -12,8 +12,8 @@ use tronie_formats::{ColorSlot, Material, Model};
 use tronie_look::{Class, EyeColor, HairColor, SkinTone};
 use tronie_report::plain_name;
 
-use crate::base::{Base, ColorSource, Surface};
-use crate::{Colors, FigureSpec};
+use crate::base::{ColorSource, Surface};
+use crate::{Colors, Figure, FigureSpec};
 
 const KEY: &str = "tronie";
 /// A tint is divided out again, so it is never less than this.
@@ -38,6 +38,8 @@ pub(super) struct Carried {
     pub vrm_expressions: Names,
     /// The rotation at which each node that was put in a T-pose is bound.
     pub bound_at: BTreeMap<String, [f32; 4]>,
+    /// The turn of each node by which the arms carry gear as the figure stands.
+    pub stance: BTreeMap<String, [f32; 4]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +76,9 @@ pub(crate) struct Row {
     pub color_source: ColorSource,
     /// The number of its first piece, from which each lock of hair takes its pattern.
     pub first_piece: u16,
+    /// It is a weapon or a shield.
+    #[serde(default)]
+    pub is_gear: bool,
     /// Its place in Tronie's order of drawing, which MToon has too few numbers for.
     queue: i32,
     /// What its colour has been multiplied by, for the light of the painted look.
@@ -87,7 +92,8 @@ impl Row {
 }
 
 /// The extras of a surface's material.
-pub(super) fn row(base: &Base, surface: &Surface, tint: Vec3) -> Value {
+pub(super) fn row(figure: &Figure, surface: &Surface, tint: Vec3) -> Value {
+    let base = &figure.base;
     let is_drawn = surface.class == Class::Iris && surface.color_source == ColorSource::Class;
     let pieces = base.vertices.pieces[surface.vertices.clone()].iter();
     json!({ KEY: Row {
@@ -96,6 +102,7 @@ pub(super) fn row(base: &Base, surface: &Surface, tint: Vec3) -> Value {
         // Every colour is now where engines look for it, but the look draws an iris more finely than its picture.
         color_source: if is_drawn { ColorSource::Class } else { ColorSource::Base },
         first_piece: pieces.min().map_or(0, |piece| *piece as u16),
+        is_gear: figure.gear_materials.contains(&surface.material),
         queue: base.materials[surface.material].queue,
         tint: tint.into(),
     } })
@@ -114,11 +121,13 @@ pub(crate) struct Origin {
     pub expressions: BTreeMap<String, String>,
     /// If the model is an export, the colours that are in its textures already.
     pub baked: Option<Colors>,
+    /// If it is the export of an armed figure, the turns of its arms in the stance.
+    pub stance: Vec<(usize, Quat)>,
 }
 
 /// Takes from a model all that an export added, and lays `spec` over the settings that it was exported with.
 pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Origin) {
-    let (mut spec, mut baked) = (spec.clone(), None);
+    let (mut spec, mut baked, mut stance) = (spec.clone(), None, Vec::new());
     restore_materials(model);
     let is_overlay = |material: usize| model.materials[material].extras[KEY].get("overlay").is_some();
     model.meshes.iter_mut().for_each(|mesh| mesh.primitives.retain(|primitive| !is_overlay(primitive.material)));
@@ -127,9 +136,11 @@ pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Orig
     }
     if let Some(carried) = model.extras.get(KEY).and_then(|carried| Carried::deserialize(carried).ok()) {
         restore_names(model, &carried);
-        for node in &mut model.nodes {
-            let bound = carried.bound_at.get(&node.name).and_then(|turn| Vec4::from(*turn).try_normalize());
-            node.rotation = bound.map_or(node.rotation, Quat::from_vec4);
+        for (index, node) in model.nodes.iter_mut().enumerate() {
+            let [bound, armed] = [&carried.bound_at, &carried.stance]
+                .map(|turns| Vec4::from(*turns.get(&node.name)?).try_normalize().map(Quat::from_vec4));
+            node.rotation = bound.unwrap_or(node.rotation);
+            stance.extend(armed.map(|turn| (index, turn)));
         }
         let color = |color: [f32; 3]| Vec3::from(color).clamp(Vec3::ZERO, Vec3::ONE);
         baked = Some(Colors {
@@ -145,7 +156,7 @@ pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Orig
         spec.expressions.extend(carried.expressions.into_iter().filter(|(name, _)| !own.contains(&plain_name(name))));
     }
     let (tables, expressions) = (spec.tables.clone(), spec.expressions.clone());
-    (spec, Origin { copyright: model.copyright.clone(), tables, expressions, baked })
+    (spec, Origin { copyright: model.copyright.clone(), tables, expressions, baked, stance })
 }
 
 fn restore_materials(model: &mut Model) {

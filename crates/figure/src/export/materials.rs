@@ -43,7 +43,7 @@ pub(super) fn material(figure: &Figure, surface: &Surface, coat: &Coat, format: 
             Class::Leather | Class::Accessory => 0.65,
             _ => 0.9,
         },
-        extras: carried::row(&figure.base, surface, Vec3::ONE),
+        extras: carried::row(figure, surface, Vec3::ONE),
         ..Material::default()
     };
     if is_matte && emission(surface, own).is_some() {
@@ -59,7 +59,7 @@ pub(super) fn material(figure: &Figure, surface: &Surface, coat: &Coat, format: 
         let authored = own.mtoon.clone().unwrap_or_default();
         let (mut toon, tint) = mtoon(figure, surface, coat)?;
         material.base_color *= tint.extend(1.0);
-        material.extras = carried::row(&figure.base, surface, tint);
+        material.extras = carried::row(figure, surface, tint);
         toon.outline_width_map = kept(&authored.outline_width_map).filter(|_| toon.outline != Outline::None);
         (toon.uv_scroll, toon.uv_spin) = (authored.uv_scroll, authored.uv_spin);
         if toon.uv_scroll != Vec2::ZERO || toon.uv_spin != 0.0 {

@@ -14,8 +14,9 @@ use tronie_wardrobe::Outfit;
 use tronie_wardrobe::gear::{GearSpec, Item, Tuning};
 
 use self::surfaces::Smith;
-use crate::base::Base;
+use crate::base::{Base, Surface};
 use crate::clips::{self, Hands};
+use crate::export::Row;
 use crate::{FigureSpec, code};
 
 /// The height of the neck over the ankles on the adult for whom gear is written.
@@ -109,6 +110,14 @@ impl Gear {
     /// Surfaces from this one on are gear.
     pub fn first_surface(&self) -> usize {
         self.things.first().map_or(usize::MAX, |thing| thing.surfaces.start)
+    }
+
+    /// The materials of its things, and of any that an exported base carries.
+    pub fn materials(&self, base: &Base) -> Vec<usize> {
+        let is_gear = |(index, surface): &(usize, &Surface)| {
+            *index >= self.first_surface() || Row::of(&base.materials[surface.material]).is_some_and(|row| row.is_gear)
+        };
+        base.surfaces.iter().enumerate().filter(is_gear).map(|(_, surface)| surface.material).collect()
     }
 
     fn add(&mut self, base: &mut Base, body: &Body, smith: &Smith, side: Side, item: Item) -> Result<()> {
