@@ -21,9 +21,9 @@ pub fn springs(chains: Vec<Vec<u16>>, skeleton: &Skeleton, build: &Build, [body_
         let joint = |(place, bone): (usize, &u16)| SpringJoint {
             node: usize::from(*bone),
             hit_radius: HIT_RADIUS_M,
-            stiffness: mix(1.1, 0.55, fraction(place, bones.len())),
-            gravity_power: 0.04,
-            drag: 0.6,
+            stiffness: mix(2.2, 1.3, fraction(place, bones.len())),
+            gravity_power: 0.12,
+            drag: 0.48,
             ..SpringJoint::default()
         };
         let joints = bones.iter().enumerate().map(joint).collect();
