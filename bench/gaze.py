@@ -25,7 +25,7 @@ CELL = 4
 RIDGE = 0.003
 
 
-def read(folder):
+def read(folder: str) -> tuple[np.ndarray, np.ndarray]:
     """The crops of a set, and their gaze vectors."""
     crops, gazes = [], []
     for path in sorted(Path(folder).glob("*.json")):
@@ -40,14 +40,14 @@ def read(folder):
     return np.array(crops), np.array(gazes)
 
 
-def features(crops):
+def features(crops: np.ndarray) -> np.ndarray:
     """Histograms of oriented gradients (Dalal and Triggs 2005), pooled with a tent so that they vary smoothly."""
     down, across = np.gradient(np.sqrt(crops), axis=(1, 2))
     turn = np.arctan2(down, across) / (2 * np.pi) * DIRECTIONS
     away = np.abs((turn[:, None] - np.arange(DIRECTIONS, dtype=np.float32)[:, None, None] + DIRECTIONS / 2) % DIRECTIONS - DIRECTIONS / 2)
     votes = np.hypot(down, across)[:, None] * np.maximum(1 - away, 0)
 
-    def tent(size):
+    def tent(size: int) -> np.ndarray:
         offsets = np.arange(size) + 0.5 - np.arange(CELL / 2, size, CELL)[:, None]
         return np.maximum(1 - np.abs(offsets) / CELL, 0).astype(np.float32)
 
@@ -55,14 +55,14 @@ def features(crops):
     return pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
 
 
-def main(train_folder, test_folder):
+def main(train_folder: str, test_folder: str) -> None:
     (crops, gazes), (test_crops, truth) = read(train_folder), read(test_folder)
     # A mirrored eye is another eye.
     known = features(np.concatenate([crops, crops[:, :, ::-1]]))
     targets = np.concatenate([gazes, gazes * [-1, 1, 1]])[:, :2]
 
     # Kernel ridge regression. The features have unit length, so this kernel is a Gaussian.
-    def kernel(rows):
+    def kernel(rows: np.ndarray) -> np.ndarray:
         return np.exp(rows @ known.T - 1).astype(np.float64)
 
     weights = np.linalg.solve(kernel(known) + RIDGE * np.eye(len(known)), targets)

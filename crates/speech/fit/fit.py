@@ -16,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import voices
@@ -40,11 +41,11 @@ EPOCHS, BATCH, RATE = 15, 512, 2e-3
 pick, rng = random.Random(1), np.random.default_rng(1)
 
 
-def sentence(word, count):
+def sentence(word: Callable[[], str], count: int) -> str:
     return "".join(word() + pick.choice(["", "", "", "", ","]) + " " for _ in range(count)).rstrip(", ") + pick.choice(".?!")
 
 
-def made_up_word(language):
+def made_up_word(language: str) -> str:
     if language == "ja":
         return "".join(pick.choice(KANA) + "ー" * (pick.random() < 0.1) for _ in range(pick.randint(1, 4)))
     if language in ENGLISH:
@@ -53,13 +54,13 @@ def made_up_word(language):
     return "".join(syllable() for _ in range(pick.randint(1, 3)))
 
 
-def open_syllables():
+def open_syllables() -> str:
     """Vowels as Japanese or Spanish has them, for voices that read only English."""
     syllable = lambda: pick.choice([*"mbpmtdkɡnslfvhzʃ", "", ""]) + pick.choice(["ˈ", ""]) + pick.choice(["ɑː", "iː", "uː", "ɛ", "ɔː"])
     return "[[ " + sentence(lambda: "".join(syllable() for _ in range(pick.randint(1, 2))), 6) + " ]]"
 
 
-def made_up_speakers(folder, count):
+def made_up_speakers(folder: pathlib.Path, count: int) -> list[str]:
     """Gives espeak-ng voices of its own, each with a throat and a pitch chosen by chance."""
     data = re.search("Data at: (.*)", subprocess.check_output(["espeak-ng", "--version"], text=True))[1]
     # It lists at most 349 voices, so those that are not used are left out.
@@ -77,7 +78,7 @@ def made_up_speakers(folder, count):
     return [f"made{index}" for index in range(count)]
 
 
-def machine_speech():
+def machine_speech() -> Iterator[voices.Speech]:
     with tempfile.TemporaryDirectory() as folder:
         speakers = VARIANTS * 4 + made_up_speakers(pathlib.Path(folder), 175)
         for index in range(1700):
@@ -91,7 +92,7 @@ def machine_speech():
             yield voices.espeak(f"{language}+{pick.choice(speakers)}", text, pick.randint(110, 220), pick.randint(25, 85))
 
 
-def lifelike_speech():
+def lifelike_speech() -> Iterator[voices.Speech]:
     """From synthesisers that copy people."""
     for voice in FLITE * 22:
         yield voices.flite(voice, sentence(lambda: made_up_word("en"), 9), pick.uniform(0.9, 1.7))
@@ -100,7 +101,7 @@ def lifelike_speech():
         yield voices.piper(voice, text, pick.uniform(0.9, 1.5))
 
 
-def held_syllable(samples, rate, phonemes):
+def held_syllable(samples: np.ndarray, rate: int, phonemes: voices.Phonemes) -> voices.Speech | None:
     """One syllable cut from a person's speech, with its vowel drawn out by repeating periods of its pitch."""
     spans = [(int(start * rate), int(end * rate), ipa) for (start, ipa), (end, _) in zip(phonemes, phonemes[1:])]
     wanted = pick.choice([voices.A, voices.I, voices.U, voices.E, voices.O])
@@ -122,12 +123,12 @@ def held_syllable(samples, rate, phonemes):
     return np.concatenate([head, tail]), rate, [(0, consonant), ((start - onset) / rate, vowel), ((len(head) + count) / rate, "")]
 
 
-def filtered(samples, rate, gain):
+def filtered(samples: np.ndarray, rate: int, gain: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
     size = 1 << len(samples).bit_length()
     return np.fft.irfft(np.fft.rfft(samples, size) * gain(np.fft.rfftfreq(size, 1 / rate)))[: len(samples)]
 
 
-def noise(count, rate):
+def noise(count: int, rate: int) -> np.ndarray:
     slope = rng.uniform(0, 1.2)
     hiss = filtered(rng.standard_normal(count), rate, lambda hz: (hz + 40) ** -slope)
     hiss /= hiss.std()
@@ -139,7 +140,7 @@ def noise(count, rate):
     return hiss / hiss.std()
 
 
-def altered(samples, rate, phonemes, lax):
+def altered(samples: np.ndarray, rate: int, phonemes: voices.Phonemes, lax: bool) -> tuple[np.ndarray, int, np.ndarray]:
     """The speech from another throat, in another room."""
     lead = int(rng.uniform(0, 0.3) * rate) * (pick.random() < 0.6)
     samples = np.pad(samples, (lead, int(rng.uniform(0, 0.3) * rate)))
@@ -162,7 +163,7 @@ def altered(samples, rate, phonemes, lax):
     return samples / np.abs(samples).max() * 0.9, new_rate, steps
 
 
-def spectra_and_labels(listen, spoken):
+def spectra_and_labels(listen: str, spoken: Iterable[tuple[voices.Speech, bool]]) -> tuple[np.ndarray, np.ndarray]:
     spectra, labels = [], []
     with tempfile.TemporaryDirectory() as folder:
         sounds = (altered(*speech, lax) for speech, lax in spoken)
@@ -181,7 +182,7 @@ def spectra_and_labels(listen, spoken):
 RIPPLES = np.cos(np.pi * np.outer(np.arange(1, 7), np.linspace(0, 1, BANDS))).astype("f4") / np.arange(1, 7, dtype="f4")[:, None]
 
 
-def inputs(spectra, steps):
+def inputs(spectra: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """The network's inputs, each heard through a microphone of its own."""
     taps, voice, count = spectra[steps[:, None] + TAPS, : BANDS + 1], spectra[steps, BANDS + 1 :], len(steps)
     gains = rng.standard_normal((count, len(RIPPLES)), "f4") @ RIPPLES * 0.2 + rng.standard_normal((count, 1), "f4") * 0.04
@@ -196,7 +197,7 @@ def inputs(spectra, steps):
     return np.hstack([taps.reshape(count, -1), voice])
 
 
-def gradients(layers, batch, right):
+def gradients(layers: list[np.ndarray], batch: np.ndarray, right: np.ndarray) -> tuple[list[np.ndarray], float]:
     """Of the mean of -log(the odds of all the sounds that are right), for layers whose first row is their biases."""
     values = [batch]
     for layer in layers[:-1]:
@@ -215,7 +216,7 @@ def gradients(layers, batch, right):
     return found, -np.log(good.sum(1)).mean()
 
 
-def fit(spectra, labels):
+def fit(spectra: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
     """AdamW (Loshchilov and Hutter, 2019), at a rate that warms up and then falls to nothing."""
     layers = [(rng.standard_normal((a + 1, b)) / np.sqrt(a)).astype("f4") for a, b in zip(WIDTHS, WIDTHS[1:])]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))

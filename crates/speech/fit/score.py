@@ -32,14 +32,14 @@ MOUTHS = {"A": voices.A, "I": voices.I, "U": voices.U, "E": voices.E, "O": voice
 FIVE = list(MOUTHS.values())[:5]
 
 
-def heard(files):
+def heard(files: list[str | pathlib.Path]) -> list[np.ndarray]:
     """The mouth in each frame of each file."""
     lines = subprocess.check_output([sys.argv[1], "cues"], input="\n".join(map(str, files)), text=True).splitlines()
     steps = lambda cue: [MOUTHS[cue["mouth"]]] * round((cue["end_s"] - cue["start_s"]) * voices.STEPS_PER_S)
     return [np.array([step for cue in json.loads(line) for step in steps(cue)] + [voices.QUIET]) for line in lines]
 
 
-def report(title, spoken, lax=False, noise_db=None):
+def report(title: str, spoken: list[voices.Speech], lax: bool = False, noise_db: float | None = None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         truths, files = [], []
         for samples, rate, phonemes in spoken:
@@ -61,7 +61,7 @@ def report(title, spoken, lax=False, noise_db=None):
     )
 
 
-def report_person(language):
+def report_person(language: str) -> None:
     """Scores each syllable as a file of its own, and then all of them in one file, where the voice can be known."""
     files = sorted(pathlib.Path("/usr/share/klettres", language).glob("*/*.ogg"))
     files = [file for file in files if re.fullmatch("[mbptdkgnslfv]?[aiueo]", file.stem.lower())]

@@ -8,8 +8,17 @@ import functools
 import subprocess
 import tempfile
 import wave
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from piper import PiperVoice
+
+Phonemes = list[tuple[float, str]]
+Speech = tuple[np.ndarray, int, Phonemes]
 
 STEPS_PER_S = 100
 A, I, U, E, O, BILABIAL, CONSONANT, QUIET = (1 << sound for sound in range(8))
@@ -30,12 +39,12 @@ LAX = {"ɪ": I | E, "ʊ": U | O, "æ": A | E, "ʌ": A | O}
 GLIDES = {"w": U | O | CONSONANT, "j": I | CONSONANT, "h": VOWEL | CONSONANT}
 
 
-def read_wav(path):
+def read_wav(path: str | Path) -> tuple[np.ndarray, int]:
     with wave.open(str(path)) as file:
         return np.frombuffer(file.readframes(file.getnframes()), "<i2") / 32768, file.getframerate()
 
 
-def write_wav(path, samples, rate):
+def write_wav(path: str | Path, samples: np.ndarray, rate: int) -> None:
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes((np.clip(samples, -1, 1) * 32767).round().astype("<i2").tobytes())
@@ -49,18 +58,18 @@ class Event(ctypes.Structure):
 
 
 @functools.cache
-def espeak_library():
+def espeak_library() -> tuple[ctypes.CDLL, int]:
     synchronous, ipa_events = 2, 3
     library = ctypes.CDLL("libespeak-ng.so.1")
     return library, library.espeak_Initialize(synchronous, 0, None, ipa_events)
 
 
-def espeak(voice, text, words_a_minute=175, pitch=50):
+def espeak(voice: str, text: str, words_a_minute: int = 175, pitch: int = 50) -> Speech:
     library, rate = espeak_library()
     pieces, phonemes, phoneme_event, utf8_with_phonemes = [np.zeros(0)], [], 7, 0x101
 
     @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_short), ctypes.c_int, ctypes.POINTER(Event))
-    def take(samples, count, events):
+    def take(samples: "ctypes._Pointer[ctypes.c_short]", count: int, events: "ctypes._Pointer[Event]") -> int:
         if count > 0:
             pieces.append(np.ctypeslib.as_array(samples, (count,)) / 32768)
         for event in events:
@@ -84,7 +93,7 @@ ARPABET = dict(
 )
 
 
-def flite(voice, text, stretch=1.0):
+def flite(voice: str, text: str, stretch: float = 1.0) -> Speech:
     with tempfile.NamedTemporaryFile(suffix=".wav") as file:
         command = ["flite", "-voice", voice, "--setf", f"duration_stretch={stretch}", "-psdur", "-t", text, "-o", file.name]
         ends = [word.split(":") for word in subprocess.check_output(command, text=True).split()]
@@ -97,7 +106,7 @@ PIPER_LATE_S = 0.035
 
 
 @functools.cache
-def piper_voice(name):
+def piper_voice(name: str) -> "PiperVoice":
     from huggingface_hub import hf_hub_download
     from piper import PiperVoice
 
@@ -107,7 +116,7 @@ def piper_voice(name):
     return PiperVoice.load(model, config, include_alignments=True)
 
 
-def piper(name, text, stretch=1.0):
+def piper(name: str, text: str, stretch: float = 1.0) -> Speech:
     from piper import SynthesisConfig
 
     pieces, phonemes, at, stressed_from = [], [], 0, None
@@ -130,7 +139,7 @@ def piper(name, text, stretch=1.0):
 RUSSIAN = dict(pair.split(":") for pair in "aa:a ee:e ii:i oo:o uu:u yy:ɨ y:ɨ a:ʌ i:ɪ u:ʊ ae:ə ay:ə e:ə ur:ə h:x hh:x pau:".split())
 
 
-def festvox_ru(folder, count):
+def festvox_ru(folder: Path, count: int) -> Iterator[Speech]:
     """Nickolay Shmyrev's recordings for Festival, with their own labels."""
     for file in sorted(folder.glob("**/lab/*.lab"))[:count]:
         ends = [line.split() for line in file.read_text().splitlines()[1:]]
@@ -139,7 +148,7 @@ def festvox_ru(folder, count):
         yield *read_wav(file.parent.parent / "wav" / f"{file.stem}.wav"), phonemes
 
 
-def label(ipa, lax):
+def label(ipa: str, lax: bool) -> int:
     vowels = [(LAX.get(letter) if lax else None) or VOWELS[letter] for letter in ipa if letter in VOWELS]
     if vowels:
         return VOWEL if "\u0303" in ipa else int(np.bitwise_or.reduce(vowels))
@@ -148,7 +157,7 @@ def label(ipa, lax):
     return BILABIAL if ipa[0] in "mbp" else GLIDES.get(ipa, CONSONANT)
 
 
-def labels(samples, rate, phonemes, lax=False):
+def labels(samples: np.ndarray, rate: int, phonemes: Phonemes, lax: bool = False) -> np.ndarray:
     """A label for each 10 ms.
 
     espeak-ng times a stop from its burst, so the silence before that is given to the stop and not to the vowel.
