@@ -3,6 +3,7 @@
 use glam::Vec3;
 use tronie_look::Class;
 use tronie_motion::Bone;
+pub(crate) use tronie_motion::ease;
 
 use crate::base::Base;
 
@@ -93,10 +94,4 @@ impl Base {
     pub(crate) fn vertices_of(&self, wanted: impl Fn(Class) -> bool) -> impl Iterator<Item = usize> {
         self.surfaces_of(wanted).flat_map(|surface| surface.vertices.clone())
     }
-}
-
-/// Eases from 0 at `from` to 1 at `to`. Either may be the greater.
-pub(crate) fn ease(value: f32, from: f32, to: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    if t.is_nan() { 0.0 } else { t * t * (3.0 - 2.0 * t) }
 }

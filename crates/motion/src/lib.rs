@@ -15,7 +15,7 @@ mod recipe;
 mod skeleton;
 mod words;
 
-pub use body::{Body, Flesh, Grasp, Hand, HandPose, extremes};
+pub use body::{Body, Flesh, Grasp, Hand, HandPose, ease, extremes};
 pub use bone::{Bone, Side};
 pub use clip::*;
 pub use humanoid::{Humanoid, MapSource};

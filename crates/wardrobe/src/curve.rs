@@ -1,12 +1,7 @@
 //! Small curves, and the fixed irregularity that keeps cloth from looking machined.
 
 use std::ops::{Add, Mul, Sub};
-
-/// Eases from 0 at `from` to 1 at `to`. Either may be the greater.
-pub(crate) fn ease(value: f32, from: f32, to: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    if t.is_nan() { 0.0 } else { t * t * (3.0 - 2.0 * t) }
-}
+pub(crate) use tronie_motion::ease;
 
 /// A number from -1 to 1 that looks random, and is the same for the same seed.
 pub(crate) fn scatter(seed: i32) -> f32 {

@@ -193,7 +193,8 @@ pub(crate) fn two_bones([upper, lower]: [f32; 2], reach: Vec3, pole: Vec3) -> [V
 }
 
 /// Eases from 0 at `from` to 1 at `to`. Either may be the greater.
-pub(crate) fn ease(value: f32, from: f32, to: f32) -> f32 {
+#[inline]
+pub fn ease(value: f32, from: f32, to: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
+    if t.is_nan() { 0.0 } else { t * t * (3.0 - 2.0 * t) }
 }
