@@ -21,7 +21,8 @@ dial = { parent = "root", at = [40, 40], tip = [80, 40] }
 
 [clips.act]
 over_idle = true
-face = [[0.4, "wink"], [0.9, "gaze_left; lid_up:-1"], [1.5, "none"]]
+face = [[0.4, "wink"], [0.9, "gaze_left; lid_up:-1; lip_A"], [1.5, "none"]]
+turn = [[0.6, 25, -10], [1.5, -30, 15]]
 show.mouth = [[0.51, false], [0.77, true]]
 alpha.neck = [[0.6, 0.2], [1.2, 1]]
 constraints = { reach = [[0.5, 1], [1.5, 0.4]], rail = [[1.5, 0.9]] }

@@ -182,7 +182,8 @@ impl Drawing {
             draw_performances(&mut Renderer::fresh(), &mut playing, shot)?
         };
         let missing = cast.iter().flat_map(|(_, expression)| &expression.missing);
-        let warnings = missing.chain(performances.iter().take(1).flat_map(Performance::warnings)).cloned().collect();
+        let warnings = missing.chain(performances.iter().take(1).flat_map(Performance::warnings)).cloned();
+        let warnings = warnings.chain(cast.iter().filter_map(|(character, _)| character.unturned([*shot]))).collect();
         Draft::publish_all(vec![draft_picture(&target, &picture)?], &inputs)?;
         Ok(DrawingReport {
             output: target.named.display().to_string(),

@@ -194,6 +194,7 @@ impl Play {
 
         let mut warnings = Problems::default();
         warnings.add(script.warnings.into_iter().chain(performance.warnings().iter().cloned()));
+        warnings.add(performance.character().unturned([shot]));
         warnings.add(self.say.as_ref().filter(|_| speech.is_some_and(Speech::is_silent)).map(|file| {
             Problem::new(code::SPEECH_UNHEARD, file.display(), "no voice", "speech", "check that it is the right file")
         }));

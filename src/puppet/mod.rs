@@ -1,6 +1,7 @@
 //! Puppets among the kinds: what one is made from, and how a shot sees it.
 
 mod playing;
+mod turn;
 
 use std::fs::File;
 use std::io::Read;

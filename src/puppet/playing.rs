@@ -8,6 +8,7 @@ use tronie_puppet::{Extent, Framing, Overlay, Puppet, View};
 use tronie_raster::Picture;
 use tronie_report::{Problem, Result, nearest, plain_name};
 
+use super::turn::turn_deg;
 use crate::{JointPlace, code};
 
 /// A puppet has no state between moments, so any time is as cheap as any other.
@@ -95,6 +96,7 @@ impl<'a> PuppetPlaying<'a> {
             [way.x.atan2(way.z), way.y.atan2(way.x.hypot(way.z))].map(f32::to_degrees)
         };
         controls.look(shot.gaze_deg.or(self.looking_at.map(toward)).unwrap_or_default());
-        self.puppet.draw(&self.pose(shot.time_s, &controls), &self.view(shot))
+        let posed = self.puppet.turned(self.pose(shot.time_s, &controls), turn_deg(shot));
+        self.puppet.draw(&posed, &self.view(shot))
     }
 }

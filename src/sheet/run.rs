@@ -81,6 +81,7 @@ fn draw_sections(plan: &Plan, png: &mut PngDraft, record: &mut Record, tile_done
         // After a refusal the rest are still built, to list their problems too.
         let Some(sitter) = sitter.filter(|_| problems.is_empty()) else { continue };
         record.note_sitter(&sitter);
+        record.warnings.extend(sitter.character.unturned(plan.sheet.yaws_deg.iter().map(|yaw| plan.shot(*yaw))));
         let before = match &plan.against {
             Some(Against::Tiles(tiles)) => {
                 Some(Before::Folder(earlier_folder(tiles, &source.name, plan.sources.len() == 1)))

@@ -231,8 +231,8 @@ impl Sprites {
             has_normals: self.normals,
         })?;
         folder.publish()?;
-        let warnings =
-            script.warnings.iter().chain(performances.iter().flat_map(Performance::warnings)).cloned().collect();
+        let warnings = script.warnings.iter().chain(performances.iter().flat_map(Performance::warnings)).cloned();
+        let warnings = warnings.chain(character.unturned(self.shots())).collect();
         let (output, (palette, flicker)) = (path.as_ref().display().to_string(), pixel_art.unzip());
         Ok(SpritesReport { output, width, height, pivot_px, frames, animations, pages, palette, flicker, warnings })
     }

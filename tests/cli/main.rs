@@ -1,5 +1,6 @@
 //! The `tronie` command, run as its users run it.
 
+mod acting;
 mod against;
 mod character_file;
 mod check;
@@ -23,4 +24,5 @@ mod rig;
 mod scene;
 mod sheet;
 mod sprites;
+mod turn;
 mod verbs;

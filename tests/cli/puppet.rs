@@ -8,13 +8,13 @@ use tronie_puppet::player::{Mix, Pose};
 use crate::desk::{Desk, column, rows};
 use crate::doll::{self, IRIS, LASH, SKIN, oval, shape};
 
-fn places(picture: &Picture, color: [u8; 3]) -> Vec<[f32; 2]> {
+pub fn places(picture: &Picture, color: [u8; 3]) -> Vec<[f32; 2]> {
     let is_it = |pixel: &[u8; 4]| pixel[3] == 255 && (0..3).all(|i| pixel[i].abs_diff(color[i]) < 25);
     let found = (0..).zip(&picture.pixels).filter(|(at, pixel)| is_it(pixel) && at / picture.width < 120);
     found.map(|(at, _)| [(at % picture.width) as f32, (at / picture.width) as f32]).collect()
 }
 
-fn middle(places: &[[f32; 2]]) -> [f32; 2] {
+pub fn middle(places: &[[f32; 2]]) -> [f32; 2] {
     [0, 1].map(|axis| places.iter().map(|place| place[axis]).sum::<f32>() / places.len() as f32)
 }
 
@@ -66,13 +66,11 @@ fn a_blink_brings_the_lashes_down_over_the_whole_eye_and_a_wink_over_one() {
 }
 
 #[test]
-fn the_gaze_moves_each_iris_within_its_eye_and_a_mouth_is_reported_missing() {
+fn the_gaze_moves_each_iris_within_its_eye() {
     let desk = Desk::with_doll();
     let [ahead, aside] = ["0,0", "90,0"].map(|gaze| places(&desk.canvas(&format!("doll.psd --gaze {gaze}")), IRIS));
     assert!(middle(&aside)[0] > middle(&ahead)[0] + 3.0);
     assert!(aside.iter().all(|[x, y]| [101.0, 139.0].iter().any(|eye| oval([*eye, 80.0, 13.5, 11.5])(*x, *y) > 0.0)));
-    let warnings = desk.json("draw doll.psd --expression wet --yaw 30 -o a.png")["warnings"].clone();
-    assert_eq!(column(rows(&warnings), "code"), ["term-missing"]);
 }
 
 #[test]
@@ -90,7 +88,7 @@ fn overlays_and_lineups_draw_and_only_puppets_take_overlays() {
     assert_eq!(rows(&desk.json("sheet doll.psd --tile 32")["tiles"]).len(), 28);
 }
 
-fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
+pub fn with_status<'a>(report: &'a Value, status: &str) -> Vec<&'a str> {
     let mut codes: Vec<_> = rows(&report["checks"])
         .iter()
         .filter(|check| check["status"] == status)

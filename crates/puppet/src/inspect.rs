@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tronie_parts::{Part, Report, Role, Side};
 
+use crate::face::is_drawn;
 use crate::{Basis, Puppet};
 
 /// What `tronie inspect` prints of a puppet alone.
@@ -113,7 +114,7 @@ impl Puppet {
             size: [assembly.width, assembly.height],
             vertices: rig.attachments().map(|attachment| attachment.vertices.len()).sum(),
             triangles: rig.attachments().map(|attachment| attachment.triangles.len()).sum(),
-            parts: assembly.parts.iter().enumerate().map(part).collect(),
+            parts: assembly.parts.iter().enumerate().filter(|(_, of)| !is_drawn(of)).map(part).collect(),
             bones: (0..rig.bones.len()).map(bone).collect(),
             clips: rig
                 .animations

@@ -26,6 +26,7 @@ mod puppet;
 pub mod rig;
 pub mod spec;
 mod spine;
+mod turn;
 
 use glam::Vec2;
 

@@ -1,21 +1,27 @@
 //! A puppet, built once.
 
 use glam::Vec2;
-use tronie_motion::face::{
-    Actor, Control, Controls, Expression, Feature, STOCK_EXPRESSIONS, expression_names, recipe_named, stock_recipes,
-};
+use tronie_motion::face::{Actor, Control, Controls, Expression, Feature, expression_names};
 use tronie_parts::Assembly;
 use tronie_report::{Problem, Result};
 
 use crate::build::Skeleton;
-use crate::face::{Face, controls_at};
+use crate::face::{Face, controls_at, leaves_rest};
 use crate::player::{Mix, Pose, Posed};
 use crate::propose::Body;
 use crate::rig::{Animation, Rig};
 use crate::spec::CheckSpec;
+use crate::turn::Turn;
 
 /// The height that every puppet is taken to have.
 const HEIGHT_M: f32 = 1.6;
+/// The animations of the gaze in an export, with their recipes.
+const GAZES: [(&str, &str); 4] = [
+    ("gaze_left", "gaze_left:1"),
+    ("gaze_right", "gaze_left:-1"),
+    ("gaze_up", "gaze_up:1"),
+    ("gaze_down", "gaze_up:-1"),
+];
 
 /// The parts of a painting on a rig. Each part has the slot of its own index.
 pub struct Puppet {
@@ -26,6 +32,7 @@ pub struct Puppet {
     /// The figure's height in rig pixels.
     pub(crate) stature: f32,
     pub(crate) face: Face,
+    pub(crate) turn: Turn,
     /// For each of the rig's animations, the controls that its face was keyed from.
     pub(crate) faces: Vec<Vec<(f32, Controls)>>,
     /// For each, whether it starts again when it ends.
@@ -74,9 +81,15 @@ impl Puppet {
     }
 
     /// Each feature that controls move, and whether its layers have it.
-    pub fn features(&self) -> [(&'static str, bool); 3] {
-        [("brows", Feature::Brows), ("lids", Feature::Lids), ("irises", Feature::Irises)]
-            .map(|(name, of)| (name, self.face.has(of)))
+    pub fn features(&self) -> [(&'static str, bool); 5] {
+        [
+            ("brows", Feature::Brows),
+            ("lids", Feature::Lids),
+            ("irises", Feature::Irises),
+            ("mouth", Feature::Mouth),
+            ("skin", Feature::Skin),
+        ]
+        .map(|(name, of)| (name, self.face.has(of)))
     }
 
     /// A face as an animation of one moment.
@@ -127,20 +140,22 @@ impl Puppet {
         self.keyed(moment).with(&self.held("", *controls), 0.0, Mix::Over(1.0)).solve()
     }
 
-    /// The rig with an animation for each stock expression and each of the file's own, to be played over any other.
+    /// The rig with animations to be played over any other: one for each expression and each way of the gaze, and a
+    /// sweep of the head's yaw and of its pitch. Each keys only what it moves.
     ///
     /// # Errors
     /// If one of its own expressions cannot be made.
     pub fn rig_for_export(&self) -> Result<Rig> {
         let mut rig = self.rig.clone();
-        let is_own = |name: &str| {
-            recipe_named(self.face.recipes(), name).is_some() || recipe_named(stock_recipes(), name).is_none()
-        };
-        for name in self.expression_names().into_iter().filter(|name| STOCK_EXPRESSIONS.contains(name) || is_own(name))
-        {
-            let controls = self.expression(name)?.controls;
-            if controls.active().next().is_some() && rig.animation(name).is_none() {
-                rig.animations.push(self.held(name, controls));
+        let mut more = Vec::new();
+        for (name, recipe) in self.expression_names().into_iter().map(|name| (name, name)).chain(GAZES) {
+            let mut held = self.held(name, self.expression(recipe)?.controls);
+            held.timelines.retain(|timeline| leaves_rest(timeline, &rig));
+            more.push(held);
+        }
+        for animation in more.into_iter().chain(self.turn.sweeps()) {
+            if !animation.timelines.is_empty() && rig.animation(&animation.name).is_none() {
+                rig.animations.push(animation);
             }
         }
         Ok(rig)

@@ -10,6 +10,7 @@ use crate::PuppetSpec;
 use crate::face::Face;
 use crate::rig::{Channel, Curve, Key, Rig, Timeline};
 use crate::spec::{BoneKeys, ClipSpec, ConstraintSpec, Ease};
+use crate::turn::Turn;
 
 const LONGEST_S: f32 = 120.0;
 /// Of all clips together, since each is checked frame by frame.
@@ -22,6 +23,7 @@ pub(super) fn takes(
     rig: &Rig,
     skeleton: &Skeleton,
     face: &Face,
+    turn: &Turn,
     idle: &Idle,
     faults: &mut Faults,
 ) -> Vec<Take> {
@@ -31,6 +33,7 @@ pub(super) fn takes(
         let mut reader = Reader { key: &key, clip, rig, faults, timelines: Vec::new(), duration_s: 0.0 };
         clip.bones.iter().for_each(|(bone, keys)| reader.bone(bone, keys, skeleton.scale));
         reader.slots();
+        reader.turn(turn);
         reader.constraints(&spec.constraints);
         let mut take = Take { name: name.clone(), face: reader.face(face), timelines: reader.timelines };
         let duration_s = reader.duration_s;
@@ -38,7 +41,7 @@ pub(super) fn takes(
             faults.value(
                 &key,
                 "no keys",
-                "keys for a bone, the face, a part or a constraint",
+                "keys for a bone, the face, the turn, a part or a constraint",
                 "add some, or remove the clip",
             );
         }
@@ -171,6 +174,20 @@ impl Reader<'_> {
                     Timeline::Amount(*index, keys)
                 });
             }
+        }
+    }
+
+    /// Angles past the head's limits are held at them, so that one clip serves every puppet.
+    fn turn(&mut self, turn: &Turn) {
+        let key = format!("{}.turn", self.key);
+        let angles = |&[time_s, yaw, pitch]: &[f32; 3]| {
+            (time_s, [yaw, pitch].map(|deg| self.faults.number(&key, deg, -90.0..=90.0)))
+        };
+        let keys = self.clip.turn.iter().map(angles).collect();
+        let keys = self.timed("turn", keys, [0.0; 2]);
+        for axis in (0..2).filter(|_| !keys.is_empty()) {
+            let points: Vec<_> = keys.iter().map(|(at, deg)| Vec2::new(*at, turn.limited(axis, deg[axis]))).collect();
+            self.timelines.extend(turn.timelines(axis, eased(&points, self.clip.ease)));
         }
     }
 

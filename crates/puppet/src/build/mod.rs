@@ -15,9 +15,10 @@ pub(crate) use faults::{Faults, position};
 pub(crate) use idle::IDLE;
 pub(crate) use skeleton::{Chain, Skeleton};
 
-use crate::face::{Face, separate_brows};
+use crate::face::{Face, add_placeholders, leaves_rest, separate_brows};
 use crate::propose::{Body, Survey, propose};
 use crate::rig::{Animation, Rig, Timeline};
+use crate::turn::{Turn, back_the_face};
 use crate::{Keypoints, Plan, Puppet, PuppetSpec};
 
 /// A clip before its face is turned into keys.
@@ -40,6 +41,7 @@ impl Puppet {
     /// The rig that some parts propose. Brows that are painted into a lash layer become parts of their own.
     pub fn propose(assembly: &mut Assembly, keypoints: &Keypoints) -> Plan {
         separate_brows(&mut assembly.parts);
+        back_the_face(&mut assembly.parts);
         study(assembly, keypoints).2
     }
 
@@ -49,19 +51,23 @@ impl Puppet {
     /// Every name in `spec` that means nothing, and every value that is out of its range.
     pub fn new(mut assembly: Assembly, keypoints: &Keypoints, spec: &PuppetSpec) -> Result<Self> {
         separate_brows(&mut assembly.parts);
+        back_the_face(&mut assembly.parts);
+        add_placeholders(&mut assembly.parts);
         let mut faults = Faults::default();
         let recipes = parse_recipes(&spec.expressions)?;
         let (survey, body, proposal) = study(&assembly, keypoints);
         let stature = survey.stature();
-        let face = Face::find(&assembly.parts, body.head, recipes);
+        let face = Face::find(&assembly, body.head, &spec.face, recipes, &mut faults);
 
-        let skeleton = Skeleton::new(&proposal, spec, body.ground, assembly.scale, &mut faults);
-        let slots = slots::slots(&assembly.parts, &skeleton, &face, &spec.mesh, stature, &mut faults);
+        let mut skeleton = Skeleton::new(&proposal, spec, body.ground, assembly.scale, &mut faults);
+        let mut slots = slots::slots(&assembly.parts, &skeleton, &face, &spec.mesh, stature, &mut faults);
+        face.dress(&assembly.parts, &mut slots, body.ground);
+        let turn = Turn::new(&spec.turn, &assembly.parts, &face, &mut skeleton, &mut slots, &mut faults);
         let mut rig = Rig { bones: skeleton.bones.clone(), slots, ..Rig::default() };
         let idle = idle::Idle::new(&spec.idle, &skeleton, &body, stature, &mut faults);
         let mut takes = vec![idle.take(1)];
         takes.extend(idle::blink(&face));
-        let authored = clips::takes(spec, &rig, &skeleton, &face, &idle, &mut faults);
+        let authored = clips::takes(spec, &rig, &skeleton, &face, &turn, &idle, &mut faults);
         for take in authored {
             match takes.iter_mut().find(|stock| stock.name == take.name) {
                 Some(stock) => *stock = take,
@@ -75,14 +81,7 @@ impl Puppet {
                 let by_name =
                     |slot: usize| timelines.iter().any(|own| matches!(own, Timeline::Shown(of, _) if *of == slot));
                 let mut acted = face.timelines(&rig, body.ground, &keys);
-                // What never leaves rest has no timeline, so that it is free for a clip on another track.
-                acted.retain(|timeline| match timeline {
-                    Timeline::Shown(slot, keys) => {
-                        !by_name(*slot) && keys.iter().any(|key| key.value != rig.slots[*slot].shown)
-                    }
-                    Timeline::Deform(.., keys) => keys.iter().any(|key| !key.value.is_empty()),
-                    _ => true,
-                });
+                acted.retain(|of| leaves_rest(of, &rig) && !matches!(of, Timeline::Shown(slot, _) if by_name(*slot)));
                 timelines.extend(acted);
             }
             rig.animations.push(Animation { name, timelines });
@@ -98,6 +97,6 @@ impl Puppet {
         let checks = spec.checks.clone();
         let warnings = crate::check::lints(&survey, &body, &skeleton, &face, &rig);
         let warnings = [assembly.warnings.clone(), warnings].concat();
-        Ok(Self { rig, assembly, skeleton, body, stature, face, faces, loops, checks, warnings })
+        Ok(Self { rig, assembly, skeleton, body, stature, face, turn, faces, loops, checks, warnings })
     }
 }

@@ -70,7 +70,7 @@ pub(super) fn slots(
         // A backdrop far larger than the figure would otherwise have a mesh far larger than the figure's.
         let edge_px = stature.max(art.picture.width.max(art.picture.height) as f32 / 2.0) / edges[index];
         let outline = || Mesh::outline(&art.picture, IVec2::new(art.left, art.top), edge_px, bound.len() > 1);
-        let mesh = face.mesh(index, part).unwrap_or_else(outline);
+        let mesh = face.mesh(index, part, edge_px).unwrap_or_else(outline);
         let field = Field::new(&skeleton.joints, bound, softness_px);
         Slot {
             name: part.name.clone(),

@@ -137,7 +137,10 @@ impl Puppet {
     /// How far each vertex of a part ranges in the idle, as seen from a bone.
     fn travel_px(&self, slot: usize, from: usize) -> Vec<f32> {
         let mut ranges: Vec<Option<Bounds>> = vec![None; self.at_rest(slot).len()];
-        for frame in self.frames(self.idle()) {
+        for mut frame in self.frames(self.idle()) {
+            // A turn of the head and a drop of the chin are meant.
+            frame.posed.move_leaf(self.turn.bone, self.rig.bones[self.turn.bone].setup);
+            frame.posed.pose.slots[slot].deforms.iter_mut().for_each(Vec::clear);
             let to_bone = frame.posed.worlds[from].inverse();
             for (range, vertex) in ranges.iter_mut().zip(vertices(&frame.posed, slot)) {
                 let point = Bounds::of([to_bone.transform_point2(vertex)]);

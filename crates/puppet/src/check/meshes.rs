@@ -26,7 +26,7 @@ fn stretches<'a>(shown: &'a Shown) -> impl Iterator<Item = (f32, [usize; 2])> + 
     })
 }
 
-fn area(corners: &[u32; 3], vertices: &[Vec2]) -> f32 {
+pub(super) fn area(corners: &[u32; 3], vertices: &[Vec2]) -> f32 {
     let [a, b, c] = corners.map(|vertex| vertices[vertex as usize]);
     (b - a).perp_dot(c - a) / 2.0
 }
@@ -39,7 +39,7 @@ fn fault_of(attachment: &Attachment) -> Option<&'static str> {
         Some("a vertex outside its picture")
     } else if !attachment.weights.iter().all(adds_up) {
         Some("weights that do not add up to 1")
-    } else if !attachment.triangles.iter().all(|corners| area(corners, &attachment.vertices) > 0.0) {
+    } else if !attachment.triangles.iter().all(|corners| area(corners, &attachment.vertices) >= 0.0) {
         Some("a triangle that faces backward at rest")
     } else {
         None
@@ -66,7 +66,7 @@ impl Puppet {
         findings.push(Finding::new(
             "rig",
             0.0,
-            format!("{bones} bones, {} parts and {triangles} triangles", self.rig.slots.len()),
+            format!("{bones} bones, {} parts and {triangles} triangles", self.details().parts.len()),
         ));
         let (required, fix) = ("sound meshes, and finite bones".into(), "use smaller scales and offsets in that clip");
         Trial { code: code::RIG_VALID, required, fix, findings, if_none: "" }

@@ -1,11 +1,14 @@
 //! Whether a puppet looks like its painting and moves well. Motion is measured on the posed vertices, so that no
 //! result depends on the size of a picture.
 
+mod face;
 mod idle;
 mod lints;
 mod meshes;
 mod pixels;
+mod portrait;
 mod requirements;
+mod turn;
 
 use rayon::prelude::*;
 use tronie_motion::face::Controls;
@@ -25,7 +28,15 @@ const STILL_PX: f32 = 0.02;
 /// A check lists so many of its failures.
 const MOST_FAILURES: usize = 8;
 /// The checks that a file may exempt something from.
-const EXEMPTIBLE: [Code; 13] = [
+const EXEMPTIBLE: [Code; 21] = [
+    code::IRIS_INSIDE,
+    code::WINK_CLOSES,
+    code::MOUTH_INSIDE,
+    code::VOWELS_ORDERED,
+    code::FACES_DIFFER,
+    code::TURN_NO_FOLD,
+    code::TURN_NO_GAP,
+    code::TURN_KEEPS_FEATURES,
     code::REST_SEAMLESS,
     code::LOOP_CLOSES,
     code::BREATH_VISIBLE,
@@ -142,13 +153,21 @@ pub(crate) struct Frame<'a> {
 impl Puppet {
     /// Every check that applies. A check that fails is not an error.
     pub fn check(&self) -> Vec<Check> {
-        let trials: [fn(&Self) -> Trial; 14] = [
+        let trials: [fn(&Self) -> Trial; 22] = [
             Self::try_validity,
             Self::try_seams,
             Self::try_loop,
             Self::try_breath,
             Self::try_blink_holes,
             Self::try_blink_closure,
+            Self::try_irises,
+            Self::try_wink,
+            Self::try_mouth,
+            Self::try_vowels,
+            Self::try_pairs,
+            Self::try_turn_folds,
+            Self::try_turn_gaps,
+            Self::try_turn_features,
             Self::try_lag,
             Self::try_tips,
             Self::try_stillness,

@@ -1,23 +1,139 @@
 //! Brows.
+//!
+//! A brow that acts is also drawn as a clean stroke in front of the bangs, in its own colour. A painted brow that is
+//! only a hairline, or the few pieces of one that showed between locks, gives way to that stroke.
 
-use glam::Vec2;
-use tronie_motion::face::Control;
+use glam::{Vec2, Vec3};
+use tronie_motion::face::{Control, Feature};
 use tronie_parts::{Part, Role};
+use tronie_raster::Picture;
 
-use super::curve::Line;
-use super::eye::closure;
-use crate::mask::Bounds;
-use crate::propose::bounds_of;
+use super::curve::{Line, specks};
+use super::eye::{Eye, closure};
+use super::paint::{Palette, color_near, darkened, ink, lightness};
+use super::sheet::{Columns, FEATHER_PX, insert, stroke, stroke_texture};
+use crate::mask::{Bounds, ease};
+use crate::propose::{Head, bounds_of};
 
-/// Where a point of a brow goes. Distances are shares of the brow's own width.
-pub(super) fn brow(point: Vec2, line: &Line, bounds: Bounds, outward: f32, weight: &dyn Fn(Control) -> f32) -> Vec2 {
-    let width = bounds.size().x.max(1.0);
-    let t = (2.0 * (point.x - bounds.centre().x) / width).clamp(-1.2, 1.2);
-    let down = 0.05 * closure(weight) - 0.17 * weight(Control::BrowUp)
-        + weight(Control::BrowSlant) * (0.03 - 0.17 * t * outward)
-        + 0.08 * weight(Control::BrowArch) * (t * t - 0.5);
-    let thickened = 0.4 * weight(Control::BrowWeight) * (point.y - line.at(point.x));
-    point + Vec2::new(-0.08 * weight(Control::BrowKnit) * outward, down) * width + Vec2::Y * thickened
+const POINTS: usize = 11;
+/// The thickness of a brow that is drawn in place of a slight one, as a share of the eye's width.
+const THICKNESS: f32 = 0.064;
+/// A painted brow that is thinner than this has no texture to lose.
+const HAIRLINE_PX: f32 = 4.5;
+/// The drawn brow has wholly appeared once the controls add up to this.
+const TAKES_OVER: f32 = 0.6;
+
+/// All is in the head's space.
+#[derive(Clone, Debug)]
+pub(super) struct Brow {
+    line: Line,
+    pub bounds: Bounds,
+    /// The width of its eye, by which it moves.
+    unit_px: f32,
+    /// Down to the lashes.
+    gap_px: f32,
+    thickness_px: f32,
+    /// The painted brow is too slight to act.
+    gives_way: bool,
+    outward: f32,
+    color: Vec3,
+    /// The colour of its light edge, and how much the hair calls for one.
+    rim: (Vec3, f32),
+}
+
+/// What a brow lies among.
+pub(super) struct Setting<'a> {
+    pub eye: Option<&'a Eye>,
+    pub hair: &'a [&'a Part],
+    pub palette: Palette,
+}
+
+impl Brow {
+    pub fn new(parts: &[&Part], head: Head, outward: f32, setting: &Setting) -> Option<Self> {
+        let art = specks(parts.iter().copied(), head);
+        let (line, bounds) = (Line::through(&art)?, Bounds::of(art.iter().map(|(point, _)| *point))?);
+        let (middle, width) = (bounds.centre(), bounds.size().x.max(1.0));
+        let unit_px = setting.eye.map_or(width, |eye| eye.opening.size().x.min(0.3 * head.face.size().x));
+        let painted_px = 2.0 * line.half_thickness(&art);
+        let gives_way = painted_px < HAIRLINE_PX.max(0.8 * THICKNESS * unit_px);
+        let Palette { skin, light, .. } = setting.palette;
+        let hair = color_near(setting.hair, head.to_canvas(middle), 0.5 * unit_px).unwrap_or(skin);
+        let own = ink(parts)?;
+        let most = (0.45 * lightness(skin)).min(lightness(hair) - 0.21);
+        let color = darkened(own, own.lerp(hair, 0.6) * 0.3, most);
+        Some(Self {
+            line,
+            bounds,
+            unit_px,
+            gap_px: setting.eye.map_or(0.4 * unit_px, |eye| (eye.top() - line.at(middle.x)).max(0.0)),
+            thickness_px: if gives_way { THICKNESS * unit_px } else { painted_px },
+            gives_way,
+            outward,
+            color,
+            rim: (
+                skin.lerp(Vec3::splat(light), 1.0 - lightness(skin)),
+                1.0 - ease(lightness(hair) - lightness(color), 0.06, 0.2),
+            ),
+        })
+    }
+
+    /// From 0 for the painted brow to 1 for the drawn one.
+    fn drawn(weight: &dyn Fn(Control) -> f32) -> f32 {
+        let own = Control::ALL.iter().filter(|control| control.feature() == Feature::Brows);
+        (own.map(|control| weight(*control).abs()).sum::<f32>() / TAKES_OVER).min(1.0)
+    }
+
+    /// Where the point of its line at some X goes. Each shape is aimed at as a whole, whatever was painted.
+    fn along(&self, x: f32, weight: &dyn Fn(Control) -> f32) -> Vec2 {
+        let (middle, painted_half) = (self.bounds.centre().x, (self.bounds.size().x / 2.0).max(0.5));
+        let half = painted_half + (0.45 * self.unit_px - painted_half).max(0.0) * Self::drawn(weight);
+        let t = (x - middle) / painted_half;
+        let (outer, rest) = (t * self.outward, self.line.at(x));
+        let level =
+            (4.0 * self.line.at(middle) + self.line.at(self.bounds.least.x) + self.line.at(self.bounds.most.x)) / 6.0;
+        let (slant, arch, up) = (weight(Control::BrowSlant), weight(Control::BrowArch), weight(Control::BrowUp));
+        let slanted =
+            level - half * (0.42 * slant.signum() * outer + if slant > 0.0 { -0.04 } else { 0.13 } * (t * t - 0.33));
+        let arched = level + half * if arch > 0.0 { 0.26 * (t * t - 0.33) } else { 0.0 };
+        let rise = if up > 0.0 { 0.24 * self.unit_px } else { (0.55 * self.gap_px).min(0.34 * self.unit_px) };
+        let y = rest + slant.abs() * (slanted - rest) + arch.abs() * (arched - rest) - up * rise;
+        let x = middle
+            + t * half
+            + self.outward * (0.35 * (half - painted_half) - 0.13 * self.unit_px * weight(Control::BrowKnit));
+        // A brow dips in a blink, unless it is pieces that only fit where they are.
+        Vec2::new(x, y + if self.gives_way { 0.0 } else { 0.04 * self.unit_px * closure(weight) })
+    }
+
+    /// Where a point of the painted brow goes.
+    pub fn painted(&self, point: Vec2, weight: &dyn Fn(Control) -> f32) -> Vec2 {
+        let thickness =
+            if self.gives_way { 1.0 - Self::drawn(weight) } else { 1.0 + 0.3 * weight(Control::BrowWeight) };
+        self.along(point.x, weight) + Vec2::Y * (point.y - self.line.at(point.x)) * thickness
+    }
+
+    /// The drawn stroke or its light edge. It is thickest toward the nose.
+    pub fn columns(&self, rim: bool, weight: &dyn Fn(Control) -> f32) -> Columns {
+        let thickness = self.thickness_px * (1.0 + 0.35 * weight(Control::BrowWeight));
+        let point = |index: usize| {
+            let share = index as f32 / (POINTS - 1) as f32;
+            let outer = (2.0 * share - 1.0) * self.outward;
+            let taper = (1.0 - 0.62 * ease(outer, -0.4, 1.1)) * (1.0 - 0.3 * ease(-outer, 0.6, 1.0));
+            let width =
+                thickness * if self.gives_way { taper } else { 0.75 } + if rim { 0.07 * self.unit_px } else { 0.0 };
+            (self.along(self.bounds.at(share, 0.0).x, weight), width * Self::drawn(weight))
+        };
+        stroke(&(0..POINTS).map(point).collect::<Vec<_>>(), if rim { 0.03 * self.unit_px } else { 1.8 * FEATHER_PX })
+    }
+
+    pub fn texture(&self, rim: bool, strength: f32) -> Picture {
+        let (color, opacity) = if rim { (self.rim.0, 0.6 * self.rim.1) } else { (self.color, 1.0) };
+        stroke_texture(POINTS, color, opacity * strength)
+    }
+
+    /// The painted brow stays, whatever its weight.
+    pub fn keep_painted(&mut self) {
+        self.gives_way = false;
+    }
 }
 
 /// Takes the brows out of lash layers that have them: strokes that stand well clear above the eye.
@@ -41,10 +157,7 @@ pub(crate) fn separate_brows(parts: &mut Vec<Part>) {
         });
         let brow = Part { name: format!("{} brow", lashes.name), role: Role::Eyebrow, art: above, ..lashes.clone() };
         parts[index].art = below;
-        parts.insert(index + 1, brow);
-        for link in parts.iter_mut().flat_map(|part| [&mut part.clip, &mut part.rides, &mut part.piece_of]).flatten() {
-            *link += usize::from(*link > index);
-        }
+        insert(parts, index + 1, brow);
         return separate_brows(parts);
     }
 }

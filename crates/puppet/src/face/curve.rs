@@ -66,6 +66,10 @@ impl Line {
         (self.coefficients.z as f32).min(0.0) * (square - 1.0 / 3.0)
     }
 
+    pub fn sags(&self) -> bool {
+        self.coefficients.z < 0.0
+    }
+
     /// Half the thickness of an even stroke that strays from the line as far as these do.
     pub fn half_thickness(&self, specks: &[Speck]) -> f32 {
         let total: f32 = specks.iter().map(|(_, weight)| weight).sum();

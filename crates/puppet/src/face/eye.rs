@@ -6,30 +6,41 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use tronie_motion::face::Control;
+use tronie_raster::Picture;
 
 use super::curve::{Line, Speck, columns};
+use super::paint::Palette;
+use super::sheet::{Columns, FEATHER_PX, Lid, stroke, stroke_texture};
 use crate::mask::{Bounds, centroid, ease};
 
 /// Directions in which the eye's outline is measured.
 const SPOKES: usize = 32;
-/// How thick a shut lash is, against an open one.
-const SHUT_THICKNESS: f32 = 0.72;
+/// How thick a shut lash is against an open one, if an artist drew it as a layer and if it was cut from a painting.
+const SHUT_THICKNESS: [f32; 2] = [0.72, 0.5];
 /// How far the iris travels at a full gaze, as shares of the opening's width and height.
-const GAZE_REACH: Vec2 = Vec2::new(0.2, 0.16);
+const GAZE_REACH: Vec2 = Vec2::new(0.2, 0.14);
+
+const LINE_POINTS: usize = 15;
 
 #[derive(Clone, Debug)]
 pub(super) struct Eye {
     /// Round the white and the iris.
     pub opening: Bounds,
-    iris: Vec2,
+    iris: Bounds,
     /// From the middle of the opening to its outline.
     spokes: [f32; SPOKES],
     /// The middle of the upper lash.
     lash: Line,
     lash_half_px: f32,
+    /// The X of its outer end.
+    lash_tip: f32,
+    /// It was cut from a painting, so it is ragged, and has bits of the lid's fold on it.
+    pub is_cut_out: bool,
     lower_lid: Line,
+    /// The painting has a line along the lower lid.
+    is_outlined: bool,
     /// The heights of the two corners.
     corners: [f32; 2],
     /// 1 if the outer corner is toward +X, and otherwise -1.
@@ -48,8 +59,25 @@ pub(super) fn closure(weight: &dyn Fn(Control) -> f32) -> f32 {
     weight(Control::Blink) + weight(Control::BlinkSmile)
 }
 
+/// Where a point of an artist's closed eye goes. A smile turns a sagging line over, ends and all.
+pub(super) fn arched(line: &Line, point: Vec2, smile: f32) -> Vec2 {
+    let from_line = point.y - line.at(point.x);
+    let mirrored = if line.sags() && smile > 0.5 { -2.0 * from_line } else { 0.0 };
+    point + Vec2::Y * (mirrored - 2.0 * line.sag_at(point.x) * smile)
+}
+
+pub(super) fn line_texture(lid: Lid, Palette { skin, ink, .. }: Palette) -> Picture {
+    let color = if lid == Lid::Upper { ink } else { ink.lerp(skin * Vec3::new(1.0, 0.7, 0.65), 0.55) };
+    stroke_texture(LINE_POINTS, color, 1.0)
+}
+
+/// The greater of a number and 0, with the corner rounded over a distance.
+fn soft_most(value: f32, over: f32) -> f32 {
+    if value.abs() < over { (value + over).powi(2) / (4.0 * over) } else { value.max(0.0) }
+}
+
 impl Eye {
-    pub fn new(opening: &[Speck], iris: &[Speck], lashes: &[Speck], outward: f32) -> Option<Self> {
+    pub fn new(opening: &[Speck], iris: &[Speck], lashes: &[Speck], white: &[Speck], outward: f32) -> Option<Self> {
         let bounds =
             Bounds::of(opening.iter().map(|(point, _)| *point)).filter(|all| all.size().min_element() >= 2.0)?;
         let columns = columns(opening);
@@ -74,17 +102,54 @@ impl Eye {
             let spoke = (from_middle.to_angle() / TAU * SPOKES as f32).round().rem_euclid(SPOKES as f32) as usize;
             spokes[spoke] = spokes[spoke].max(from_middle.length() + 0.5);
         }
-        let iris = centroid(iris.iter().map(|(point, _)| *point)).unwrap_or(bounds.centre());
+        let iris = Bounds::of(iris.iter().map(|(point, _)| *point)).unwrap_or(bounds);
+        // A speck beside the eye is not part of its outline.
+        let median = |spoke: usize| {
+            let mut near = [SPOKES - 1, 0, 1].map(|step| spokes[(spoke + step) % SPOKES]);
+            near.sort_by(f32::total_cmp);
+            near[1]
+        };
+        let spokes = std::array::from_fn(median);
+        let lower_lid = Line::through(&edge(1))?;
+        let is_on_it = |(point, _): &&Speck| {
+            (point.x - bounds.centre().x).abs() < 0.3 * bounds.size().x
+                && (point.y - lower_lid.at(point.x)).abs() < 1.0 + 0.06 * bounds.size().y
+        };
+        let ink: f32 = lashes.iter().chain(white).filter(is_on_it).map(|(_, darkness)| darkness).sum();
         Some(Self {
+            is_outlined: ink > 0.04 * bounds.size().x,
             opening: bounds,
             iris,
             spokes,
             lash,
             lash_half_px,
-            lower_lid: Line::through(&edge(1))?,
+            lash_tip: Bounds::of(upper.iter().map(|(point, _)| *point))
+                .unwrap_or(bounds)
+                .at(0.5 + 0.5 * outward, 0.0)
+                .x,
+            is_cut_out: false,
+            lower_lid,
             corners,
             outward,
         })
+    }
+
+    pub fn iris_bounds(&self) -> Bounds {
+        self.iris
+    }
+
+    /// The height of the top of the lashes, in the middle.
+    pub fn top(&self) -> f32 {
+        self.lash.at(self.opening.centre().x) - self.lash_half_px
+    }
+
+    /// The height of the lower lid at some X.
+    pub fn lower_lid(&self, x: f32, weight: &dyn Fn(Control) -> f32) -> f32 {
+        self.lids(x, weight).lower[1]
+    }
+
+    fn thickness(&self, shut: f32) -> f32 {
+        1.0 + (SHUT_THICKNESS[usize::from(self.is_cut_out)] - 1.0) * shut
     }
 
     fn lids(&self, x: f32, weight: &dyn Fn(Control) -> f32) -> Lids {
@@ -101,14 +166,17 @@ impl Eye {
         let (blinking, smiling) = (weight(Control::Blink), weight(Control::BlinkSmile));
         let shutting = |from: f32| from + blinking * (blink - from) + smiling * (smile - from);
 
+        // A lowered lid is cut straight: level, down toward the nose, or down toward the temple.
         let (raised, slant) = (weight(Control::LidUp), weight(Control::LidSlant));
-        let lowered = 0.42 * (-raised).max(0.0) + 0.25 * slant.abs() * (1.0 - outer * slant.signum());
-        let lift = size.y * bow * (0.08 * raised.max(0.0) + 0.06 * weight(Control::LidArc));
+        let cut = |share: f32| soft_most(level(share) - upper, 0.06 * size.y).min((blink - upper).max(0.0));
+        let slanted = if slant > 0.0 { 0.3 - 0.29 * t * self.outward } else { 0.25 + 0.26 * t * self.outward };
+        let lowered = (-raised).max(0.0) * cut(0.4 + 0.06 * t * t) + slant.abs() * cut(slanted);
+        let lift = size.y * (1.0 - t * t / 1.7).max(0.0) * (0.11 * raised.max(0.0) + 0.07 * weight(Control::LidArc));
         let squint = 0.16 * weight(Control::LowerLidUp)
             + 0.2 * weight(Control::LowerLidArc) * bow
             + 0.14 * weight(Control::LowerLidSlant) * outer;
         Lids {
-            upper: [upper, shutting(upper) + (blink - upper).max(0.0) * lowered - lift],
+            upper: [upper, shutting(upper) + lowered.min((blink - upper).max(0.0)) - lift],
             lower: [lower, shutting(lower) - size.y * bow.sqrt() * squint],
             shut: blinking + smiling,
         }
@@ -117,15 +185,46 @@ impl Eye {
     /// Where a point of the lashes goes. The map keeps the order of each column, so nothing folds.
     pub fn lash(&self, point: Vec2, weight: &dyn Fn(Control) -> f32) -> Vec2 {
         let Lids { upper, lower, shut } = self.lids(point.x, weight);
-        let thickness = 1.0 + (SHUT_THICKNESS - 1.0) * shut;
+        let thickness = self.thickness(shut);
+        // The ragged top of a lash that was cut out is folded under the drawn line as the lid comes down.
+        let lowered = ease(upper[1] - upper[0], 0.0, 0.22 * self.opening.size().y).max(shut);
+        let folded = (upper[0] - 0.7 * self.lash_half_px - point.y).max(0.0)
+            * if self.is_cut_out { 0.94 * lowered } else { 0.0 };
         let edge = [upper[0] + self.lash_half_px, upper[1] + self.lash_half_px * thickness];
         let from = lower[0].max(edge[0] + 1.0);
         let to = (lower[1] + (from - lower[0]) * (1.0 - shut)).max(edge[1] + 0.02 * (from - edge[0]));
         point.with_y(match point.y {
-            y if y <= edge[0] => upper[1] + (y - upper[0]) * thickness,
+            y if y <= edge[0] => upper[1] + (y + folded - upper[0]) * thickness,
             y if y <= from => edge[1] + (to - edge[1]) * (y - edge[0]) / (from - edge[0]),
             y => to + (y - from) * (1.0 - 0.98 * shut),
         })
+    }
+
+    /// A clean line along a lid, which grows as the lid moves. Layers that were cut from one painting have ragged edges
+    /// where they met, and many eyes have no lower line to show that lid's shape. None if the painting has its own.
+    pub fn line(&self, lid: Lid, strength: f32, weight: &dyn Fn(Control) -> f32) -> Option<Columns> {
+        let (size, middle) = (self.opening.size(), self.lids(self.opening.centre().x, weight));
+        let moved = |[from, to]: [f32; 2], share: f32| ease((to - from).abs(), 0.0, share * size.y);
+        let lowered = moved([middle.upper[0], middle.upper[1].max(middle.upper[0])], 0.2);
+        let [inner, outer] = [-0.5, 0.5].map(|share| self.opening.centre().x + share * self.outward * size.x);
+        let ends = match lid {
+            Lid::Upper => [inner, outer + (self.lash_tip - outer) * if self.is_cut_out { middle.shut } else { 0.0 }],
+            Lid::Lower => [inner + 0.2 * (outer - inner), outer - 0.14 * (outer - inner)],
+        };
+        let point = |index: usize| {
+            let share = index as f32 / (LINE_POINTS - 1) as f32;
+            let (x, t) = (ends[0] + (ends[1] - ends[0]) * share, 2.0 * share - 1.0);
+            let (Lids { upper, lower, shut }, taper) = (self.lids(x, weight), 1.0 - 0.85 * t.powi(4));
+            let half_px = self.lash_half_px * self.thickness(shut);
+            let (y, width) = match lid {
+                Lid::Upper if self.is_cut_out => (upper[1], (1.8 + 0.8 * shut) * half_px * lowered * (0.85 + 0.2 * t)),
+                Lid::Upper => (upper[1] + 0.2 * half_px, 1.4 * half_px * lowered * (0.85 + 0.15 * t)),
+                Lid::Lower => (lower[1], 0.04 * size.x * moved(middle.lower, 0.08) * (1.0 - ease(shut, 0.3, 0.8))),
+            };
+            (Vec2::new(x, y), width * taper * strength)
+        };
+        (lid == Lid::Upper || !self.is_outlined)
+            .then(|| stroke(&(0..LINE_POINTS).map(point).collect::<Vec<_>>(), 1.4 * FEATHER_PX))
     }
 
     /// Where a point of the white goes. It stretches to meet a lid that is raised.
@@ -138,15 +237,21 @@ impl Eye {
 
     /// Where a point of the iris goes. It never leaves the eye's outline.
     pub fn iris(&self, point: Vec2, weight: &dyn Fn(Control) -> f32) -> Vec2 {
-        let gaze = Vec2::new(weight(Control::GazeLeft), -weight(Control::GazeUp)) * GAZE_REACH * self.opening.size();
-        let growth = weight(Control::IrisSize) * if weight(Control::IrisSize) > 0.0 { 0.06 } else { 0.22 };
-        let moved = point + gaze + (point - self.iris) * growth;
+        let look = Vec2::new(weight(Control::GazeLeft), -weight(Control::GazeUp));
+        let room = if look.x > 0.0 { self.opening.most - self.iris.most } else { self.iris.least - self.opening.least };
+        let reach = GAZE_REACH * self.opening.size();
+        let gaze = look * reach.with_x(reach.x.min(room.x + 0.15 * self.iris.size().x));
+        // An iris that turns away is narrower.
+        let narrowed = Vec2::X * 0.12 * look.x.abs();
+        let growth = weight(Control::IrisSize) * if weight(Control::IrisSize) > 0.0 { 0.06 } else { 0.35 };
+        let moved = point + gaze + (point - self.iris.centre()) * (growth - narrowed);
         let from_middle = moved - self.opening.centre();
         let along = (from_middle.to_angle() / TAU * SPOKES as f32).rem_euclid(SPOKES as f32);
         let [before, after] = [0, 1].map(|next| self.spokes[(along as usize + next) % SPOKES]);
         let inside =
-            self.opening.centre() + from_middle.clamp_length_max(before + (after - before) * along.fract() + 0.5);
-        let held = moved.lerp(inside, ease(gaze.length() + growth.max(0.0) * self.opening.size().x, 0.0, 1.5));
+            self.opening.centre() + from_middle.clamp_length_max(before + (after - before) * along.fract() - 0.3);
+        // A little is left of what is cut off, which keeps the edge soft.
+        let held = moved.lerp(inside, 0.85 * ease(gaze.length() + growth.max(0.0) * self.opening.size().x, 0.0, 1.5));
         self.between(&self.lids(held.x, weight), held)
     }
 

@@ -1,38 +1,58 @@
 //! Face controls as deform keys and switches, which the player then evaluates like any others.
+//!
+//! Painted layers deform, and what a painting lacks, such as the inside of a mouth, is drawn on [sheets](sheet).
 
 mod brow;
 mod curve;
 mod eye;
+mod keys;
+mod marks;
+mod mouth;
+pub(crate) mod paint;
+mod sheet;
+mod skin;
 
-use glam::Vec2;
-use tronie_motion::face::{Actor, Control, Controls, Feature, Taken};
+use glam::{IVec2, Vec2};
+use tronie_motion::face::{Actor, Control, Controls, Feature};
 use tronie_motion::{Recipe, Side};
-use tronie_parts::{Part, Role};
+use tronie_parts::{Assembly, Part, Role};
 
-use self::brow::brow;
 pub(crate) use self::brow::separate_brows;
+use self::brow::{Brow, Setting};
 use self::curve::{Line, specks};
-use self::eye::{Eye, closure};
-use crate::mask::Bounds;
+use self::eye::Eye;
+pub(crate) use self::keys::{controls_at, leaves_rest};
+use self::mouth::{Mouth, Sources};
+use self::paint::{Palette, color_near};
+use self::sheet::{Drawn, Mark, MouthLayer};
+pub(crate) use self::sheet::{add_placeholders, is_drawn};
+use self::skin::Skin;
+use crate::build::Faults;
+use crate::mask::{Bounds, Mask};
 use crate::mesh::Mesh;
 use crate::propose::{Head, bounds_of};
-use crate::rig::{Key, Rig, Timeline};
+use crate::rig::Slot;
+use crate::spec::FaceSpec;
+use crate::turn::is_turned;
 
-/// An eye that is shut this far shows no white and no iris, or shows the artist's own closed eye.
-const SHUT: f32 = 0.97;
-/// Vertices do not move in straight lines as a lid passes them, so each change of face is keyed at these shares.
-const STEPS: [f32; 5] = [0.04, 0.35, 0.65, 0.96, 1.0];
+/// Edges across the face in the mesh of a part that lies on it, and of one that lies behind it.
+const EDGES: [f32; 2] = [11.0, 4.5];
 
 /// How a part of the face moves.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Motion {
     White,
     Iris,
     Lash,
     /// The artist's closed eye, with its line.
     Closed(Line),
-    /// A brow, with its line and its box.
-    Brow(Line, Bounds),
+    Brow,
+    /// The painted mouth.
+    Lips,
+    /// The bare face, and what is painted on it.
+    Jaw,
+    /// A drawing, with its grid.
+    Sheet(Drawn, Mesh),
 }
 
 #[derive(Clone, Debug)]
@@ -47,16 +67,25 @@ struct Member {
 pub(crate) struct Face {
     head: Head,
     eyes: [Option<Eye>; 2],
+    brows: [Option<Brow>; 2],
+    mouth: Option<Mouth>,
+    skin: Option<Skin>,
+    palette: Palette,
+    /// How strongly brows show through the bangs.
+    brow_strength: f32,
     members: Vec<Member>,
+    /// Whether each part follows a turn of the head.
+    turned: Vec<bool>,
     /// The character file's own.
     recipes: Vec<(String, Recipe)>,
 }
 
-/// The role that a part plays in the face. One that is clipped to an eye's layer, such as a glint, plays that layer's.
+/// The role that a part plays in the face. One that is clipped to a feature, such as a glint, plays that feature's.
 fn role_of(parts: &[Part], part: &Part) -> Role {
     let within = |base: &&Part| bounds_of(base).size().length() * 1.2 > bounds_of(part).size().length();
     let base = part.clip.or(part.rides).map(|base| &parts[base]).filter(within);
-    base.map(|base| base.role).filter(|role| part.role == Role::Unknown && role.is_of_eye()).unwrap_or(part.role)
+    let is_acted = |role: &Role| role.is_of_eye() || matches!(role, Role::Face | Role::Mouth | Role::Eyebrow);
+    base.map(|base| base.role).filter(|role| part.role == Role::Unknown && is_acted(role)).unwrap_or(part.role)
 }
 
 /// The side of the face that a part is on.
@@ -70,57 +99,203 @@ fn side_of(part: &Part, head: Head) -> Side {
     }
 }
 
+/// Each pixel of a part that is not clear, in the head's space.
+fn art_points(part: &Part, head: Head) -> Vec<Vec2> {
+    Mask::of(&part.art.picture, bounds_of(part).least.as_ivec2(), 1, 0, 0).points().map(|at| head.to_own(at)).collect()
+}
+
+/// The file's line of the lips, on the canvas.
+fn authored_line(spec: &FaceSpec, scale: f32, faults: &mut Faults) -> Option<Vec<Vec2>> {
+    const KEY: &str = "face.mouth.line";
+    let points: Vec<_> = spec.mouth.line.as_ref()?.iter().map(|point| faults.point(KEY, *point) * scale).collect();
+    let is_line = (2..=32).contains(&points.len()) && (points[0].x - points[points.len() - 1].x).abs() >= 2.0;
+    if !is_line {
+        let (required, fix) =
+            ("from 2 to 32 points, with the ends side by side", "give both corners and points between");
+        faults.value(KEY, format!("{} points", points.len()), required, fix);
+    }
+    is_line.then_some(points)
+}
+
 impl Face {
-    pub fn find(parts: &[Part], head: Head, recipes: Vec<(String, Recipe)>) -> Self {
-        let art = |side: Side, roles: &[Role]| {
-            specks(
-                parts.iter().filter(|part| part.shown && roles.contains(&part.role) && side_of(part, head) == side),
-                head,
-            )
+    pub fn find(
+        assembly: &Assembly,
+        head: Head,
+        spec: &FaceSpec,
+        recipes: Vec<(String, Recipe)>,
+        faults: &mut Faults,
+    ) -> Self {
+        let parts = &assembly.parts[..];
+        let shown = |side: Option<Side>, roles: &[Role]| -> Vec<_> {
+            let is_it =
+                |part: &&Part| roles.contains(&part.role) && side.is_none_or(|side| side_of(part, head) == side);
+            parts.iter().filter(|part| part.shown).filter(is_it).collect()
         };
         let eye = |side: Side| {
-            let opening = art(side, &[Role::Eyewhite, Role::Irides, Role::Eye]);
-            Eye::new(&opening, &art(side, &[Role::Irides]), &art(side, &[Role::Eyelash]), side.sign())
+            let art = |roles: &[Role]| specks(shown(Some(side), roles), head);
+            let opening = art(&[Role::Eyewhite, Role::Irides, Role::Eye]);
+            let mut eye = Eye::new(
+                &opening,
+                &art(&[Role::Irides]),
+                &art(&[Role::Eyelash]),
+                &art(&[Role::Eyewhite]),
+                side.sign(),
+            )?;
+            eye.is_cut_out = shown(Some(side), &[Role::Eyelash]).iter().any(|lashes| lashes.from_painting > 0);
+            Some(eye)
         };
-        let eyes = Side::BOTH.map(eye);
-        let member = |(slot, part): (usize, &Part)| {
-            let (side, role) = (side_of(part, head), role_of(parts, part));
-            let has =
-                |role| parts.iter().any(|other| other.shown && other.role == role && side_of(other, head) == side);
-            let motion = match role {
-                _ if role.is_of_eye() && eyes[side as usize].is_none() => return None,
-                Role::EyeClose => {
-                    let first = parts.iter().position(|other| other.role == role && side_of(other, head) == side);
-                    Motion::Closed(Line::through(&specks([part], head)).filter(|_| first == Some(slot))?)
-                }
-                _ if !part.shown => return None,
-                Role::Eyewhite if has(Role::Eyelash) => Motion::White,
-                Role::Irides => Motion::Iris,
-                // With no lashes to come down, the top edge of the eye itself is the line of the lid.
-                Role::Eyewhite | Role::Eye | Role::Eyelash => Motion::Lash,
-                Role::Eyebrow => {
-                    let brow = art(side, &[role]);
-                    Motion::Brow(Line::through(&brow)?, Bounds::of(brow.iter().map(|(point, _)| *point))?)
-                }
-                _ => return None,
-            };
-            Some(Member { slot, side, motion })
+        let (bare, hair) = (shown(None, &[Role::Face]), shown(None, &[Role::FrontHair]));
+        let tint = color_near(&bare, head.to_canvas(0.4 * head.face.most.with_x(0.0)), 0.15 * head.face.size().x);
+        let palette =
+            Palette::new(tint, &shown(None, &[Role::Eyelash, Role::Eye]), &shown(None, &[Role::Eyewhite, Role::Eye]));
+        let mut face = Self {
+            head,
+            eyes: Side::BOTH.map(eye),
+            brows: [None, None],
+            mouth: None,
+            skin: Skin::new(&bare, head, spec.jaw.0),
+            palette,
+            brow_strength: spec.brows.0,
+            members: Vec::new(),
+            turned: (0..parts.len()).map(|part| !bare.is_empty() && is_turned(parts, part)).collect(),
+            recipes,
         };
-        Self { head, members: parts.iter().enumerate().filter_map(member).collect(), eyes, recipes }
+        face.brows = Side::BOTH.map(|side| {
+            let setting = Setting { eye: face.eyes[side as usize].as_ref(), hair: &hair, palette };
+            Brow::new(&shown(Some(side), &[Role::Eyebrow]), head, side.sign(), &setting)
+        });
+        face.brows.iter_mut().flatten().filter(|_| spec.brows.0 < 0.5).for_each(Brow::keep_painted);
+        let sources = Sources {
+            shut: &shown(None, &[Role::Mouth]),
+            open: parts.iter().filter(|part| part.role == Role::MouthOpen).max_by_key(|part| part.art.count_over(127)),
+            face: &bare,
+            skin: face.skin.as_ref(),
+            palette,
+            eyes_apart_px: face.eyes_apart_px(),
+            line: authored_line(spec, assembly.scale, faults),
+            scale: assembly.scale,
+        };
+        face.mouth = Mouth::new(&sources, head, &spec.mouth);
+        face.members = (0..parts.len()).filter_map(|slot| face.member(parts, slot)).collect();
+        face
     }
 
-    pub fn has(&self, feature: Feature) -> bool {
-        let any = |is: fn(&Motion) -> bool| self.members.iter().any(|member| is(&member.motion));
-        match feature {
-            Feature::Brows => any(|motion| matches!(motion, Motion::Brow(..))),
-            Feature::Lids => any(|motion| matches!(motion, Motion::Lash)),
-            Feature::Irises => any(|motion| matches!(motion, Motion::Iris)),
-            Feature::Mouth | Feature::Skin => false,
+    fn member(&self, parts: &[Part], slot: usize) -> Option<Member> {
+        let (part, head) = (&parts[slot], self.head);
+        if let Some((drawn, side)) = Drawn::of(part) {
+            let grid = sheet::grid(&self.columns(drawn, side, &Controls::default())?);
+            return Some(Member { slot, side, motion: Motion::Sheet(drawn, grid) });
+        }
+        let (side, role) = (side_of(part, head), role_of(parts, part));
+        let has = |role| parts.iter().any(|other| other.shown && other.role == role && side_of(other, head) == side);
+        let motion = match role {
+            _ if role.is_of_eye() && self.eyes[side as usize].is_none() => return None,
+            Role::EyeClose => {
+                let first = parts.iter().position(|other| other.role == role && side_of(other, head) == side);
+                Motion::Closed(Line::through(&specks([part], head)).filter(|_| first == Some(slot))?)
+            }
+            _ if !part.shown => return None,
+            Role::Eyewhite if has(Role::Eyelash) => Motion::White,
+            Role::Irides => Motion::Iris,
+            // With no lashes to come down, the top edge of the eye itself is the line of the lid.
+            Role::Eyewhite | Role::Eye | Role::Eyelash => Motion::Lash,
+            Role::Eyebrow if self.brows[side as usize].is_some() => Motion::Brow,
+            Role::Mouth if self.mouth.is_some() => Motion::Lips,
+            Role::Face if self.mouth.is_some() => Motion::Jaw,
+            _ => return None,
+        };
+        Some(Member { slot, side, motion })
+    }
+
+    /// Gives the slot of each drawing its sheet. `ground` is where the rig's origin is on the canvas.
+    pub fn dress(&self, parts: &[Part], slots: &mut [Slot], ground: Vec2) {
+        for Member { slot, side, motion } in &self.members {
+            let Motion::Sheet(drawn, grid) = motion else { continue };
+            let image = match *drawn {
+                Drawn::Mouth(layer) => self.mouth.as_ref().map(|mouth| mouth.texture(layer)),
+                Drawn::Mark(mark) => Some(mark.texture(self.palette)),
+                Drawn::Lid(lid) => Some(eye::line_texture(lid, self.palette)),
+                Drawn::Brow | Drawn::BrowRim => {
+                    let brow = self.brows[*side as usize].as_ref();
+                    brow.map(|brow| brow.texture(*drawn == Drawn::BrowRim, self.brow_strength))
+                }
+            };
+            let Some((image, columns)) = image.zip(self.columns(*drawn, *side, &Controls::default())) else { continue };
+            let point = |column: &Vec<Vec2>| crate::to_rig(self.head.to_canvas(column[column.len() / 2]), ground);
+            // It moves with its feature, however the file binds that.
+            let host = &slots[parts[*slot].rides.unwrap_or(*slot)];
+            let (bone, weights) = (host.bone, host.attachments[0].weights.last().cloned().unwrap_or_default());
+            let slot = &mut slots[*slot];
+            sheet::dress(
+                &mut slot.attachments[0],
+                grid,
+                &columns.iter().map(point).collect::<Vec<_>>(),
+                image,
+                weights,
+            );
+            (slot.shown, slot.class, slot.bone) = (Some(0), drawn.class(), bone);
         }
     }
 
+    pub fn head(&self) -> Head {
+        self.head
+    }
+
+    fn eye_centres(&self) -> Option<[Vec2; 2]> {
+        let [left, right] = self.eyes.each_ref().map(|eye| Some(eye.as_ref()?.opening.centre()));
+        Some([left?, right?])
+    }
+
+    /// The measure of all that is drawn. Eyes that are oddly placed do not make it odd too.
+    pub fn eyes_apart_px(&self) -> f32 {
+        let width = self.head.face.size().x;
+        self.eye_centres().map_or(0.5 * width, |[left, right]| left.distance(right).clamp(0.35 * width, 0.65 * width))
+    }
+
+    /// The X in the head's space of the line down the middle of the features.
+    pub fn midline(&self) -> f32 {
+        let eyes = self.eye_centres().map(|[left, right]| left.midpoint(right).x);
+        eyes.or(self.mouth.as_ref().map(|mouth| mouth.centre.x)).unwrap_or(0.0)
+    }
+
+    /// The point in the head's space at which the feature that a part belongs to is fixed to the face.
+    pub fn anchor(&self, slot: usize) -> Option<Vec2> {
+        let Member { side, motion, .. } = self.member_at(slot)?;
+        let outer = |bounds: Bounds| bounds.at(0.5 + 0.2 * side.sign(), 0.5);
+        match motion {
+            Motion::Lips | Motion::Sheet(Drawn::Mouth(_), _) => Some(self.mouth.as_ref()?.centre),
+            Motion::Brow | Motion::Sheet(Drawn::Brow | Drawn::BrowRim, _) => {
+                Some(outer(self.brows[*side as usize].as_ref()?.bounds))
+            }
+            Motion::Jaw => None,
+            Motion::Sheet(Drawn::Mark(mark), _) if !matches!(mark, Mark::Glints | Mark::Tears) => None,
+            _ => Some(outer(self.eyes[*side as usize].as_ref()?.opening)),
+        }
+    }
+
+    fn member_at(&self, slot: usize) -> Option<&Member> {
+        self.members.iter().find(|member| member.slot == slot)
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        self.members.iter().any(|member| match feature {
+            Feature::Brows => matches!(member.motion, Motion::Brow),
+            Feature::Lids => matches!(member.motion, Motion::Lash),
+            Feature::Irises => matches!(member.motion, Motion::Iris),
+            Feature::Mouth => matches!(member.motion, Motion::Sheet(Drawn::Mouth(_), _)),
+            Feature::Skin => matches!(member.motion, Motion::Sheet(Drawn::Mark(Mark::Blush), _)),
+        })
+    }
+
+    /// Whether acting flattens a part on purpose.
     pub fn moves(&self, slot: usize) -> bool {
-        self.members.iter().any(|member| member.slot == slot)
+        self.member_at(slot).is_some_and(|member| !matches!(member.motion, Motion::Jaw))
+    }
+
+    /// The slot of what is seen between the lips.
+    pub fn mouth_inside(&self) -> Option<usize> {
+        let is_it = |member: &&Member| matches!(member.motion, Motion::Sheet(Drawn::Mouth(MouthLayer::Inside), _));
+        self.members.iter().find(is_it).map(|member| member.slot)
     }
 
     /// Whether a part becomes the line of the shut lid.
@@ -139,74 +314,32 @@ impl Face {
         Side::BOTH.into_iter().zip(&self.eyes).filter_map(move |(side, eye)| Some((side, on_canvas(eye.as_ref()?)?)))
     }
 
-    /// The mesh of a part that controls move: a grid whose columns run the way that the lids do.
-    pub fn mesh(&self, slot: usize, part: &Part) -> Option<Mesh> {
-        let member = self.members.iter().find(|member| member.slot == slot)?;
-        let art = crate::mask::Mask::of(&part.art.picture, bounds_of(part).least.as_ivec2(), 1, 0, 0);
-        let tight = Bounds::of(art.points().map(|point| self.head.to_own(point)))?;
-        let shift = self.head.to_own(Vec2::ZERO);
-        let within = Bounds { least: tight.least - shift - 2.5, most: tight.most - shift + 2.5 };
-        let cells = match member.motion {
-            Motion::White | Motion::Iris => Vec2::new(11.0, 15.0),
-            Motion::Lash => Vec2::new(14.0, 18.0),
-            Motion::Closed(_) | Motion::Brow(..) => Vec2::new(10.0, 3.0),
-        };
-        Some(Mesh::grid(within, self.head.across, within.size() / (cells - 0.01)))
-    }
-
-    /// Whether a member is drawn, and where a point of it goes.
-    fn pose<'a>(&'a self, member: &'a Member, controls: &'a Controls) -> (bool, impl Fn(Vec2) -> Vec2) {
-        let weight = move |control: Control| controls[(control, member.side)];
-        let is_closed = |other: &Member| other.side == member.side && matches!(other.motion, Motion::Closed(_));
-        let shut = closure(&weight) >= SHUT;
-        let shown = match member.motion {
-            Motion::White | Motion::Iris => !shut,
-            Motion::Lash => !(shut && self.members.iter().any(is_closed)),
-            Motion::Closed(_) => shut,
-            Motion::Brow(..) => true,
-        };
-        let place = move |point: Vec2| match (member.motion, &self.eyes[member.side as usize]) {
-            (Motion::Brow(line, bounds), _) => brow(point, &line, bounds, member.side.sign(), &weight),
-            // A smile turns a sagging line over.
-            (Motion::Closed(line), _) => point - Vec2::Y * 2.0 * line.sag_at(point.x) * weight(Control::BlinkSmile),
-            (Motion::White, Some(eye)) => eye.white(point, &weight),
-            (Motion::Iris, Some(eye)) => eye.iris(point, &weight),
-            (Motion::Lash, Some(eye)) => eye.lash(point, &weight),
-            (_, None) => point,
-        };
-        (shown, place)
-    }
-
-    /// Timelines that take the face through some controls, each with its time, starting at 0. `ground` is where the
-    /// rig's origin is on the canvas.
-    pub fn timelines(&self, rig: &Rig, ground: Vec2, keys: &[(f32, Controls)]) -> Vec<Timeline> {
-        let steps: Vec<_> =
-            in_steps(keys).into_iter().map(|(at, of)| (at, of.limited([Taken::default(); 2]))).collect();
-        let of_member = |member: &Member| {
-            let vertices = &rig.slots[member.slot].attachments[0].vertices;
-            let (mut deforms, mut switches) = (Vec::new(), Vec::<Key<Option<usize>>>::new());
-            for (time_s, controls) in &steps {
-                let (shown, place) = self.pose(member, controls);
-                let offset = |vertex: &Vec2| {
-                    let own = self.head.to_own(crate::to_canvas(*vertex, ground));
-                    self.head.across.rotate(place(own) - own) * Vec2::new(1.0, -1.0)
-                };
-                let offsets: Vec<_> = vertices.iter().map(offset).collect();
-                let moves = offsets.iter().any(|offset| offset.length() > 1e-3);
-                deforms.push(Key::linear(*time_s, if moves { offsets } else { Vec::new() }));
-                if switches.last().is_none_or(|last| last.value.is_some() != shown) {
-                    switches.push(Key::linear(*time_s, shown.then_some(0)));
-                }
+    /// The mesh of a part of the head, with edges no longer than `edge_px`. One that controls move has a grid whose
+    /// columns run the way that the lids do.
+    pub fn mesh(&self, slot: usize, part: &Part, edge_px: f32) -> Option<Mesh> {
+        let cells = match self.member_at(slot).map(|member| &member.motion) {
+            Some(Motion::White | Motion::Iris) => Vec2::new(11.0, 15.0),
+            Some(Motion::Lash) => Vec2::new(14.0, 18.0),
+            Some(Motion::Closed(_) | Motion::Brow) => Vec2::new(10.0, 3.0),
+            Some(Motion::Lips) => return self.mouth.as_ref()?.mesh(part, self.head),
+            Some(Motion::Sheet(..)) => return None,
+            Some(Motion::Jaw) | None => {
+                let Part { art, role, .. } = Some(part).filter(|_| self.turned[slot])?;
+                let fine_px = self.head.face.size().x / EDGES[usize::from(*role == Role::BackHair)];
+                let edge_px = edge_px.min(fine_px.max(bounds_of(part).size().max_element() / 40.0));
+                return Some(Mesh::outline(&art.picture, IVec2::new(art.left, art.top), edge_px, true));
             }
-            [Timeline::Deform(member.slot, 0, deforms), Timeline::Shown(member.slot, switches)]
         };
-        self.members.iter().flat_map(of_member).collect()
+        let (tight, shift) = (Bounds::of(art_points(part, self.head))?, self.head.to_own(Vec2::ZERO));
+        let within = Bounds { least: tight.least - shift - 2.5, most: tight.most - shift + 2.5 };
+        Some(Mesh::grid(within, self.head.across, within.size() / (cells - 0.01)))
     }
 }
 
 impl Actor for Face {
     fn remedy(&self) -> &'static str {
-        "a puppet acts with the brows, lids and irises that its layers have; write this expression from those"
+        "a puppet acts with the features that have layers of their own; give them their roles under `parts.roles`, \
+         or place a mouth with `face.mouth.line`"
     }
 
     fn recipes(&self) -> &[(String, Recipe)] {
@@ -214,40 +347,6 @@ impl Actor for Face {
     }
 
     fn acts(&self, control: Control) -> bool {
-        control != Control::Wet && self.has(control.feature())
-    }
-}
-
-fn between(from: &Controls, to: &Controls, share: f32) -> Controls {
-    let mut mixed = Controls::default();
-    for (controls, part) in [(from, 1.0 - share), (to, share)] {
-        controls.active().for_each(|(control, side, weight)| mixed[(control, side)] += weight * part);
-    }
-    mixed
-}
-
-/// Keys with more between those that differ, timed so that each change eases in and out.
-fn in_steps(keys: &[(f32, Controls)]) -> Vec<(f32, Controls)> {
-    let mut steps = keys[..1].to_vec();
-    for ((start_s, from), (end_s, to)) in keys.iter().zip(&keys[1..]) {
-        for share in if from == to { &STEPS[STEPS.len() - 1..] } else { &STEPS } {
-            // The inverse of the smooth step.
-            let time = 0.5 - ((1.0 - 2.0 * share).asin() / 3.0).sin();
-            steps.push((
-                if *share == 1.0 { *end_s } else { start_s + (end_s - start_s) * time },
-                between(from, to, *share),
-            ));
-        }
-    }
-    steps
-}
-
-/// The controls at a moment of some keys.
-pub(crate) fn controls_at(keys: &[(f32, Controls)], time_s: f32) -> Controls {
-    let next = keys.partition_point(|(at, _)| *at <= time_s);
-    match (keys.get(next.wrapping_sub(1)), keys.get(next)) {
-        (Some((start_s, from)), Some((end_s, to))) => between(from, to, crate::mask::ease(time_s, *start_s, *end_s)),
-        (Some((_, last)), None) => *last,
-        (None, _) => Controls::default(),
+        self.has(control.feature())
     }
 }

@@ -163,6 +163,14 @@ impl<'a> Posed<'a> {
         [0.0, self.rig().bones[bone].length].map(|along| self.worlds[bone].transform_point2(Vec2::X * along))
     }
 
+    /// Gives a bone that has no children another place, after the constraints have acted.
+    pub(crate) fn move_leaf(&mut self, bone: usize, local: Local) {
+        let rig = self.rig();
+        self.pose.locals[bone] = local;
+        self.worlds[bone] = rig.bones[bone].parent.map_or(Affine2::IDENTITY, |of| self.worlds[of]) * local.matrix();
+        self.skins[bone] = self.worlds[bone] * rig.setup()[bone].inverse();
+    }
+
     /// What a slot shows.
     pub fn slot(&self, index: usize) -> Option<Shown<'a>> {
         let (slot, state) = (&self.rig().slots[index], &self.pose.slots[index]);

@@ -3,6 +3,7 @@
 //! Points are in the painting's pixels from its top left corner, or the canvas's if there is no painting. Whatever is
 //! not said is proposed from the parts.
 
+mod acting;
 mod checks;
 mod motion;
 
@@ -12,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tronie_parts::Edits;
 
+pub use acting::{FaceSpec, MouthSpec, TurnSpec};
 pub use checks::{CheckSpec, Requirement};
 pub use motion::{BoneKeys, ClipSpec, ConstraintSpec, Ease, Handle, IdleSpec};
 
@@ -39,6 +41,10 @@ pub struct PuppetSpec {
     pub checks: CheckSpec,
     /// Recipes by name, laid over the stock ones.
     pub expressions: BTreeMap<String, String>,
+    /// How the face acts.
+    pub face: FaceSpec,
+    /// How the head turns.
+    pub turn: TurnSpec,
 }
 
 /// One bone. A proposed bone keeps what is not given.

@@ -41,6 +41,8 @@ pub struct ClipSpec {
     pub bones: BTreeMap<String, BoneKeys>,
     /// Keys of a time and an expression or a recipe.
     pub face: Vec<(f32, String)>,
+    /// Keys of a time, and degrees by which the head turns toward the character's own left and up.
+    pub turn: Vec<[f32; 3]>,
     /// Keys of a time and whether a part is drawn, by the part's name.
     pub show: BTreeMap<String, Vec<(f32, bool)>>,
     /// Keys of a time and an opacity, by the part's name.

@@ -1,0 +1,78 @@
+//! The bare face: its outline, and how the jaw and the cheeks move it.
+
+use glam::Vec2;
+use tronie_motion::Side;
+use tronie_motion::face::{Control, Controls};
+use tronie_parts::Part;
+
+use crate::mask::{Bounds, Mask, ease};
+use crate::propose::{Head, bounds_of};
+
+/// Bands from crown to chin in which the outline is measured.
+const BANDS: usize = 48;
+/// How far the chin drops under a wide open mouth, and shifts sideways, as shares of the face's height and width.
+const CHIN_DROP: f32 = 0.045;
+const CHIN_SHIFT: f32 = 0.05;
+/// How far a cheek puffs out, as a share of the face's width.
+const PUFF: f32 = 0.014;
+
+/// All is in the head's space.
+#[derive(Clone, Debug)]
+pub(super) struct Skin {
+    bounds: Bounds,
+    /// The least and the most X in each band.
+    spans: [Option<[f32; 2]>; BANDS],
+    /// A factor on the drop of the chin.
+    jaw: f32,
+}
+
+impl Skin {
+    pub fn new(parts: &[&Part], head: Head, jaw: f32) -> Option<Self> {
+        let mut skin = Self { bounds: head.face, spans: [None; BANDS], jaw };
+        let unit = (head.face.size().y / (2 * BANDS) as f32).max(1.0) as i32;
+        for part in parts {
+            for point in Mask::of(&part.art.picture, bounds_of(part).least.as_ivec2(), unit, 0, 127).points() {
+                let Vec2 { x, y } = head.to_own(point);
+                let [least, most] = skin.spans[skin.band(y)].get_or_insert([x; 2]);
+                (*least, *most) = (least.min(x), most.max(x));
+            }
+        }
+        skin.spans.iter().any(Option::is_some).then_some(skin)
+    }
+
+    fn band(&self, y: f32) -> usize {
+        (((y - self.bounds.least.y) / self.bounds.size().y * BANDS as f32) as usize).min(BANDS - 1)
+    }
+
+    /// The least and the most X of the face at a height.
+    pub fn span_at(&self, y: f32) -> [f32; 2] {
+        self.spans[self.band(y)].unwrap_or([self.bounds.least.x, self.bounds.most.x])
+    }
+
+    /// How far the face goes on below a point while it is still so wide on both sides of it.
+    pub fn room_below(&self, point: Vec2, half_px: f32) -> f32 {
+        let step = self.bounds.size().y / BANDS as f32;
+        let holds = |span: &&Option<[f32; 2]>| {
+            span.is_some_and(|[least, most]| least < point.x - half_px && point.x + half_px < most)
+        };
+        (self.spans[self.band(point.y)..].iter().take_while(holds).count() as f32 - 0.5).max(0.0) * step
+    }
+
+    /// How far the chin drops under a wide open mouth.
+    pub fn drop_px(&self) -> f32 {
+        self.jaw * CHIN_DROP * self.bounds.size().y
+    }
+
+    /// Where a point of it goes, with the mouth at `mouth`.
+    pub fn place(&self, point: Vec2, mouth: Vec2, controls: &Controls) -> Vec2 {
+        let (size, chin) = (self.bounds.size(), self.bounds.most.y.max(mouth.y + 1.0));
+        let both = |control| Side::BOTH.map(|side| controls[(control, side)]).iter().sum::<f32>() / 2.0;
+        let across = 2.0 * (point.x - mouth.x) / size.x;
+        let low = ease(point.y, 0.45 * mouth.y, chin + 0.1 * (chin - mouth.y));
+        let drop = self.drop_px() * (both(Control::MouthOpen) + 0.25 * both(Control::JawForward));
+        let shift = size.x * (CHIN_SHIFT * both(Control::JawLeft) + 0.03 * across * both(Control::JawForward));
+        let side = if across > 0.0 { Side::Left } else { Side::Right };
+        let cheek = (-(2.4 * (point.y / chin - 0.55)).powi(2)).exp() * across.clamp(-1.0, 1.0).powi(3);
+        point + Vec2::new(shift * low + 2.0 * PUFF * size.x * cheek * controls[(Control::Cheek, side)], drop * low)
+    }
+}
