@@ -19,7 +19,9 @@ pub struct Eye {
     pub(crate) outline: Outline,
     pub(crate) face: Face,
     pub(crate) hair: Hair,
-    pub(crate) iris: TextureMap,
+    /// Its colour and its relief.
+    pub(crate) iris: [TextureMap; 2],
+    pub(crate) wrinkles: TextureMap,
     pub(crate) vessels: TextureMap,
     /// Seeds the unevenness of the skin.
     pub(crate) grain_seed: u32,
@@ -29,18 +31,17 @@ pub struct Eye {
 impl Eye {
     /// Builds a person's eye as a camera of a spectrum sees it.
     pub fn new(identity: Identity, spectrum: Spectrum) -> Self {
-        let palette = Palette::of(&identity, spectrum);
-        let (iris, (vessels, hair)) = rayon::join(
-            || textures::iris(&identity, &palette),
+        let (palette, outline) = (Palette::of(&identity, spectrum), Outline::new(&identity));
+        let (wrinkles, (iris, vessels, hair)) = rayon::join(
+            || textures::wrinkles(&identity, &outline),
             || {
                 std::sync::LazyLock::force(&textures::TILES);
-                (textures::vessels(&identity), Hair::new(&identity))
+                (textures::iris(&identity, &palette), textures::vessels(&identity), Hair::new(&identity))
             },
         );
-        let (outline, face, grain_seed) =
-            (Outline::new(&identity), Face::new(&identity), identity.dice("grain").seed() / 2);
+        let (face, grain_seed) = (Face::new(&identity), identity.dice("grain").seed() / 2);
         let recipes = acting::stock_recipes();
-        Self { identity, spectrum, palette, outline, face, hair, iris, vessels, grain_seed, recipes }
+        Self { identity, spectrum, palette, outline, face, hair, iris, wrinkles, vessels, grain_seed, recipes }
     }
 
     /// Builds the eye of a character file.

@@ -23,6 +23,7 @@ mod pen;
 mod people;
 mod pose;
 mod render;
+mod room;
 mod sample;
 mod take;
 mod textures;

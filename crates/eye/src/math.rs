@@ -3,13 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
-
-/// Eases from 0 at `from` to 1 at `to`. Either may be the greater.
-#[inline]
-pub fn ease(value: f32, from: f32, to: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
+pub use tronie_motion::ease;
 
 #[inline]
 pub fn mix(from: f32, to: f32, amount: f32) -> f32 {
@@ -75,7 +69,7 @@ impl Spline {
 
 /// A fixed, scattered number from 0 to 1 for each point of a lattice.
 #[inline]
-pub fn hash(x: i32, y: i32, seed: u32) -> f32 {
+pub const fn hash(x: i32, y: i32, seed: u32) -> f32 {
     let mut word =
         (x as u32).wrapping_mul(0x9e37_79b1) ^ (y as u32).wrapping_mul(0x85eb_ca77) ^ seed.wrapping_mul(0xc2b2_ae3d);
     word = (word ^ word >> 15).wrapping_mul(0x2c1b_3c6d);
@@ -83,15 +77,30 @@ pub fn hash(x: i32, y: i32, seed: u32) -> f32 {
     (word >> 8) as f32 / (1 << 24) as f32
 }
 
-/// Smooth noise from -1 to 1, with features about one unit across.
+const LATTICE_SIDE: usize = 64;
+
+/// The knots of [`noise`], which is asked for many times at each vertex. The last row and column repeat the first.
+static LATTICE: [[f32; LATTICE_SIDE + 1]; LATTICE_SIDE + 1] = {
+    let (mut knots, mut index) = ([[0.0; LATTICE_SIDE + 1]; LATTICE_SIDE + 1], 0);
+    while index < (LATTICE_SIDE + 1).pow(2) {
+        let (column, row) = (index % (LATTICE_SIDE + 1), index / (LATTICE_SIDE + 1));
+        knots[row][column] = hash((column % LATTICE_SIDE) as i32, (row % LATTICE_SIDE) as i32, 0) * 2.0 - 1.0;
+        index += 1;
+    }
+    knots
+};
+
+/// Smooth noise from -1 to 1, with features about one unit across. It repeats after 64.
 #[inline]
 pub fn noise(x: f32, y: f32, seed: u32) -> f32 {
     // The offset makes truncation round down, which the baseline instruction set has no operation for.
-    let (x, y) = (x + 512.0, y + 512.0);
+    let (x, y, shift) = (x + 512.0, y + 512.0, seed.wrapping_mul(0x9e37_79b1) as usize);
     let (column, row) = (x as i32, y as i32);
-    let (across, down) = (ease(x - column as f32, 0.0, 1.0), ease(y - row as f32, 0.0, 1.0));
-    let along = |row| mix(hash(column, row, seed), hash(column + 1, row, seed), across);
-    mix(along(row), along(row + 1), down) * 2.0 - 1.0
+    let [across, down] = [x - column as f32, y - row as f32].map(|t| t * t * (3.0 - 2.0 * t));
+    let [column, row] =
+        [(column, 20), (row, 26)].map(|(at, bits)| (at as usize).wrapping_add(shift >> bits) % LATTICE_SIDE);
+    let along = |row: usize| mix(LATTICE[row][column], LATTICE[row][column + 1], across);
+    mix(along(row), along(row + 1), down)
 }
 
 /// A stream of random numbers. Each purpose has its own, so that a change to one leaves the others as they were.

@@ -54,9 +54,13 @@ fn skin_albedo(monk: f32, undertone: f32) -> Vec3 {
     let swatch = Tint::hex(MONK[below - 1]).0.lerp(Tint::hex(MONK[below]).0, monk - below as f32);
     // The two darkest swatches are nearly grey, and the middle ones yellower than the thin skin of the lids.
     let warmth = Vec3::ONE.lerp(Vec3::new(1.4, 0.98, 0.86), ease(monk, 8.0, 9.0));
-    let thin = Vec3::new(1.0, 1.0, 1.0 + 0.42 * crate::math::bell(monk - 5.6, 1.4));
+    let thin = Vec3::new(
+        1.0,
+        1.0,
+        1.0 + 0.42 * crate::math::bell(monk - 5.6, 1.4) + 0.09 * crate::math::bell(monk - 3.3, 0.7),
+    );
     swatch.powf(0.72)
-        * Vec3::new(0.70, mix(0.49, 0.625, ease(monk, 4.5, 8.0)), mix(0.395, 0.485, ease(monk, 5.0, 8.0)))
+        * Vec3::new(0.70, mix(0.495, 0.625, ease(monk, 4.5, 8.0)), mix(0.39, 0.5, ease(monk, 5.0, 8.0)))
         * GOLD.powf(undertone)
         * warmth
         * thin
@@ -68,16 +72,16 @@ impl Palette {
         let toward_flesh = |share: f32| skin.powf(1.0 - share) * FLESH.powf(share);
         let visible = Self {
             skin,
-            rim: toward_flesh(mix(0.55, 0.24, pigment)) * Vec3::new(0.9, 0.94, mix(1.02, 0.9, pigment)),
-            caruncle: toward_flesh(mix(0.8, 0.58, pigment)) * 0.98,
-            sclera: person.sclera.color.0 * mix(0.98, 0.76, pigment),
+            rim: toward_flesh(mix(0.45, 0.2, pigment)) * Vec3::new(0.88, 0.92, mix(0.98, 1.06, pigment)),
+            caruncle: toward_flesh(mix(0.88, 0.46, pigment)) * Vec3::new(0.95, 0.86, 0.82),
+            sclera: person.sclera.color.0 * mix(0.96, 0.66, pigment),
             iris: [person.iris.inner.0, person.iris.outer.0],
             iris_melanin: person.iris.melanin,
             lashes: person.lashes.color.0.lerp(Vec3::splat(0.004), person.lashes.mascara),
             brow: person.brow.color.0,
             blood: Vec3::new(0.14, 1.0, 0.95),
-            melanin: Vec3::new(0.62, 0.98, 1.25),
-            scatter_mm: Vec3::new(0.7, 0.34, 0.25) * mix(1.0, 0.6, pigment),
+            melanin: Vec3::new(0.62, 0.97, 1.42),
+            scatter_mm: Vec3::new(0.95, 0.48, 0.26) * mix(1.0, 0.6, pigment),
             pigment,
         };
         match spectrum {

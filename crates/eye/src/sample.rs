@@ -1,10 +1,10 @@
 //! The samples of a data set. Each depends on the set's seed and its own number, and on nothing else.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use serde::Serialize;
 
 use crate::life::pupil;
-use crate::math::{Dice, mix};
+use crate::math::Dice;
 use crate::render::Projection;
 use crate::{Camera, EyeSide, Identity, Lamp, Lighting, Pose, Spectrum, View};
 
@@ -54,30 +54,6 @@ fn within(dice: &mut Dice, reach: [f32; 2]) -> Vec2 {
     Vec2::from_angle(dice.angle()) * dice.unit().sqrt() * Vec2::from(reach)
 }
 
-/// Daylight, a studio or a room, with the white balance a little off.
-fn visible_light(dice: &mut Dice) -> Lighting {
-    let (lamp, size) = match dice.unit() {
-        share if share < 0.4 => (Lamp::Window, dice.between(20.0, 52.0)),
-        share if share < 0.66 => (Lamp::Softbox, dice.between(9.0, 24.0)),
-        share if share < 0.95 => (Lamp::Round, dice.between(9.0, 28.0)),
-        share if share < 0.97 => (Lamp::Ring, dice.between(16.0, 28.0)),
-        _ => (Lamp::Desktop, dice.between(20.0, 36.0)),
-    };
-    let direction_deg =
-        if lamp == Lamp::Ring { [0.0; 2] } else { [dice.between(-62.0, 62.0), dice.middling(-8.0, 52.0)] };
-    let tint = |warmth: f32| Vec3::new(1.0 + warmth, 1.0, 1.0 - 1.3 * warmth);
-    let (warmth, fill) = (dice.middling(-0.06, 0.11), dice.between(0.08, 0.3));
-    let facing = crate::view::direction(direction_deg).z;
-    Lighting {
-        direction_deg,
-        size_deg: [size, size * if matches!(lamp, Lamp::Round | Lamp::Ring) { 1.0 } else { dice.between(0.7, 1.35) }],
-        lamp,
-        key: (tint(warmth) * (1.25 - 0.8 * fill) / mix(facing, 1.0, 0.3)).into(),
-        ambient: (tint(warmth + dice.spread(0.05)) * fill).into(),
-        glints_deg: Vec::new(),
-    }
-}
-
 /// From two to eight lamps in a ring round the lens. The key stands for their light together.
 fn infrared_light(dice: &mut Dice) -> Lighting {
     let (count, reach, first, middle) =
@@ -93,6 +69,7 @@ fn infrared_light(dice: &mut Dice) -> Lighting {
         key,
         ambient,
         glints_deg: (0..count).map(lamp).collect(),
+        room: dice.seed(),
     }
 }
 
@@ -142,15 +119,19 @@ impl Sampler {
             pitch_deg: head.y,
             roll_deg: dice.spread(3.5),
             distance_mm: Some(dice.between(110.0, 400.0) * if self.unity_eyes { 10.0 } else { 1.0 }),
-            defocus: dice.between(0.003, 0.016),
-            softness_px: dice.between(0.45, 0.62),
+            defocus: dice.between(0.006, 0.026),
+            softness_px: dice.between(0.48, 0.68),
             sharpening: dice.between(0.25, 0.8),
-            exposure: dice.middling(-0.25, 0.6),
+            exposure: dice.middling(-0.45, 0.35),
             noise: 0.002 + 0.007 * dice.unit().powi(2),
             noise_seed: dice.seed(),
         };
         camera.aim_mm = Projection::new(&camera, person.side).aim_through_globe().into();
-        let lighting = if self.spectrum == Spectrum::Visible { visible_light(dice) } else { infrared_light(dice) };
+        let lighting = if self.spectrum == Spectrum::Visible {
+            Lighting::anywhere(dice, [-62.0, 62.0], [-8.0, 48.0])
+        } else {
+            infrared_light(dice)
+        };
         (pose, View { camera, lighting })
     }
 }

@@ -8,7 +8,7 @@ use tronie_raster::Picture;
 use crate::acting::era_of;
 use crate::life::Moment;
 use crate::render::{Extras, render};
-use crate::{Camera, Era, Eye, Landmarks, Pose, View, eras};
+use crate::{Camera, Era, Eye, Landmarks, Lighting, Pose, View, eras};
 
 /// How far the globe can turn: across, down and up.
 const GAZE_LIMITS_DEG: [f32; 3] = [45.0, -40.0, 30.0];
@@ -16,8 +16,10 @@ const GAZE_LIMITS_DEG: [f32; 3] = [45.0, -40.0, 30.0];
 /// What is asked of a picture.
 #[derive(Clone, Debug)]
 pub struct Take {
-    /// The camera, and the light unless an era has its own.
+    /// The camera, and the light unless the person or an era brings its own.
     pub view: View,
+    /// The light is the [person's own](Lighting::of), and not the view's.
+    pub own_light: bool,
     /// What the pixels hold.
     pub pass: Pass,
     /// Toward the person's left, and up. None is the era's resting gaze, or straight ahead.
@@ -37,6 +39,7 @@ impl Take {
     pub fn new(width: u32, height: u32) -> Self {
         Self {
             view: View::new(width, height),
+            own_light: true,
             pass: Pass::Color,
             gaze_deg: None,
             light_deg: None,
@@ -75,8 +78,14 @@ impl Eye {
             lash_lag_rad: moment.lash_lag_rad,
             ..acted
         };
+        if take.own_light {
+            view.lighting = Lighting::of(&self.identity);
+        }
         if let Some((era, _)) = era {
             (view.lighting, view.camera.noise, view.camera.sharpening) = (era.lighting(moment.time_s), 0.0, 0.0);
+            // A medium loses detail of its own, so it starts from a sharper picture.
+            (view.camera.defocus, view.camera.softness_px) =
+                (0.4 * view.camera.defocus, 0.85 * view.camera.softness_px);
         }
         view.lighting.direction_deg = take.light_deg.unwrap_or(view.lighting.direction_deg);
         view.lighting.key = (Vec3::from(view.lighting.key) * moment.light.exp2()).into();

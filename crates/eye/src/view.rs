@@ -44,6 +44,11 @@ pub struct Camera {
     pub noise_seed: u32,
 }
 
+/// A macro lens's shallow focus. It is stopped down for larger scales, whose point is the skin's detail.
+fn usual_defocus(pixels_per_mm: f32) -> f32 {
+    0.019 * (16.0 / pixels_per_mm).min(1.0)
+}
+
 impl Camera {
     /// The usual view at a size: 12°, with the whole almond and the brow in it.
     pub fn framing(width: u32, height: u32) -> Self {
@@ -59,11 +64,11 @@ impl Camera {
             pitch_deg: 0.0,
             roll_deg: 0.0,
             distance_mm: None,
-            defocus: 0.006,
-            softness_px: 0.48,
-            sharpening: 0.35,
+            defocus: usual_defocus(pixels_per_mm),
+            softness_px: 0.56,
+            sharpening: 0.55,
             exposure: 0.0,
-            noise: 0.004,
+            noise: 0.0055,
             noise_seed: 0,
         };
         camera.with_fov(12.0)
@@ -73,12 +78,22 @@ impl Camera {
     #[must_use]
     pub fn at_scale(self, pixels_per_mm: f32) -> Self {
         let room = crate::math::ease(self.height as f32 / pixels_per_mm, 14.0, 2.0 * BOX_MM.y);
-        Self { pixels_per_mm, aim_mm: [room - 1.0, BOX_MIDDLE_MM * room], ..self }
+        Self {
+            pixels_per_mm,
+            defocus: usual_defocus(pixels_per_mm),
+            aim_mm: [room - 1.0, BOX_MIDDLE_MM * room],
+            ..self
+        }
     }
 
     /// Where the middle of the globe is in the picture.
     pub fn globe_px(&self, side: crate::EyeSide) -> [f32; 2] {
         crate::render::Projection::new(self, side).project(Vec3::ZERO).truncate().into()
+    }
+
+    /// The variance of the lens's blur, in pixels, for each millimetre from its focus squared, and in focus.
+    pub(crate) fn blur(&self) -> [f32; 2] {
+        [(self.defocus * self.pixels_per_mm).powi(2), self.softness_px.powi(2)]
     }
 
     /// The same framing through a lens that sees so many degrees from top to bottom. It stays clear of the nose.
@@ -104,18 +119,21 @@ pub struct Lighting {
     pub ambient: [f32; 3],
     /// Small lamps that only glint, such as an eye tracker's, each placed like the key.
     pub glints_deg: Vec<[f32; 2]>,
+    /// Picks the furniture, the window's frame and the view from it, which the cornea mirrors.
+    pub room: u32,
 }
 
 impl Default for Lighting {
     /// A window, a little above and to one side.
     fn default() -> Self {
         Self {
-            direction_deg: [24.0, 26.0],
-            size_deg: [22.0, 26.0],
+            direction_deg: [33.0, 22.0],
+            size_deg: [38.0, 42.0],
             lamp: Lamp::Window,
-            key: [1.02, 1.02, 1.04],
-            ambient: [0.27, 0.265, 0.27],
+            key: [1.3, 1.31, 1.33],
+            ambient: [0.2, 0.21, 0.235],
             glints_deg: Vec::new(),
+            room: 5,
         }
     }
 }

@@ -43,10 +43,8 @@ pub struct Place {
     pub crease_mm: f32,
     /// Where this skin is at rest. Skin that is then under the fold carries on from the lid.
     pub rest: Vec2,
-    /// The same along each of the skin's fine lines.
+    /// The same across the lines that follow the lids.
     pub flow_mm: f32,
-    /// The direction of those lines.
-    pub along: Vec2,
     pub creases: Creases,
 }
 

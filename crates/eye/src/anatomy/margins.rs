@@ -45,6 +45,13 @@ fn angle(opening: &Opening, x: f32) -> f32 {
 
 impl Outline {
     pub fn new(person: &Identity) -> Self {
+        // The two lids' apexes are seldom in line, so the first try falls short of the opening's height.
+        let first = Self::shaped(person, 0.0);
+        let tallest = (-20..=20).map(|step| first.arch(step as f32 * 0.25)).fold(0.0, f32::max);
+        Self::shaped(person, (1.0 - tallest) * (person.opening.up_mm + person.opening.down_mm))
+    }
+
+    fn shaped(person: &Identity, taller_mm: f32) -> Self {
         let (opening, mut dice) = (person.opening, person.dice("margins"));
         let (inner, outer) = (
             Vec2::new(-opening.nasal_mm, -opening.inner_drop_mm),
@@ -59,10 +66,10 @@ impl Outline {
         // People differ in where the top of the lid is, and in how full each quarter of the almond is.
         let own = if person.seed.is_some() { 1.0 } else { 0.0 };
         let (shift, fullness) =
-            ((dice.spread(0.8) - 0.3) * own, [0.12, 0.22, 0.15, 0.25].map(|sigma| dice.spread(sigma) * own));
+            ((dice.spread(1.2) - 0.3) * own, [0.2, 0.3, 0.2, 0.3].map(|sigma| dice.spread(sigma) * own));
         let mut lid = |lake: [Vec2; 3], apex: Vec2, powers: [f32; 2]| {
             let mut toward = |end: Vec2, share: f32, power: f32| {
-                let wobble = dice.between(-0.1, 0.1) * (share * PI).sin() * share;
+                let wobble = dice.between(-0.1, 0.1) * (1.0 + 1.3 * own) * (share * PI).sin() * share;
                 Vec2::new(mix(apex.x, end.x, share), mix(apex.y, end.y, share.powf(power)) + wobble)
             };
             let nasal = [0.68, 0.35].map(|share| toward(lake[2], share, powers[0]));
@@ -73,9 +80,13 @@ impl Outline {
             let knots = [&[inner, round][..], &lake, &nasal, &[apex], &temporal, &[outer]].concat();
             Spline::through(knots.into_iter().map(|knot| Vec2::new(angle(&opening, knot.x), knot.y)))
         };
-        let upper = lid(roof, Vec2::new(shift - 0.3, opening.up_mm), [2.0 + fullness[0], 2.35 + fullness[1]]);
-        let lower =
-            lid(lake, Vec2::new(0.9 - shift * 0.5, -opening.down_mm), [1.7 + 0.5 * fullness[2], 2.5 + fullness[3]]);
+        let upper =
+            lid(roof, Vec2::new(shift - 0.3, opening.up_mm + taller_mm / 2.0), [2.0 + fullness[0], 2.35 + fullness[1]]);
+        let lower = lid(
+            lake,
+            Vec2::new(0.9 - shift * 0.5, -opening.down_mm - taller_mm / 2.0),
+            [1.7 + 0.5 * fullness[2], 2.5 + fullness[3]],
+        );
         let sweeps = [lower.clone(), upper.clone()];
         let mut outline = Self { opening, fold: person.fold, upper, lower, sweeps, seed: dice.seed() };
         let places =
@@ -100,7 +111,12 @@ impl Outline {
         let beyond = (x - inside).abs();
         let shift = inside * self.opening.tilt_deg.to_radians().tan() - 0.2 * beyond / (1.0 + beyond / 8.0);
         // Flesh is never quite a clean curve.
-        let ripple = |lid: f32| 0.04 * noise(inside * 0.75, lid, self.seed) * angle * (PI - angle) / 2.5;
+        let ripple = |lid: f32| {
+            (0.035 * noise(inside * 0.9, lid, self.seed) + 0.015 * noise(inside * 2.1, lid, self.seed))
+                * angle
+                * (PI - angle)
+                / 2.5
+        };
         let lower = self.lower.at(angle) + shift + ripple(3.0);
         [lower, (self.upper.at(angle) + shift + ripple(6.0)).max(lower)]
     }
@@ -127,9 +143,9 @@ impl Outline {
         let top = opening.up_mm + fold.height_mm;
         let sag = fold.hood * 0.55 * bell(x - 7.0, 4.0) * ease(x, 0.0, 6.0);
         let arc = mix(top, 1.2 - drop, (x / end).powf(2.25)) + x * opening.tilt_deg.to_radians().tan() - sag;
-        let covered = (fold.epicanthus * 1.6).min(1.0) * ease(x, 3.0, 3.0 - opening.nasal_mm);
+        let covered = (fold.epicanthus * 1.6).min(1.0) * ease(x, 8.0, -opening.nasal_mm);
         let free = soft_max(
-            arc + 0.3 * noise(x * 0.2, 0.0, self.seed) + 0.06 * noise(x * 0.7, 9.0, self.seed),
+            arc + 0.4 * noise(x * 0.17, 0.0, self.seed) + 0.1 * noise(x * 0.6, 9.0, self.seed),
             self.sweeps(x)[1] + 0.9,
             1.5,
         );
@@ -139,8 +155,8 @@ impl Outline {
     /// How plain the crease is, which fades out past the corners.
     pub fn crease_strength(&self, x: f32) -> f32 {
         let [inner, outer] = self.corners();
-        let reach = mix(7.0, 5.0, (self.fold.epicanthus * 1.6).min(1.0));
-        ease(x, inner - 2.6, inner - 2.6 + reach) * ease(x, outer + 5.5, outer - 2.5)
+        let reach = mix(4.2, 5.0, (self.fold.epicanthus * 1.6).min(1.0));
+        ease(x, inner - 2.6, inner - 2.6 + reach) * ease(x, outer + 6.0, outer)
     }
 }
 

@@ -12,6 +12,18 @@ const SWELL_MM: [f32; 2] = [0.38, 3.7];
 /// How far the brow's bone and fat stand out.
 const BROW_PAD_MM: f32 = 2.1;
 
+/// How much of each form of the inner corner there is at a point, from 0 to 1.
+#[derive(Default)]
+pub(super) struct Corner {
+    /// The crescent fold that lies on the globe, and the faint line along its free edge.
+    pub plica: f32,
+    pub furrow: f32,
+    /// The hollow into which that falls away, deepest under the upper lid.
+    pub recess: f32,
+    /// The caruncle, low in that hollow.
+    pub mound: f32,
+}
+
 /// What is the same all down a column.
 pub(super) struct Section<'a> {
     pub anatomy: &'a Anatomy<'a>,
@@ -22,9 +34,8 @@ pub(super) struct Section<'a> {
     pub lids: [f32; 2],
     rest_lids: [f32; 2],
     pub outward: [Vec2; 2],
-    /// The margins at rest with no corners, and their slopes.
+    /// The margins at rest with no corners.
     sweeps: [f32; 2],
-    sweep_slopes: [f32; 2],
     crease: f32,
     rest_crease: f32,
     /// The cosine of the crease's slope.
@@ -38,6 +49,8 @@ pub(super) struct Section<'a> {
     brow_shift: Vec2,
     /// The widths of the lower and upper wet rims.
     rims: [f32; 2],
+    /// How far the fold overhangs here, about 1 on the whole.
+    pub overhang: f32,
     pub seed: u32,
 }
 
@@ -56,16 +69,18 @@ impl<'a> Section<'a> {
             rest_lids: margins.rest.lids(x),
             outward: [-normal(0), normal(1)],
             sweeps: margins.rest.sweeps(x),
-            sweep_slopes: [0, 1].map(|lid| margins.rest.sweeps(x + 0.5)[lid] - margins.rest.sweeps(x - 0.5)[lid]),
             crease: margins.crease(x),
             rest_crease: margins.rest.crease(x),
             crease_level: Vec2::new(0.6, margins.crease(x + 0.3) - margins.crease(x - 0.3)).normalize().x,
-            folded: margins.rest.crease_strength(x) * (1.0 - 0.93 * ease(margins.unrolled(), 0.0, 0.9)),
+            folded: margins.rest.crease_strength(x)
+                * (1.0 - 0.93 * ease(margins.unrolled(), 0.0, 0.9))
+                * (0.88 + 0.3 * noise(x * 0.2, 15.0, seed)),
             arch: bell(x - 0.5, 8.5),
             face: anatomy.eye.face.profile(x),
             brow: [anatomy.brow.edge(x), anatomy.brow.depth(x)],
             brow_shift: anatomy.brow.shift(x),
             rims: [person.rim_mm(super::Lid::Lower, s), person.rim_mm(super::Lid::Upper, s)],
+            overhang: (0.75 + 0.7 * bell(s + 0.55, 0.3)) * (1.0 + 0.55 * noise(x * 0.16, 11.0, seed)),
             seed,
         }
     }
@@ -101,23 +116,29 @@ impl<'a> Section<'a> {
         };
         let (at, rest) = (Vec2::new(self.x, y), Vec2::new(self.x - shift_x, rest_y));
         let lid = usize::from(row >= UPPER_ROW);
-        let (flow_mm, along) =
-            ((rest_y - self.sweeps[lid]) / spacing, Vec2::new(1.0, self.sweep_slopes[lid]).normalize());
-        Place { at, rest, flow_mm, along, crease_mm: (y - self.crease) * self.crease_level, ..Place::default() }
+        let flow_mm = (rest_y - self.sweeps[lid]) / spacing;
+        Place { at, rest, flow_mm, crease_mm: (y - self.crease) * self.crease_level, ..Place::default() }
     }
 
     pub fn rim_mm(&self, place: &Place) -> f32 {
         mix(self.rims[0], self.rims[1], place.upperness())
     }
 
-    /// The mound of the caruncle, the ridge of the plica, and the groove between them, each from 0 to 1.
-    pub fn corner_forms(&self, at: Vec2) -> [f32; 3] {
+    /// The forms of the inner corner at a point.
+    pub fn corner(&self, at: Vec2) -> Corner {
         let (edge, inner) = (self.anatomy.margins.plica(at.y), self.anatomy.margins.rest.corners()[0]);
-        let (across, room) = (edge - at.x + 0.3 * noise(at.x * 0.5, at.y * 0.9, self.seed + 19), edge - inner);
-        let low = mix(self.rest_lids[0], self.rest_lids[1], 0.36);
-        let mound = bell(across - 0.6 * room, 0.2 * room) * bell(at.y - low, 0.85);
-        let plain = 0.75 + 0.5 * noise(at.y * 0.7, 4.0, self.seed + 19);
-        [mound, bell(across - 0.35, 0.4) * plain, bell(across - 1.15, 0.26) * plain]
+        let (across, room) = (edge - at.x + 0.25 * noise(at.x * 0.5, at.y * 0.9, self.seed + 19), edge - inner);
+        let high = ease(at.y, self.lids[0] + 0.3, self.lids[0] + 2.2);
+        let brink = 0.6 + 0.55 * high;
+        let middle = Vec2::new(inner + 0.46 * room, self.rest_lids[0] + 0.55 + 0.2 * (inner + 0.5 * room - at.x));
+        let lobes = 1.0 + 0.5 * noise(at.x * 1.3, at.y * 1.6, self.seed + 29);
+        let within = 1.0 - ((at - middle) / Vec2::new(0.42 * room, 0.85)).length_squared() * lobes;
+        Corner {
+            plica: bell(across - brink + 0.5, 0.33),
+            furrow: bell(across + 0.45, 0.2) * (0.6 + 0.6 * noise(at.y * 0.7, 4.0, self.seed + 19)),
+            recess: ease(across, brink - 0.25, brink + 0.25) * mix(0.45, 1.0, high),
+            mound: ease(within, -0.25, 1.0).powf(0.7),
+        }
     }
 
     /// The globe, and the floor of the corners beyond it.
@@ -128,23 +149,22 @@ impl<'a> Section<'a> {
     pub fn height(&self, place: &Place) -> f32 {
         let (at, distance, face) = (place.at, place.margin_mm, self.face.at(place.at.y));
         // Tears fill the angle between the globe and the lid.
-        let pool = (0.3 + 0.1 * noise(at.x * 0.7, at.y * 0.3, self.seed)) * (1.0 + 1.5 * self.anatomy.pose.wet);
-        let meniscus = 0.55 * pool * (1.0 + distance.min(0.0) / pool).max(0.0).powi(2);
+        let pool = (0.42 + 0.2 * noise(at.x * 0.45, at.y * 0.3, self.seed)) * (1.0 + 1.5 * self.anatomy.pose.wet);
+        let meniscus = 0.45 * pool * (1.0 + distance.min(0.0) / pool).max(0.0).powi(2);
         if distance < 0.0 {
             if at.x.abs() < 7.0 {
                 return self.bed(at, face) + meniscus;
             }
-            let [mound, plica, groove] = self.corner_forms(at);
-            let lumps = 1.0 + 0.3 * noise(at.x * 2.2, at.y * 2.2, self.seed);
-            let corner =
-                (1.0 * mound * lumps + 0.07 * (lumps - 1.0) / 0.3 * ease(at.x.abs(), 9.0, 11.0) + 0.17 * plica
-                    - 0.17 * groove
-                    - 0.5 * ease(self.anatomy.margins.plica(at.y) - at.x, 0.5, 2.0))
-                    * ease(-distance, 0.0, 0.55);
+            let Corner { plica, furrow, recess, mound } = self.corner(at);
+            let corner = (0.2 * plica - 0.07 * furrow
+                + mix(-1.0 * recess, 0.1 + 0.17 * noise(at.x * 1.9, at.y * 2.2, self.seed), mound))
+                * ease(-distance, 0.0, 0.35);
             return self.bed(at, face) + meniscus + corner;
         }
-        let skin = self.skin(place, face);
-        let rounded = 1.0 - distance / (self.rim_mm(place) * 1.25 + 0.55);
+        // The edge of a lid swells a little over each of its glands and follicles.
+        let swelling = 0.075 * noise(at.x * 1.3, at.y * 1.3, self.seed + 23) * ease(distance, 2.2, 0.8);
+        let skin = self.skin(place, face) + swelling;
+        let rounded = 1.0 - distance / (self.rim_mm(place) * 1.3 + mix(0.9, 0.5, place.upperness()));
         if rounded > 0.0 { mix(skin, self.bed(at, face) + meniscus, rounded * rounded * rounded.sqrt()) } else { skin }
     }
 
@@ -159,11 +179,11 @@ impl<'a> Section<'a> {
         let pad = (BROW_PAD_MM * ends + 0.5 * anatomy.pose.frown * bell(along, 0.2))
             * bell(crest, if crest < 0.0 { 3.2 } else { 3.6 });
         let base = soft_max(lid, face + pad * ease(distance, 0.5, 4.0), mix(4.5, 3.0, person.aged()));
-        let uneven = 0.16 * noise(place.rest.x * 0.22, place.rest.y * 0.3, self.seed + 1)
-            + 0.04 * noise(place.rest.x * 0.6, place.rest.y * 0.9, self.seed + 2);
-        let mut height = base + (uneven + 0.1 * place.creases.pleats) * ease(distance, 0.3, 2.5)
-            - 0.25 * place.creases.outer
-            - 0.11 * place.creases.forks;
+        let uneven = 0.26 * noise(place.rest.x * 0.2, place.rest.y * 0.3, self.seed + 1)
+            + 0.06 * noise(place.rest.x * 0.6, place.rest.y * 0.9, self.seed + 2);
+        let mut height = base + (uneven + 0.15 * place.creases.pleats) * ease(distance, 0.3, 2.5)
+            - 0.3 * place.creases.outer
+            - 0.16 * place.creases.forks;
         if upper > 0.0 {
             height += self.fold(place) * upper + self.furrows(place);
         }
@@ -177,8 +197,9 @@ impl<'a> Section<'a> {
     fn fold(&self, place: &Place) -> f32 {
         let (fold, above) = (&self.anatomy.eye.identity.fold, place.crease_mm);
         let groove = 1.5 * fold.depth * self.folded * ease(self.crease - self.lids[1], 0.5, 2.5);
-        let puff =
-            0.7 * ease(fold.depth, 0.3, 0.0) * bell(above - 1.0, 2.2) * self.arch * ease(place.margin_mm, 0.0, 2.0);
+        // With no crease to tuck it up, the lid's fat comes down in a roll to the roots of the lashes.
+        let lip = ease(place.margin_mm - 0.5 * self.overhang, 0.1, 1.1) * self.folded;
+        let puff = 0.95 * ease(fold.depth, 0.3, 0.0) * bell(above, 2.8) * self.arch.sqrt() * lip;
         if above <= 0.0 {
             return puff - groove * ease(above, -2.2, 0.6) / ease(0.0, -2.2, 0.6);
         }
@@ -190,7 +211,7 @@ impl<'a> Section<'a> {
             * pressed
             * self.folded
             * (1.0 + 0.3 * noise(self.x * 0.15, 1.0, self.seed));
-        let left = (1.0 - above / (2.0 + 1.2 * fold.hood)).max(0.0);
+        let left = (1.0 - above / ((1.3 + 1.0 * fold.hood) * (0.5 + 0.5 * self.overhang))).max(0.0);
         let roll = (1.0 - left * left * left).powf(0.5);
         puff - groove + (groove + fullness * bell(above, 1.6 + 2.4 * ease(self.s, -1.2, -0.3))) * roll
     }
@@ -199,7 +220,7 @@ impl<'a> Section<'a> {
     fn lower_lid(&self, place: &Place) -> f32 {
         let (pose, aged, distance) = (&self.anatomy.pose, self.anatomy.eye.identity.aged(), place.margin_mm);
         let span = ease(self.s, -1.0, -0.45) * ease(self.s, 1.35, 0.6);
-        let roll = (0.24 + 0.45 * pose.squint) * bell(distance - 2.3, 1.1) * span;
+        let roll = (0.36 + 0.4 * pose.squint) * bell(distance - 2.6, 1.1) * span;
         let bag = 0.7 * aged * bell(place.flow_mm + 4.2, 1.2) * span;
         let trough = (0.12 + 0.5 * aged)
             * bell(place.flow_mm + mix(2.2, 6.6, ease(self.s, -1.3, 0.2)), 0.9)
@@ -224,7 +245,8 @@ impl crate::Identity {
     /// How much of a lid's wet rim shows from the front, at a place along it. It narrows toward both corners.
     pub(crate) fn rim_mm(&self, lid: super::Lid, s: f32) -> f32 {
         let width =
-            (self.fold.rim_mm * if lid == super::Lid::Upper { 0.3 + 0.4 * self.lashes.curl } else { 1.0 }).max(0.2);
-        width * mix(0.4, 1.0, ease(s, -0.85, -0.35)) * mix(0.64, 1.0, ease(s, 1.05, 0.75))
+            (self.fold.rim_mm * if lid == super::Lid::Upper { 0.2 + 0.35 * self.lashes.curl } else { 1.0 }).max(0.2);
+        let uneven = 1.0 + 0.35 * noise(s * 2.2, lid as u32 as f32 * 4.0, self.seed.unwrap_or(0)) + 0.4 * s;
+        width * uneven * mix(0.4, 1.0, ease(s, -0.85, -0.2)) * mix(0.4, 1.0, ease(s, 1.05, 0.7))
     }
 }

@@ -34,6 +34,7 @@ impl Plate {
             aim_mm: [0.0; 2],
             distance_mm: None,
             defocus: 0.0,
+            softness_px: 0.48,
             noise: 0.0,
             sharpening: 0.0,
             ..Camera::framing(width, height)
@@ -44,7 +45,7 @@ impl Plate {
             lamp: Lamp::Unseen,
             key: [0.3; 3],
             ambient: [0.9; 3],
-            glints_deg: Vec::new(),
+            ..Lighting::default()
         };
         let axes = Vec2::new(if eye.identity.side == EyeSide::Left { 1.0 } else { -1.0 }, -1.0) * PIXELS_PER_MM;
         Self { frame: render(eye, pose, &View { camera, lighting }, Extras { bald: true, ..Extras::default() }), axes }

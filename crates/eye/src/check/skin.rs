@@ -9,7 +9,8 @@ use crate::anatomy::{Anatomy, COLUMNS, CREASE_ROW, Grid, LOWER_ROW, ROWS, UPPER_
 use crate::{Eye, Pose, Region, code};
 
 /// The least brightness of the corners, the crease and the socket, as parts of the cheek's, in the picture's levels.
-const FLOORS: [f32; 3] = [0.4, 0.22, 0.5];
+/// Those hold pigment as well as shade, so they are under what macro photographs show: 0.62, 0.19 and 0.7.
+const FLOORS: [f32; 3] = [0.5, 0.18, 0.5];
 
 /// The area of each square of skin over the area that it has at rest. The lid unrolls from under its fold, so its
 /// squares are measured against the skin that they then show.

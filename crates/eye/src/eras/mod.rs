@@ -123,7 +123,7 @@ impl Era {
             Self::System => ([16.0, 34.0], [6.0, 10.0], Lamp::Icons, [0.85; 3], [0.5; 3]),
             Self::Measured => ([-34.0, 22.0], [45.0, 45.0], Lamp::Window, [1.0; 3], [0.36; 3]),
         };
-        Lighting { direction_deg, size_deg, lamp, key, ambient, glints_deg: Vec::new() }
+        Lighting { direction_deg, size_deg, lamp, key, ambient, ..Lighting::default() }
     }
 
     /// The frame in this era's medium, with `presence` of the way to being there.

@@ -7,9 +7,9 @@ use crate::anatomy::{Anatomy, BrowRig, Grid, Lid};
 use crate::math::{ease, mix, noise};
 use crate::{Identity, Pose, Region};
 
-const SEGMENTS: usize = 5;
+const SEGMENTS: usize = 6;
 /// Hairs on a square millimetre at a density of 1.
-const PER_MM2: f32 = 9.0;
+const PER_MM2: f32 = 11.5;
 /// The angle between the lower flow and the upper.
 const HERRINGBONE_RAD: f32 = 0.4;
 
@@ -27,21 +27,21 @@ pub fn plant(person: &Identity) -> Vec<BrowHair> {
     let (brow, dice) = (&person.brow, &mut person.dice("brow"));
     let (rig, seed, mut hairs) = (BrowRig::new(brow, &Pose::default()), dice.seed(), Vec::new());
     for _ in 0..(PER_MM2 * brow.density * brow.length_mm * brow.depth_mm * 1.5) as usize {
-        let (along, up) = (dice.between(-0.06, 1.03), dice.between(-0.3, 0.95));
+        let (along, up) = (dice.between(-0.06, 1.03), dice.between(-0.3, 1.0));
         let x = rig.x_at(along);
-        let thickness = BrowRig::thickness(along + 0.02, up + 0.1).max(0.015);
+        let thickness = BrowRig::thickness(along + 0.02, up + 0.1).max(0.07);
         if !dice.chance(thickness * rig.depth(x) / brow.depth_mm) {
             continue;
         }
         let mut at = Vec2::new(x, rig.edge(x) + up * rig.depth(x));
         let (head, lie) = (ease(along, 0.26, -0.02), (rig.edge(x + 2.0) - rig.edge(x)) / 2.0);
         let flow = lie + HERRINGBONE_RAD * (0.85 - 1.25 * ease(up, 0.2, 0.85)) + 0.9 * head * head * (1.0 - 0.4 * up);
-        let mut heading = flow + 0.16 * noise(at.x * 0.6, at.y * 0.9, seed) + dice.spread(0.11) + 0.05;
+        let mut heading = flow + 0.2 * noise(at.x * 0.6, at.y * 0.9, seed) + dice.spread(0.14) + 0.05;
         let length = mix(6.0, 2.9, head)
-            * dice.between(0.55, 1.0)
-            * mix(0.5, 1.0, thickness)
+            * dice.between(0.45, 1.0)
+            * mix(0.4, 1.0, thickness)
             * (brow.depth_mm / 5.0).clamp(0.8, 1.25);
-        let bend = dice.spread(0.2) - 0.32 - 0.3 * head;
+        let bend = dice.spread(0.26) - 0.32 - 0.3 * head;
         let points = std::array::from_fn(|_| {
             let point = at;
             (at, heading) =
@@ -50,8 +50,8 @@ pub fn plant(person: &Identity) -> Vec<BrowHair> {
         });
         hairs.push(BrowHair {
             points,
-            lift_mm: dice.between(0.1, 0.9),
-            width_mm: dice.between(0.055, 0.1) * mix(0.55, 1.0, thickness),
+            lift_mm: dice.between(0.1, 0.8),
+            width_mm: dice.between(0.035, 0.085) * mix(0.35, 1.0, thickness),
             pale: dice.unit().powi(3) * 0.22,
             grey: dice.chance(0.3 * ease(person.age, 48.0, 95.0)),
         });
@@ -69,9 +69,9 @@ impl BrowHair {
             let (skin, node) = grid.carried(Lid::Upper, *rest + Vec2::X * anatomy.brow.shift(rest.x).x);
             Bead {
                 position: skin + Vec3::Z * (0.05 + self.lift_mm * t.sqrt()),
-                width_mm: self.width_mm * (1.0 - 0.8 * t * t),
+                width_mm: self.width_mm * (0.75 + 1.2 * t - 1.85 * t * t),
                 albedo: albedo.lerp(palette.skin * 0.5, 0.2 * t * t),
-                opacity: if index == 0 { 0.4 } else { 0.92 },
+                opacity: if index == 0 { 0.15 } else { 0.95 },
                 node,
                 clear: 0.0,
             }

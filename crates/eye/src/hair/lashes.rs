@@ -4,10 +4,10 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::{Bead, Strands};
 use crate::anatomy::{Anatomy, GLOBE_MM, Grid, Lid};
-use crate::math::{Dice, bell, ease, mix};
+use crate::math::{Dice, ease, mix, noise};
 use crate::{Identity, Region};
 
-const SEGMENTS: usize = 10;
+const SEGMENTS: usize = 12;
 /// The most that the upper lashes turn up with their lid.
 const MOST_RISE_RAD: f32 = 0.035;
 
@@ -24,10 +24,10 @@ struct Lash {
     /// The same toward the temple.
     lean_rad: f32,
     sweep_rad: f32,
+    /// How far it twists out of the plane of its curl and back.
+    twist_rad: f32,
     /// How far its tip goes to the clump's first lash.
     pull: f32,
-    /// A wave from side to side along it.
-    kink: f32,
     shade: f32,
 }
 
@@ -36,50 +36,57 @@ pub struct Clump {
     lashes: Vec<Lash>,
 }
 
-fn upper_clump(dice: &mut Dice, person: &Identity, s: f32) -> Clump {
+fn upper_clump(dice: &mut Dice, person: &Identity, s: f32, flow: Vec2) -> Clump {
     let lashes = &person.lashes;
     let (full, clumping) =
-        (mix(0.45, 1.0, ease(s, -0.85, 0.05)) * mix(0.8, 1.0, ease(s, 1.05, 0.7)), lashes.clumping.max(lashes.mascara));
+        (mix(0.5, 1.0, ease(s, -0.85, 0.0)) * mix(0.8, 1.0, ease(s, 1.05, 0.7)), lashes.clumping.max(lashes.mascara));
     let (lean, sweep, rise, curl) =
-        (dice.spread(0.17), dice.spread(0.15), dice.between(-0.16, 0.1), dice.between(-0.15, 0.12));
+        (0.16 * flow.x + dice.spread(0.07), dice.spread(0.11), 0.1 * flow.y + dice.spread(0.04), dice.spread(0.08));
+    // Straight lashes hang over the eye as a fringe, and curled ones turn up close to the root.
+    let (curled, vigour) = (ease(lashes.curl, 0.25, 0.7), dice.middling(0.8, 1.15));
     let lash = |dice: &mut Dice| {
-        let (row, stray) = (dice.pick(&[0.0, 0.5, 1.0]), if dice.chance(0.16) { 2.6 } else { 1.0 });
-        let (stub, size) = (if dice.chance(0.14) { dice.between(0.35, 0.6) } else { 1.0 }, dice.middling(0.7, 1.3));
+        let (row, stray) = (dice.unit(), if dice.chance(0.12) { 2.8 } else { 1.0 });
+        let (stub, size) = (if dice.chance(0.18) { dice.between(0.4, 0.75) } else { 1.0 }, dice.between(0.7, 1.25));
         Lash {
-            s: s + dice.spread(0.02) * (1.0 - 0.25 * clumping),
-            row_mm: 0.08 + 0.62 * row + dice.spread(0.08),
-            length_mm: lashes.length_mm * full * stub * size * (0.9 + 0.1 * row),
-            width_mm: dice.between(0.09, 0.125) * stub.sqrt() * full * size.min(1.05) * (1.0 + 0.3 * lashes.mascara),
-            rise_rad: -0.64 + 0.2 * row + 0.32 * lashes.curl + rise + dice.between(-0.12 * stray, 0.1),
-            curl_rad: (0.36 + 2.05 * lashes.curl) * (1.0 + curl + dice.between(-0.16 * stray, 0.1)) * stub
-                / size.sqrt(),
-            lean_rad: 0.25 + 0.2 * s + 1.2 * lean + dice.spread(0.12 * stray),
-            sweep_rad: 0.12 + 0.15 * s + sweep + dice.spread(0.13 * stray),
-            pull: if stray > 1.0 { 0.0 } else { (clumping * dice.between(0.7, 1.7)).min(0.97) },
-            kink: dice.spread(0.025 * stray),
-            shade: dice.between(0.45, 1.1),
+            s: s + dice.spread(0.024) * (1.0 - 0.25 * clumping),
+            row_mm: 0.05 + mix(0.7, 1.0, curled) * row,
+            length_mm: lashes.length_mm * full * stub * size * vigour,
+            width_mm: dice.between(0.06, 0.125)
+                * stub.powf(1.2)
+                * full
+                * mix(0.85, 1.0, curled)
+                * (1.0 + 0.3 * lashes.mascara),
+            rise_rad: mix(-0.76, -0.46 * full * full, curled) + 0.18 * row + rise + dice.spread(0.07 * stray),
+            curl_rad: (mix(0.25, 0.92, curled) + 0.7 * lashes.curl)
+                * (1.0 + curl + dice.spread(0.05 * stray))
+                * (stub * full).powf(0.4),
+            lean_rad: mix(0.2, 0.17, curled) + 0.14 * s + lean * mix(0.6, 1.0, curled) + dice.spread(0.075 * stray),
+            sweep_rad: 0.1 + 0.25 * s + sweep + dice.spread(0.1 * stray),
+            twist_rad: dice.spread(0.045 * stray),
+            pull: if stray > 1.0 { 0.0 } else { (clumping * dice.between(0.1, 1.5)).min(0.97) },
+            shade: dice.between(0.6, 1.7),
         }
     };
     Clump { lid: Lid::Upper, lashes: (0..dice.pick(&[3, 4, 5, 6])).map(|_| lash(dice)).collect() }
 }
 
-fn lower_clump(dice: &mut Dice, person: &Identity, s: f32) -> Clump {
-    let (lashes, full, lean) = (&person.lashes, mix(0.55, 1.0, ease(s, -0.8, 0.1)), dice.between(-0.35, 0.35));
+fn lower_clump(dice: &mut Dice, person: &Identity, s: f32, flow: Vec2) -> Clump {
+    let (lashes, full, lean) = (&person.lashes, mix(0.72, 1.0, ease(s, -0.8, 0.1)), 0.35 * flow.x + dice.spread(0.1));
     let vigour = dice.between(0.45, 1.1);
     let lash = |dice: &mut Dice| {
         let size = dice.unit() * vigour;
         Lash {
-            s: s + dice.spread(0.016),
-            row_mm: dice.pick(&[0.15, 0.6]) + dice.spread(0.2),
-            length_mm: 0.5625 * lashes.length_mm * full * (0.42 + 1.2 * size * size),
-            width_mm: mix(0.016, 0.095, size * size.sqrt()) * full.sqrt() * (1.0 + 0.5 * lashes.mascara),
-            rise_rad: dice.middling(-0.35, 0.5),
-            curl_rad: dice.between(1.1, 1.8),
-            lean_rad: 0.2 + 0.45 * s + 0.55 * lean + dice.spread(0.12),
-            sweep_rad: dice.spread(0.15) - 0.5 * s - 0.15,
-            pull: lashes.clumping * dice.between(0.4, 1.6).min(2.0 - lashes.clumping),
-            kink: dice.spread(0.06),
-            shade: dice.between(1.2, 3.2),
+            s: s + dice.spread(0.024),
+            row_mm: dice.between(-0.1, 0.7),
+            length_mm: 0.5625 * lashes.length_mm * full * (0.55 + 1.15 * size * size),
+            width_mm: mix(0.008, 0.08, size * size) * full.sqrt() * (1.0 + 0.4 * lashes.mascara),
+            rise_rad: dice.middling(-0.2, 0.35),
+            curl_rad: dice.between(1.0, 1.5),
+            lean_rad: 0.28 + 0.6 * s + 0.7 * lean + dice.spread(0.11),
+            sweep_rad: dice.spread(0.12) - 0.4 * s - 0.12,
+            twist_rad: dice.spread(0.03),
+            pull: lashes.clumping * dice.between(0.0, 0.7).min(2.0 - lashes.clumping),
+            shade: dice.between(1.8, 4.5),
         }
     };
     Clump { lid: Lid::Lower, lashes: (0..dice.pick(&[2, 2, 3])).map(|_| lash(dice)).collect() }
@@ -87,14 +94,17 @@ fn lower_clump(dice: &mut Dice, person: &Identity, s: f32) -> Clump {
 
 pub fn plant(person: &Identity) -> Vec<Clump> {
     let (dice, mut clumps) = (&mut person.dice("lashes"), Vec::new());
+    let seed = dice.seed();
     // Lashes over the mean size of a clump, and where the first is.
     for (lid, count, first) in [(Lid::Lower, 100.0 / 2.33, -0.7), (Lid::Upper, 180.0 / 4.5, -0.74)] {
         let clump = if lid == Lid::Upper { upper_clump } else { lower_clump };
         let count = (count * person.lashes.density).round() as usize;
         for index in 0..count {
             // Most are in the outer third, and none at the punctum.
-            let share = ((index as f32 + dice.between(-0.4, 1.4)) / count as f32).clamp(0.0, 1.0);
-            clumps.push(clump(dice, person, mix(first, 0.97, share.powf(0.8))));
+            let share = ((index as f32 + dice.between(-0.1, 1.1)) / count as f32).clamp(0.0, 1.0);
+            // Neighbours lean and rise together.
+            let flow = Vec2::new(noise(share * 5.0, first * 40.0, seed), noise(share * 6.0, first * 70.0, seed));
+            clumps.push(clump(dice, person, mix(first, 0.97, share.powf(0.8)), flow));
         }
     }
     clumps
@@ -104,7 +114,7 @@ impl Clump {
     fn curve(&self, lash: &Lash, anatomy: &Anatomy<'_>, grid: &Grid) -> ([Vec3; SEGMENTS + 1], usize) {
         let (margins, s) = (&anatomy.margins, lash.s.clamp(-0.8, 0.99));
         let x = margins.rest.along(s);
-        let (root, node) = grid.on_lid(self.lid, x, anatomy.eye.identity.rim_mm(self.lid, s) + lash.row_mm.max(0.0));
+        let (root, node) = grid.on_lid(self.lid, x, anatomy.eye.identity.rim_mm(self.lid, s) + lash.row_mm);
         let (side, turn_rad) = match self.lid {
             Lid::Lower => (-1.0, 0.0),
             Lid::Upper => {
@@ -120,10 +130,10 @@ impl Clump {
         let mut points = [root; SEGMENTS + 1];
         for segment in 0..SEGMENTS {
             let t = (segment as f32 + 0.5) / SEGMENTS as f32;
-            let bent = t * (1.35 - 0.35 * t);
+            let bent = 1.0 - (1.0 - t).powf(1.3);
             let (rise, lean) = (
                 Vec2::from_angle(lash.rise_rad + lash.curl_rad * bent),
-                lash.lean_rad + lash.sweep_rad * bent + lash.kink * (8.0 * t * (1.0 - t) * (2.0 - 4.0 * t)),
+                lash.lean_rad + lash.sweep_rad * bent + lash.twist_rad * (6.0 * t * (1.0 - t) - 1.0) * 2.0,
             );
             let heading = Vec3::new(lean, side * rise.y, rise.x).normalize();
             points[segment + 1] = points[segment] + frame * heading * lash.length_mm / SEGMENTS as f32;
@@ -148,13 +158,26 @@ impl Clump {
                 position.z = position.z.max(grid.behind(position.truncate()).0.z + 0.25 * t);
                 Bead {
                     position,
-                    width_mm: lash.width_mm * (1.08 - 0.92 * t * t.sqrt()) * (1.0 - 0.1 * bell(t, 0.05)),
+                    width_mm: lash.width_mm * (1.08 - 0.92 * t * t.sqrt()),
                     albedo: (palette.lashes * lash.shade).lerp(bleached, t * t),
-                    opacity: (1.0 - 0.7 * t.powi(8)) * if index == 0 { 0.15 } else { 1.0 },
+                    opacity: (1.0 - 0.6 * t.powi(6)) * mix(0.2, 1.0, ease(t, 0.0, 0.13)),
                     node,
                     clear: t,
                 }
             };
+            // The root shows through the skin of its follicle.
+            let buried = (points[0] - points[2]).with_z(0.0).normalize_or(Vec3::Y) * 0.2;
+            let follicle = [(1.0, 0.0), (0.0, 0.3), (-1.0, 0.0)].map(|(along, opacity)| Bead {
+                position: points[0] + buried * along + Vec3::Z * 0.1,
+                width_mm: 2.6 * lash.width_mm,
+                albedo: palette.skin * palette.filter(0.2, 0.5) * 0.3,
+                opacity,
+                node,
+                clear: 0.0,
+            });
+            if self.lid == Lid::Lower {
+                strands.add(Region::Skin, follicle);
+            }
             strands.add(Region::Lash, (0..=SEGMENTS).map(bead));
         }
     }

@@ -22,19 +22,21 @@ pub struct Film {
 #[inline(always)]
 fn curve<R: Real>(light: R) -> R {
     let light = light.max(0.0);
-    let toed = light * (light + 0.085) / (light + 0.36) * 2.45;
+    let toed = light * (light + 0.06) / (light + 0.36) * 2.55;
     srgb::encode(toed / (toed * toed + 1.0).sqrt() * 1.07)
 }
 
 impl Film {
-    /// The sRGB of linear light at a pixel.
+    /// The sRGB of linear light at a pixel, among light that has a mean of `glare`.
     #[inline(always)]
-    pub fn develop<S: Screen>(&self, screen: &S, light: V3<S::R>, [x, y]: [S::R; 2]) -> V3<S::R> {
-        let light = light * screen.uniform(self.gain) + screen.uniform3(self.flare);
+    pub fn develop<S: Screen>(&self, screen: &S, light: V3<S::R>, glare: V3<S::R>, [x, y]: [S::R; 2]) -> V3<S::R> {
+        // Red spreads most, as it does in the flesh too.
+        let light = (light + (glare - light).tint([0.062, 0.045, 0.043])) * screen.uniform(self.gain)
+            + screen.uniform3(self.flare);
         let light = V3::splat(light.luminance()).mix(light, screen.uniform(self.color));
         let encoded = V3::new(curve(light.x), curve(light.y), curve(light.z));
-        // A little under a texel to the pixel, since a sensor's noise is smeared by the making of colour.
-        let scale = 0.83 / 512.0;
+        // Under a texel to the pixel, since a sensor's noise is smeared by the making of colour.
+        let scale = 0.66 / 512.0;
         let at = [x * scale + screen.uniform(self.noise_offset.x), y * scale + screen.uniform(self.noise_offset.y)];
         let noise = read(screen, &TILES.noise, at, x.constant(0.0)) - light.constant([0.5; 3]);
         let noise = V3::splat(noise.y).mix(noise, screen.uniform(0.5 * self.color));

@@ -5,15 +5,14 @@ use tronie_look::{Screen, TextureMap};
 use tronie_raster::Lookup;
 use tronie_raster::lanes::{Real, V3};
 
-use super::light::fresnel;
-use super::{Light, Lit, Patch, Surface, exp2, read, tilted, turns, vector};
+use super::tears::Tears;
+use super::{Light, Lit, Patch, Surface, exp2, read, turns, vector};
 use crate::anatomy::{GLOBE_MM, Globe, IRIS_PLANE_MM};
-use crate::textures::{SLOPE_RANGE, TILES, VESSELS_MM};
+use crate::textures::{TILES, VESSELS_MM};
 use crate::{Eye, Region};
 
-/// The index of the tears and the aqueous, and the reflectance that follows from it.
+/// The index of the tears and the aqueous.
 const INDEX: f32 = 1.336;
-const HEAD_ON: f32 = 0.021;
 /// How much the cornea enlarges the pupil.
 const MAGNIFICATION: f32 = 1.115;
 /// The pupil is a little toward the nose, and low.
@@ -23,7 +22,7 @@ pub struct GlobeMaterial {
     globe: Globe,
     /// From the head's space to the globe's.
     to_globe: Mat3,
-    iris: TextureMap,
+    iris: [TextureMap; 2],
     vessels: TextureMap,
     blood: Vec3,
     /// What the conjunctiva's own pigment absorbs. It gathers in patches, and round the limbus.
@@ -42,6 +41,17 @@ struct Landing<R> {
     span_mm: R,
 }
 
+/// The clear, loose skin over the white.
+struct Conjunctiva<R> {
+    albedo: V3<R>,
+    /// How stained it is, from 0 to 1.
+    stain: R,
+    /// Its slopes along x and y and its height.
+    bumps: V3<R>,
+    /// From 0 by the limbus to 1 in the corners.
+    slack: R,
+}
+
 impl GlobeMaterial {
     pub fn new(eye: &Eye, globe: Globe) -> Self {
         let (iris, vessels, to_globe) =
@@ -52,7 +62,8 @@ impl GlobeMaterial {
             iris,
             vessels,
             blood: eye.palette.blood,
-            melanosis: eye.palette.melanin * (0.04 + 0.46 * eye.palette.pigment + 0.1 * eye.identity.aged()),
+            melanosis: eye.palette.melanin.lerp(Vec3::splat(eye.palette.melanin.y), 0.55)
+                * (0.05 + 0.45 * eye.palette.pigment + 0.1 * eye.identity.aged()),
             arcus: eye.identity.aged().powi(2),
         }
     }
@@ -96,32 +107,47 @@ impl GlobeMaterial {
     ) -> V3<S::R> {
         let (zero, step) = (lashes.constant(0.0), patch.pixel_mm / landing.span_mm * 1.15);
         let at = [turns(landing.radial[0], landing.radial[1]), landing.out];
-        let albedo =
-            vector(&screen.texture(&self.iris, &Lookup { at, along_x: [zero, step], along_y: [zero; 2] })).squared();
+        let lookup = Lookup { at, along_x: [zero, step], along_y: [zero; 2] };
+        let (albedo, slope) =
+            (vector(&screen.texture(&self.iris[0], &lookup)).squared(), screen.texture(&self.iris[1], &lookup));
         let toward = self.to_globe * light.axes[2];
         let far_side = -(landing.radial[0] * screen.uniform(toward.x) + landing.radial[1] * screen.uniform(toward.y));
-        let gathered = (far_side * (landing.out.saturate() * 1.0 + 0.3)).exp2()
+        let round = landing.radial[0] * screen.uniform(toward.y) - landing.radial[1] * screen.uniform(toward.x);
+        let relief = ((slope[1] - 0.5) * far_side - (slope[0] - 0.5) * round) * 4.0;
+        let gathered = (far_side * (landing.out.saturate() * 1.45 + 0.1) + relief).exp2()
             * screen.uniform((toward.z * 0.75 + 0.25).max(0.0));
-        let keyed = screen.uniform3(light.key) * (gathered * patch.exposed * patch.open * lashes * 0.92);
+        // The far side is lit through the near side of the cornea, so its own shadow does not count.
+        let exposed = patch.exposed.max(far_side.ease(0.0, 0.6) * 0.85);
+        let keyed = screen.uniform3(light.key) * (gathered * exposed * patch.open * lashes * 0.6);
         // The iris lies well behind the cornea, so the upper lid shades more of it than of the white.
-        let roofed = patch.margin_mm.ease(-3.0, 0.0)
+        let roofed = patch.margin_mm.ease(-2.6, -0.2)
             * patch.position.y.ease(0.0, 3.0)
-            * screen.uniform(0.36 + 0.4 * light.axes[2].y.max(0.0));
+            * screen.uniform(0.5 + 0.4 * light.axes[2].y.max(0.0));
         let lit = albedo * (keyed + patch.ambient * patch.open) * roofed.complement();
-        let edge = step * 0.7 + 0.014;
+        let edge = step * 0.7 + 0.02;
         (patch.ambient * 0.004).mix(lit, landing.out.ease(-edge, edge))
     }
 
-    /// Its albedo, and how thin it is, from 0 to 1.
+    /// The white and the flesh of the corner, at a place on the unrolled globe.
     #[inline(always)]
-    fn white<S: Screen>(&self, screen: &S, patch: &Patch<S::R>, at: [S::R; 2]) -> (V3<S::R>, S::R) {
-        let scale = 1.0 / VESSELS_MM;
-        let seen = read(screen, &self.vessels, [at[0] * scale + 0.5, at[1] * scale + 0.5], patch.pixel_mm * scale);
+    fn conjunctiva<S: Screen>(&self, screen: &S, patch: &Patch<S::R>, [u, v]: [S::R; 2]) -> Conjunctiva<S::R> {
+        let (scale, step) = (1.0 / VESSELS_MM, patch.pixel_mm);
+        let seen = read(screen, &self.vessels, [u * scale + 0.5, v * scale + 0.5], step * scale);
+        // It is slack toward the corners, where it lies in upright folds and is full of capillaries.
+        let slack = patch.position.x.abs().ease(7.0, 11.0);
+        let bowed = u * (v * v * 0.004 + 1.0);
+        let bumps =
+            read(screen, &TILES.pores, [bowed * (1.0 / 20.0), v * (1.0 / 38.0)], (step * (1.0 / 20.0)).max(0.004));
+        let capillaries = read(screen, &TILES.mottle, [bowed * (1.0 / 17.0), v * (1.0 / 24.0)], step * (1.0 / 24.0));
+        let flush = (capillaries.x - bumps.z * 0.6 - 0.2) * (slack * 0.62 + 0.17);
         let blood = screen.uniform3(self.blood);
-        // Deep vessels are seen through the white, which makes them violet.
-        let stops = blood.tint([0.6, 1.0, 1.08]) * (seen.x * 1.05 + (seen.z - 0.52) * 0.2)
-            + (blood * seen.y).tint([2.4, 0.62, 0.48]);
-        (patch.albedo * exp2((stops + V3::splat((seen.z - 0.5) * 0.22)) * (patch.corner * 0.6 - 1.0)), seen.z)
+        // Deep vessels are seen through the white, which makes them violet, as does the dark behind a thin patch.
+        let stops = blood.tint([0.6, 1.0, 1.35]) * (seen.x * 1.15 + (seen.z - 0.52) * 0.2 + flush)
+            + (blood * seen.y).tint([1.9, 1.0, 0.95])
+            + V3::splat(seen.z - 0.5) * 0.3
+            + V3::splat(capillaries.y - 0.5).tint([0.3, 0.22, 0.04]);
+        let (albedo, bumps) = (patch.albedo * exp2(stops * -1.0), bumps - bumps.constant([0.5; 3]));
+        Conjunctiva { albedo, stain: seen.z, bumps, slack }
     }
 }
 
@@ -137,9 +163,9 @@ impl Surface for GlobeMaterial {
         let lashes = light.through_lashes(screen, patch.position, screen.uniform(light.penumbra_mm() * 1.3 + 0.15));
         let key = screen.uniform3(light.key);
         let lit = key * patch.keyed * lashes.mix(1.0, 0.2) + patch.ambient;
-        let (white, stain) = self.white(screen, patch, on_globe);
+        let Conjunctiva { albedo, stain, bumps, slack } = self.conjunctiva(screen, patch, on_globe);
         let pigment = stain.ease(0.45, 0.9) * 0.55 + outside.ease(1.3, 0.0) * (stain * 1.4) + 0.3;
-        let mut color = white * lit * exp2(screen.uniform3(self.melanosis) * -pigment);
+        let mut color = albedo * lit * exp2(screen.uniform3(self.melanosis) * -pigment);
 
         let cornea = (patch.position - screen.uniform3(self.globe.cornea)).normalize();
         let (clear, mut in_pupil) = (outside.ease(1.3, 1.15), outside.constant(0.0));
@@ -147,38 +173,21 @@ impl Surface for GlobeMaterial {
             let landing = self.land(screen, point, self.local(screen, cornea), self.local(screen, patch.view));
             let iris = self.iris(screen, light, patch, &landing, lashes);
             // The white overlaps the cornea as a thinning, bluish veil, furthest at the top and bottom.
-            let overlap = outside + point.y * point.y * 0.008 + (stain - 0.5) * 0.35;
+            let overlap = outside + point.y * point.y * 0.008 + (stain - 0.5) * 0.35 + bumps.z * 0.06;
             let (veil, haze) =
-                (overlap.ease(-0.62, 0.7), overlap.ease(-1.3, 0.0) * screen.uniform(0.025 + 0.2 * self.arcus));
-            let thin = color.tint([0.52, 0.54, 0.6]).mix(color, overlap.ease(-0.2, 1.0));
-            color = color.mix(iris.mix(thin, (veil * veil).max(haze)), clear);
+                (overlap.ease(-0.6, 0.8), overlap.ease(-1.3, 0.0) * screen.uniform(0.025 + 0.2 * self.arcus));
+            let thin = color.tint([0.5, 0.53, 0.6]).mix(color, overlap.ease(-0.2, 1.0));
+            // Where tears meet a lid they show its colour, and not the iris's.
+            color = color.mix(iris.mix(thin, (veil * veil).max(haze)), clear * patch.margin_mm.ease(0.05, -0.12));
             in_pupil = landing.out.if_less(0.0, 1.0, 0.0);
         }
 
-        // The cornea is smooth. The conjunctiva is not, and breaks up what it mirrors.
-        let scale = 1.0 / 34.0;
-        let bumps =
-            read(screen, &TILES.grain, [on_globe[0] * scale, on_globe[1] * scale], (patch.pixel_mm * scale).max(0.005));
-        let rough = (outside.ease(-0.3, 1.5) * 0.05 + patch.corner * 0.13 + patch.margin_mm.ease(-0.4, 0.0) * 0.045)
-            * SLOPE_RANGE;
-        let smooth = patch.normal.mix(cornea, outside.ease(0.0, -0.5) * patch.margin_mm.ease(-0.3, -0.6));
-        let normal = tilted(smooth, [(bumps.x - 0.5) * rough, (bumps.y - 0.5) * rough]);
-        let facing = normal.dot(patch.view).max(0.0);
-        let ray = normal * (facing * 2.0) - patch.view;
-        let lamps = light.lamps(screen, patch.position, ray, patch.pixel_mm * 0.7 + rough * 0.1) * patch.exposed;
-        let mirrored = lamps + light.room(screen, ray) * (patch.open * patch.open);
-        // Tears bend sharply at the lids and on the caruncle, where a pixel holds many normals.
-        let curved = patch.margin_mm.ease(-0.45, -0.15).max(patch.corner);
-        let keyed = key * (light.highlight(screen, normal, patch.view, 0.075) * patch.exposed);
-        let glints = (keyed
-            + screen.uniform3(light.ambient)
-                * (light.fill_highlight(screen, normal, patch.view, 0.12) * patch.open * 1.8))
-            * (curved * (patch.open * 1.5 + 0.1));
-        color = color + mirrored * (fresnel(facing, HEAD_ON) * (curved * -0.6 + 1.0)) + glints;
+        let tears = Tears::new(patch, cornea, outside, bumps, slack, stain);
+        let color = tears.over(screen, light, patch, color, lit);
 
         let in_iris = in_pupil.if_less(0.5, Region::Iris.number(), Region::Pupil.number());
         let region =
             patch.corner.if_less(0.5, outside.if_less(0.0, in_iris, Region::White.number()), Region::Caruncle.number());
-        Lit { color, region, normal }
+        Lit { color, region, normal: tears.normal() }
     }
 }

@@ -21,6 +21,6 @@ pub fn shade_hair<S: Screen>(screen: &S, light: &Light, fibre: &Fibre<S::R>) -> 
     let (along_light, along_half) = (fibre.tangent.dot(toward), fibre.tangent.dot((toward + fibre.view).normalize()));
     let diffuse = (along_light * along_light).complement().max(0.0).sqrt() * 0.75;
     let across = (along_half * along_half).complement();
-    let shine = V3::splat(across.pow(80.0) * 0.013) + fibre.albedo * (across.pow(10.0) * 0.8);
+    let shine = V3::splat(across.pow(110.0) * 0.013).tint([1.15, 0.95, 0.8]) + fibre.albedo * (across.pow(10.0) * 0.9);
     fibre.albedo * (key * diffuse + fibre.ambient) + key * shine + fibre.ambient * 0.002
 }

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 use tronie_look::{Screen, TextureMap};
 use tronie_raster::lanes::{Real, V3};
 
-use super::read;
-use crate::textures::TILES;
+use super::{Patch, read};
+use crate::room::ROOM_RANGE;
 
 /// The side of the square that [`Light::lashes`] covers, and the depth that its green spans.
 pub const LASH_MAP_MM: f32 = 40.0;
@@ -25,8 +25,11 @@ pub struct Light {
     pub ambient: Vec3,
     /// The way toward the brightest part of the room.
     pub fill: Vec3,
-    /// The colour of the person's own nose and cheek in the mirror.
-    pub surround: Vec3,
+    /// The room's [map](crate::room::map), and the camera's right, up and back, which are its axes.
+    pub room: TextureMap,
+    pub camera: [Vec3; 3],
+    /// The colours of the person's own nose and cheek in the mirror.
+    pub surround: [Vec3; 2],
     /// The lashes as the key sees them: how much they hide, and that times their nearness to it.
     pub lashes: TextureMap,
     /// The point in the middle of that map.
@@ -61,11 +64,15 @@ fn specular<R: Real>(toward: V3<R>, normal: V3<R>, view: V3<R>, roughness2: R) -
 }
 
 impl Light {
-    /// The key's highlight, as a part of what a white card gets. A larger lamp acts as a rougher surface.
+    /// The key's highlight, as a part of what a white card gets.
     #[inline(always)]
-    pub fn highlight<S: Screen>(&self, screen: &S, normal: V3<S::R>, view: V3<S::R>, roughness: f32) -> S::R {
-        let widened = screen.uniform(roughness * roughness + self.half_size.element_product() * 0.1);
-        specular(screen.uniform3(self.axes[2]), normal, view, widened)
+    pub fn highlight<S: Screen>(&self, screen: &S, normal: V3<S::R>, view: V3<S::R>, roughness: S::R) -> S::R {
+        specular(screen.uniform3(self.axes[2]), normal, view, roughness * roughness)
+    }
+
+    /// The roughness that the key's size adds to a surface's own.
+    pub fn spread(&self) -> f32 {
+        0.1 * self.half_size.element_product().sqrt()
     }
 
     /// The same for the brightest part of the room.
@@ -94,45 +101,51 @@ impl Light {
 
     /// The blur of the lashes' shadows, a few millimetres behind them.
     pub fn penumbra_mm(&self) -> f32 {
-        0.12 + 2.2 * self.half_size.element_product().sqrt()
+        0.06 + 1.3 * self.half_size.element_product().sqrt()
     }
 
-    /// What a wet surface mirrors along a ray, blurred over an angle: the key, with the lashes across it, and glints.
+    /// The key along a ray, blurred over an angle, with the lashes across it.
     #[inline(always)]
-    pub fn lamps<S: Screen>(&self, screen: &S, position: V3<S::R>, ray: V3<S::R>, blur_rad: S::R) -> V3<S::R> {
+    fn lamp<S: Screen>(&self, screen: &S, position: V3<S::R>, ray: V3<S::R>, blur_rad: S::R) -> V3<S::R> {
         let toward = screen.uniform3(self.axes[2]);
         let ahead = ray.dot(toward).max(0.05);
         let across = ray.dot(screen.uniform3(self.axes[0] / self.half_size.x)) / ahead;
         let up = ray.dot(screen.uniform3(self.axes[1] / self.half_size.y)) / ahead;
         let inside = across.abs().max(up.abs()).ease(1.25, 1.0);
-        let mut seen = ray.constant([0.0; 3]);
-        if screen.anywhere(inside) {
-            let face = read(
-                screen,
-                &self.face,
-                [across * 0.5 + 0.5, up * 0.5 + 0.5],
-                blur_rad * screen.uniform(0.5 / self.half_size.x),
-            );
-            let lashes = self.through_lashes(screen, position + (ray - toward) * 3.5, blur_rad * 4.0);
-            seen = face * screen.uniform3(self.key * self.radiance) * (inside * lashes * lashes);
+        if !screen.anywhere(inside) {
+            return ray.constant([0.0; 3]);
         }
+        let step = blur_rad * screen.uniform(0.5 / self.half_size.x);
+        let face = read(screen, &self.face, [across * 0.5 + 0.5, up * 0.5 + 0.5], step);
+        let lashes = self.through_lashes(screen, position + (ray - toward) * 3.5, blur_rad * 2.0);
+        face * screen.uniform3(self.key * self.radiance) * (inside * lashes * (lashes * 0.4 + 0.6))
+    }
+
+    /// All that a wet surface mirrors along a ray: the key, the room, the person's own face, and lamps that only glint.
+    #[inline(always)]
+    pub fn mirrored<S: Screen>(&self, screen: &S, patch: &Patch<S::R>, ray: V3<S::R>, blur_rad: S::R) -> V3<S::R> {
+        let [right, up, back] = self.camera;
+        let scale = blur_rad.constant(1.0 / 2.4) / (ray.dot(screen.uniform3(back)) + 1.0).max(0.3);
+        let at = [ray.dot(screen.uniform3(right)) * scale + 0.5, ray.dot(screen.uniform3(up)) * scale + 0.5];
+        let things = read(screen, &self.room, at, blur_rad * 0.25);
+        let room = screen.uniform3(self.ambient * Vec3::new(1.15, 1.0, 0.8) * ROOM_RANGE) * (things.x * things.x)
+            + screen.uniform3(self.ambient * Vec3::new(0.8, 1.0, 1.3) * ROOM_RANGE) * (things.y * things.y);
+        let far = self.lamp(screen, patch.position, ray, blur_rad) * (patch.exposed.sqrt() * things.z)
+            + room * (patch.open * patch.open);
+        let (nose, cheek) =
+            ((ray.z + ray.x * 0.75 + ray.y * 0.25).ease(0.05, -0.2), (ray.z + ray.y * 0.4).ease(0.1, -0.1));
+        let brow = (ray.z - ray.y * 0.55).ease(0.15, -0.05);
+        // A ray that grazes the globe meets the shaded skin beside it.
+        let clear = ray.z.ease(-0.7, 0.2) * patch.open;
+        let mut seen = (far * brow.complement())
+            .mix(screen.uniform3(self.surround[1]) * clear, cheek * ray.y.ease(0.2, -0.2))
+            .mix(screen.uniform3(self.surround[0]) * clear, nose);
         for glint in &self.glints {
             let wide = blur_rad * blur_rad + GLINT_RAD * GLINT_RAD;
             let off = ray.dot(screen.uniform3(*glint)).complement() * 2.0 / wide;
-            seen = seen + V3::splat(off.ease(1.5, 0.0) * (GLINT_RADIANCE * GLINT_RAD * GLINT_RAD) / wide);
+            seen =
+                seen + V3::splat(off.ease(1.5, 0.0) * patch.exposed * (GLINT_RADIANCE * GLINT_RAD * GLINT_RAD) / wide);
         }
         seen
-    }
-
-    /// The room along a ray: brighter above and uneven, with the person's own face low down and toward the nose.
-    #[inline(always)]
-    pub fn room<S: Screen>(&self, screen: &S, ray: V3<S::R>) -> V3<S::R> {
-        let place = ray * 0.055 + screen.uniform3(self.axes[2]);
-        let things = read(screen, &TILES.mottle, [place.x, place.y], place.x.constant(0.005)).y;
-        let room = screen.uniform3(self.ambient)
-            * (ray.y * 0.3
-                + 0.2
-                + things.ease(0.5, 0.64) * (ray.dot(screen.uniform3(self.fill)).ease(0.55, 0.97) * 3.0 + 0.55));
-        room.mix(screen.uniform3(self.surround), (ray.z + ray.x.min(0.0) * 0.45).ease(0.15, -0.1))
     }
 }

@@ -8,6 +8,7 @@ mod globe;
 mod hair;
 mod light;
 mod skin;
+mod tears;
 
 use tronie_look::{Screen, TextureMap};
 use tronie_raster::Lookup;
@@ -20,7 +21,7 @@ pub use light::{LASH_MAP_MM, Light};
 pub use skin::SkinMaterial;
 
 /// The groups of four numbers that a vertex hands to a pixel.
-pub const GROUPS: usize = 7;
+pub const GROUPS: usize = 6;
 
 /// The point of the surface that is shaded.
 #[derive(Clone, Copy)]
@@ -41,11 +42,7 @@ pub struct Patch<R> {
     pub ambient: V3<R>,
     pub lines: R,
     pub rest: [R; 2],
-    pub flow_mm: R,
     pub mucosa: R,
-    /// The direction of the skin's lines.
-    pub along: [R; 2],
-    pub grain: R,
     pub corner: R,
     /// The direction of the camera, and the size of a pixel on the surface.
     pub view: V3<R>,
@@ -56,7 +53,7 @@ impl<R: Real> Patch<R> {
     /// From interpolated groups, seen from a camera at whose distance a pixel is `pixel_mm` wide.
     #[inline(always)]
     pub fn new(groups: &[[R; 4]; GROUPS], camera: V3<R>, pixel_mm: R) -> Self {
-        let [place, facing, color, key, room, skin, rows] = groups;
+        let [place, facing, color, key, room, skin] = groups;
         let (position, normal) = (vector(place), vector(facing).normalize());
         let view = (camera - position).normalize();
         Self {
@@ -71,11 +68,8 @@ impl<R: Real> Patch<R> {
             ambient: vector(room),
             lines: room[3],
             rest: [skin[0], skin[1]],
-            flow_mm: skin[2],
             mucosa: skin[3],
-            along: [rows[0], rows[1]],
-            grain: rows[2],
-            corner: rows[3],
+            corner: skin[2],
             view,
             pixel_mm,
         }
@@ -162,11 +156,17 @@ mod tests {
     #[test]
     fn the_materials_can_be_recorded_and_printed_as_shaders() {
         let (eye, view) = (Eye::new(Identity::default(), Spectrum::Visible), View::new(8, 8));
-        let light = light(&eye, &view.lighting, &Projection::new(&view.camera, eye.identity.side), &Default::default());
+        let light = light(
+            Default::default(),
+            &eye,
+            &view.lighting,
+            &Projection::new(&view.camera, eye.identity.side),
+            &Default::default(),
+        );
         let globe = GlobeMaterial::new(&eye, Globe::new(&eye.identity, &Pose::default()));
         let graphs =
             [Graph::of_pass(&Probe(SkinMaterial::new(&eye, 0.0), &light)), Graph::of_pass(&Probe(globe, &light))];
-        for (graph, texture) in graphs.iter().zip(["grain", "iris"]) {
+        for (graph, texture) in graphs.iter().zip(["wrinkles", "room"]) {
             assert!(graph.textures.iter().any(|map| map.texture.name() == texture));
             assert!(graph.to_wgsl().contains("textureSampleGrad"));
         }

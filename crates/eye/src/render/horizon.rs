@@ -98,8 +98,8 @@ pub struct Ways {
 
 impl Ways {
     pub fn new(toward: Vec3, radius_rad: f32) -> Self {
-        let (level, radius) = (toward.truncate().length(), radius_rad + 0.1);
-        let (way, fan) = (toward.truncate().normalize_or(Vec2::Y), (0.7 * radius / level.max(0.05)).min(1.2));
+        let (level, radius) = (toward.truncate().length(), radius_rad + 0.12);
+        let (way, fan) = (toward.truncate().normalize_or(Vec2::Y), (0.85 * radius / level.max(0.05)).min(1.2));
         Self {
             to_lamp: [-fan, 0.0, fan].map(|turn| Vec2::from_angle(turn).rotate(way)),
             elevation: Vec2::new(level, toward.z),

@@ -18,8 +18,8 @@ const HALO: [f32; REACH + 1] = [0.0, 0.014, 0.012, 0.004, 0.001];
 /// The weights of the middle tap and of those on each side.
 #[inline(always)]
 fn weights<S: Simd>(camera: &Camera, depth_mm: Lanes<S>) -> [Lanes<S>; REACH + 1] {
-    let defocus = depth_mm * (camera.defocus * camera.pixels_per_mm);
-    let variance = (defocus * defocus + camera.softness_px.powi(2)).min(WIDEST_PX * WIDEST_PX).max(0.01);
+    let [growth, least] = camera.blur();
+    let variance = (depth_mm * depth_mm * growth + least).min(WIDEST_PX * WIDEST_PX).max(0.01);
     let fall = (variance.constant(-0.5 * std::f32::consts::LOG2_E) / variance).max(-6.0).exp2();
     let (mut weights, mut ratio, mut sum) = ([fall.constant(1.0); REACH + 1], fall, fall.constant(1.0));
     for tap in 1..=REACH {
@@ -43,7 +43,7 @@ pub fn blur_across(isa: Isa, camera: &Camera, band: &mut Band) {
             padded[REACH + stride..].fill(plane[row + stride - 1]);
         }
         for x in (0..stride).step_by(LANES) {
-            let weights = weights(camera, screen.load(&band.depth_mm, row + x));
+            let weights = weights(camera, screen.load(&band.seen_mm, row + x));
             for (padded, plane) in padded.iter().zip(&mut band.light) {
                 let near = &padded[x..][..LANES + 2 * REACH];
                 let mut sum = screen.load(near, REACH) * weights[0];
@@ -65,6 +65,8 @@ pub fn blur_down(isa: Isa, camera: &Camera, bands: &[Band], index: usize) -> Ban
         alpha: own.alpha.clone(),
         depth_mm: own.depth_mm.clone(),
         regions: own.regions.clone(),
+        seen_mm: Vec::new(),
+        cells: Vec::new(),
         normals: Vec::new(),
         ..*own
     };
@@ -77,7 +79,7 @@ pub fn blur_down(isa: Isa, camera: &Camera, bands: &[Band], index: usize) -> Ban
         });
         with_simd!(isa, simd => for x in (0..stride).step_by(LANES) {
             let screen = Pixels::blind(simd);
-            let weights = weights(camera, screen.load(&own.depth_mm, row + x));
+            let weights = weights(camera, screen.load(&own.seen_mm, row + x));
             for (rows, plane) in rows.iter().zip(&mut band.light) {
                 let mut sum = screen.load(rows[REACH], x) * weights[0];
                 for tap in 1..=REACH {

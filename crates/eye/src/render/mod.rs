@@ -4,10 +4,11 @@
 //! 2. `surfaces` finds the nearest triangle at four samples in each pixel, and shades in linear light with no limit.
 //! 3. `lens` blurs that by depth.
 //! 4. `strands` lays each hair over it, with exact coverage and its own blur.
-//! 5. The film turns light into bytes.
+//! 5. `glare` spreads a little of the light widely, and the film turns it all into bytes.
 //!
 //! Threads take bands of rows, and no pixel depends on its band.
 
+mod glare;
 mod horizon;
 mod illumination;
 mod lens;
@@ -17,14 +18,16 @@ mod strands;
 mod surfaces;
 mod texels;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
+use tronie_look::Screen;
 use tronie_raster::lanes::{LANES, Lanes, Real, V3, Words};
 use tronie_raster::{Isa, Picture, with_simd};
 
 pub use illumination::light;
 pub use projection::Projection;
 
+use self::glare::Glare;
 use self::screen::Pixels;
 use crate::anatomy::{Anatomy, Grid};
 use crate::frame::Frame;
@@ -43,6 +46,10 @@ struct Band {
     alpha: Vec<f32>,
     /// Behind the plane in focus.
     depth_mm: Vec<f32>,
+    /// The same for what the lens sees there, which through the cornea is the iris.
+    seen_mm: Vec<f32>,
+    /// The light on [`Glare`]'s grid.
+    cells: Vec<Vec3A>,
     regions: Vec<Region>,
     normals: Vec<[u8; 4]>,
 }
@@ -57,6 +64,8 @@ impl Band {
             light,
             alpha: vec![0.0; size],
             depth_mm: vec![projection::DEPTH_MM; size],
+            seen_mm: vec![projection::DEPTH_MM; size],
+            cells: Vec::new(),
             regions,
             normals: Vec::new(),
         }
@@ -66,15 +75,17 @@ impl Band {
         self.top..self.top + self.alpha.len() / self.stride
     }
 
-    fn develop(&self, isa: Isa, film: &Film, width: usize, pixels: &mut [[u8; 4]]) {
+    fn develop(&self, isa: Isa, film: &Film, glare: &Glare, width: usize, pixels: &mut [[u8; 4]]) {
         with_simd!(isa, simd => {
             let (screen, steps) = (Pixels::blind(simd), Lanes::new(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]));
             for (row, pixels) in pixels.chunks_mut(width).enumerate() {
+                let glare = glare.row(self.top + row);
                 for (set, pixels) in pixels.chunks_mut(LANES).enumerate() {
                     let (at, [red, green, blue]) = (row * self.stride + set * LANES, &self.light);
                     let light = V3::new(screen.load(red, at), screen.load(green, at), screen.load(blue, at));
                     let place = [steps + (set * LANES) as f32, steps.constant((self.top + row) as f32)];
-                    let (color, alpha) = (film.develop(&screen, light, place), screen.load(&self.alpha, at));
+                    let glare = screen.uniform3(glare[set].into()).mix(screen.uniform3(glare[set + 1].into()), (steps + 0.5) * (1.0 / LANES as f32));
+                    let (color, alpha) = (film.develop(&screen, light, glare, place), screen.load(&self.alpha, at));
                     let color = color * alpha.if_less(0.002, 0.0, 1.0);
                     screen::store_part(pixels, Words::pack([color.x, color.y, color.z, alpha]));
                 }
@@ -86,10 +97,10 @@ impl Band {
 fn film(eye: &Eye, view: &View) -> Film {
     let (camera, lighting) = (&view.camera, &view.lighting);
     // Like a photographer, it opens up for dark skin, though not so far as to make all skin one tone.
-    let gain = camera.exposure.exp2() * 0.67 * (0.3 / eye.palette.skin.y).powf(0.24);
+    let gain = camera.exposure.exp2() * 0.62 * (0.3 / eye.palette.skin.y).powf(0.32);
     Film {
         gain,
-        flare: (Vec3::from(lighting.key) + Vec3::from(lighting.ambient)) * (eye.palette.skin + 0.3) * gain * 0.0012,
+        flare: (Vec3::from(lighting.key) + Vec3::from(lighting.ambient)) * (eye.palette.skin + 0.3) * gain * 0.0006,
         noise: camera.noise,
         color: if eye.spectrum == Spectrum::Visible { 1.0 } else { 0.0 },
         noise_offset: Vec2::new(hash(0, 0, camera.noise_seed), hash(1, 0, camera.noise_seed)),
@@ -111,7 +122,7 @@ pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
     let ((hair, light), (vertices, mesh)) = rayon::join(
         || {
             let hair = if extras.bald { Default::default() } else { eye.hair.lay(&anatomy, &grid) };
-            let light = light(eye, &view.lighting, &projection, &hair);
+            let light = light(isa, eye, &view.lighting, &projection, &hair);
             (hair, light)
         },
         || {
@@ -126,6 +137,7 @@ pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
         let top = band * BAND_ROWS;
         let mut band = Band::new(top, BAND_ROWS.min(height - top), width.next_multiple_of(LANES));
         stage.shade(&mut band);
+        band.cells = glare::cells(&band);
         lens::blur_across(isa, &view.camera, &mut band);
         band
     };
@@ -135,7 +147,7 @@ pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
     );
 
     let (film, mut frame) = (film(eye, view), Frame::blank(view.camera.width, view.camera.height));
-    let band_len = BAND_ROWS * width;
+    let (glare, band_len) = (Glare::new(&shaded, view.camera.pixels_per_mm), BAND_ROWS * width);
     (
         frame.picture.pixels.par_chunks_mut(band_len),
         frame.depths_mm.par_chunks_mut(band_len),
@@ -146,8 +158,8 @@ pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
         .enumerate()
         .for_each(|(index, (pixels, depths, regions))| {
             let mut band = lens::blur_down(isa, &view.camera, &shaded, index);
-            segments.draw(&mut band);
-            band.develop(isa, &film, width, pixels);
+            segments.draw(isa, &mut band);
+            band.develop(isa, &film, &glare, width, pixels);
             for (row, (depths, regions)) in depths.chunks_mut(width).zip(regions.chunks_mut(width)).enumerate() {
                 depths.copy_from_slice(&band.depth_mm[row * band.stride..][..width]);
                 regions.copy_from_slice(&band.regions[row * band.stride..][..width]);

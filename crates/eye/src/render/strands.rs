@@ -1,20 +1,23 @@
 //! Hairs as lines with exact coverage. One that is thinner than its blur loses opacity, and not width.
 
+use std::iter::StepBy;
+use std::ops::Range;
+
 use glam::{Vec2, Vec3, Vec4};
 use tronie_look::Screen;
-use tronie_raster::lanes::{LANES, Lanes};
+use tronie_raster::lanes::{LANES, Lanes, Real, Simd, Words};
 use tronie_raster::{Isa, Picture, with_simd};
 
 use super::illumination::Vertex;
 use super::lens::WIDEST_PX;
-use super::screen::Pixels;
+use super::screen::{Pixels, store_part};
 use super::{BAND_ROWS, Band, Projection};
 use crate::hair::Strands;
 use crate::materials::{Fibre, LASH_MAP_MM, Light, shade_hair, vector};
 use crate::math::mix;
 use crate::{Camera, Region};
 
-const MAP_SIDE: usize = 512;
+const MAP_SIDE: usize = 448;
 
 /// A bead in the picture.
 #[derive(Clone, Copy)]
@@ -27,36 +30,55 @@ struct Joint {
     color: Vec4,
 }
 
-/// Calls `touch` with each pixel of some rows that a segment covers, its coverage there, and how far along it lies.
+/// The pixels in some rows that a segment may cover, as the row and the first column of each set of lanes.
 #[inline]
-fn cover(
+fn sets(
     from: &Joint,
     to: &Joint,
-    rows: std::ops::Range<usize>,
-    width: usize,
-    mut touch: impl FnMut(usize, usize, Vec4, f32, f32),
-) {
-    let (run, reach) = (to.at - from.at, (from.form.y + from.form.z).max(to.form.y + to.form.z));
-    let Some(across) = run.perp().try_normalize() else { return };
-    let (least, most) = (from.at.min(to.at) - reach, from.at.max(to.at) + reach);
+    rows: Range<usize>,
+    stride: usize,
+) -> impl Iterator<Item = (usize, StepBy<Range<usize>>)> {
+    let (start, run, reach) = (from.at, to.at - from.at, (from.form.y + from.form.z).max(to.form.y + to.form.z));
+    let (least, most, length) = (from.at.min(to.at) - reach, from.at.max(to.at) + reach, run.length());
     let (lean, slack) =
-        if across.x.abs() > 0.02 { (-across.y / across.x, reach / across.x.abs()) } else { (0.0, f32::MAX) };
-    for y in rows.start.max((least.y + 0.5) as usize)..rows.end.min((most.y + 0.5) as usize) {
-        let middle = from.at.x + (y as f32 + 0.5 - from.at.y) * lean;
-        for x in (least.x.max(middle - slack) + 0.5) as usize..width.min((most.x.min(middle + slack) + 0.5) as usize) {
-            let centre = Vec2::new(x as f32, y as f32) + 0.5;
-            let (past, short) = ((centre - from.at).dot(from.heading), (to.at - centre).dot(to.heading));
-            if past >= 0.0 && short > 0.0 {
-                let (t, off) = (past / (past + short), (centre - from.at).dot(across).abs());
-                let form = from.form.lerp(to.form, t);
-                let step = |edge: f32| {
-                    let edge = (edge / form.z).clamp(-1.0, 1.0);
-                    edge * (0.75 - 0.25 * edge * edge)
-                };
-                touch(x, y, form, (step(off + form.y) - step(off - form.y)) * form.w, t);
-            }
-        }
-    }
+        if run.y.abs() > 0.02 * length { (run.x / run.y, reach * length / run.y.abs()) } else { (0.0, f32::MAX) };
+    (rows.start.max((least.y + 0.5) as usize)..rows.end.min((most.y + 0.5) as usize)).map(move |y| {
+        let middle = start.x + (y as f32 + 0.5 - start.y) * lean;
+        let (first, end) = ((least.x.max(middle - slack) + 0.5) as usize, (most.x.min(middle + slack) + 0.5) as usize);
+        let count = end.min(stride).saturating_sub(first).next_multiple_of(LANES);
+        let first = first.min(stride - count);
+        (y, (first..first + count).step_by(LANES))
+    })
+}
+
+/// A segment's part of a set of pixels.
+struct Cover<R> {
+    coverage: R,
+    /// From 0 at its first joint to 1.
+    along: R,
+    depth: R,
+    /// How far inside the hair itself, with no blur, the pixel's centre is.
+    inside: R,
+}
+
+#[inline(always)]
+fn edge<R: Real>(offset: R) -> R {
+    let offset = offset.max(-1.0).min(1.0);
+    offset * (offset * offset * -0.25 + 0.75)
+}
+
+#[inline(always)]
+fn cover<S: Simd>(simd: S, from: &Joint, to: &Joint, x: usize, y: usize) -> Cover<Lanes<S>> {
+    let right = Lanes::new(simd, [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]) + (x as f32 - from.at.x);
+    let (down, run) = (right.constant(y as f32 + 0.5 - from.at.y), to.at - from.at);
+    let past = right * from.heading.x + down * from.heading.y;
+    let short = -(right * to.heading.x + down * to.heading.y) + run.dot(to.heading);
+    let (along, change) = ((past / (past + short).max(1e-6)).saturate(), to.form - from.form);
+    let (aside, below) = (right - along * run.x, down - along * run.y);
+    let off = past.if_less(0.0, 1e4, (-short).if_less(0.0, (aside * aside + below * below).sqrt(), 1e4));
+    let (half, sharpness) = (along * change.y + from.form.y, off.constant(1.0) / (along * change.z + from.form.z));
+    let coverage = (edge((off + half) * sharpness) - edge((off - half) * sharpness)) * (along * change.w + from.form.w);
+    Cover { coverage, along, depth: along * change.x + from.form.x, inside: half - off }
 }
 
 /// The direction of a line of points at one of them.
@@ -66,9 +88,9 @@ fn heading(points: &[Vec2], index: usize) -> Vec2 {
 }
 
 /// The lashes as a lamp sees them, for [`Light::lashes`], and the corners of the box that holds them.
-pub fn silhouettes(hair: &Strands, axes: [Vec3; 3], middle: Vec3) -> (Picture, [Vec2; 2]) {
+pub fn silhouettes(isa: Isa, hair: &Strands, axes: [Vec3; 3], middle: Vec3) -> (Picture, [Vec2; 2]) {
     let mut bounds = [Vec2::ONE, Vec2::ZERO];
-    let mut texels = vec![[0, 0, 0, 255]; MAP_SIDE * MAP_SIDE];
+    let [mut hidden, mut nearness] = [(); 2].map(|()| vec![0.0; MAP_SIDE * MAP_SIDE]);
     for beads in hair.of(Region::Lash) {
         let seen: Vec<_> = beads
             .iter()
@@ -81,14 +103,24 @@ pub fn silhouettes(hair: &Strands, axes: [Vec3; 3], middle: Vec3) -> (Picture, [
             let form = Vec4::new(seen[index].z, beads[index].width_mm / 2.0 * MAP_SIDE as f32 / LASH_MAP_MM, 0.9, 1.0);
             Joint { at: points[index], heading: heading(&points, index), form, color: Vec4::ZERO }
         };
-        for index in 1..beads.len() {
-            cover(&joint(index - 1), &joint(index), 0..MAP_SIDE, MAP_SIDE, |x, y, form, coverage, _| {
-                let [hidden, nearness, ..] = &mut texels[y * MAP_SIDE + x];
-                let over = |below: u8, value: f32| (mix(below.into(), value * 255.0, coverage) + 0.5) as u8;
-                (*hidden, *nearness) = (over(*hidden, 1.0), over(*nearness, form.x));
-            });
-        }
+        let joints: Vec<_> = (0..beads.len()).map(joint).collect();
+        with_simd!(isa, simd => for pair in joints.windows(2) {
+            for (y, columns) in sets(&pair[0], &pair[1], 0..MAP_SIDE, MAP_SIDE) {
+                for x in columns {
+                    let (screen, at) = (Pixels::blind(simd), y * MAP_SIDE + x);
+                    let Cover { coverage, depth, .. } = cover(simd, &pair[0], &pair[1], x, y);
+                    let over = [screen.load(&hidden, at).mix(1.0, coverage), screen.load(&nearness, at).mix(depth, coverage)];
+                    store_part(&mut hidden[at..], over[0].to_array());
+                    store_part(&mut nearness[at..], over[1].to_array());
+                }
+            }
+        });
     }
+    let mut texels = Vec::with_capacity(hidden.len());
+    with_simd!(isa, simd => for at in (0..hidden.len()).step_by(LANES) {
+        let screen = Pixels::blind(simd);
+        texels.extend(Words::pack([screen.load(&hidden, at), screen.load(&nearness, at), screen.uniform(0.0), screen.uniform(1.0)]));
+    });
     (Picture { width: MAP_SIDE as u32, height: MAP_SIDE as u32, pixels: texels }, bounds)
 }
 
@@ -153,8 +185,8 @@ impl Segments {
         for strand in &hair.strands {
             for index in strand.beads.clone() {
                 let (bead, depth) = (&hair.beads[index], seen[index].z);
-                let blur = (camera.softness_px.powi(2) + (camera.defocus * camera.pixels_per_mm * depth).powi(2))
-                    .min(WIDEST_PX * WIDEST_PX);
+                let [growth, least] = camera.blur();
+                let blur = (least + growth * depth * depth).min(WIDEST_PX * WIDEST_PX);
                 // The edge's curve has a σ of its half width over √5, and a pixel's own square adds a twelfth.
                 let form = Vec4::new(
                     depth,
@@ -180,27 +212,36 @@ impl Segments {
         Self { joints, bins, slack_mm: 0.15 + 2.0 / camera.pixels_per_mm }
     }
 
-    pub fn draw(&self, band: &mut Band) {
+    pub fn draw(&self, isa: Isa, band: &mut Band) {
         let (surface_mm, rows) = (band.depth_mm.clone(), band.rows());
-        for &(index, region) in &self.bins[band.top / BAND_ROWS] {
-            let (from, to) = (&self.joints[index as usize], &self.joints[index as usize + 1]);
-            cover(from, to, rows.clone(), band.stride, |x, y, form, coverage, t| {
-                let pixel = (y - rows.start) * band.stride + x;
-                if form.x < surface_mm[pixel] + self.slack_mm && coverage > 0.0 {
-                    let [red, green, blue] = &mut band.light;
-                    let below = Vec4::new(red[pixel], green[pixel], blue[pixel], 1.0) * band.alpha[pixel];
-                    // Pictures are reduced in display values and not in light, which makes dark hairs bolder.
-                    let bold = if region == Region::Skin { coverage } else { coverage * (1.55 - 0.55 * coverage) };
-                    let over = below.lerp(from.color.lerp(to.color, t), bold);
-                    [red[pixel], green[pixel], blue[pixel]] = (over / over.w.max(1e-6)).truncate().to_array();
-                    band.alpha[pixel] = over.w;
+        with_simd!(isa, simd => for &(index, region) in &self.bins[band.top / BAND_ROWS] {
+            let (screen, from, to) = (Pixels::blind(simd), &self.joints[index as usize], &self.joints[index as usize + 1]);
+            // Pictures are reduced in display values and not in light, which makes dark hairs bolder.
+            let boldness = if region == Region::Skin { 0.0 } else { 0.5 };
+            for (y, columns) in sets(from, to, rows.clone(), band.stride) {
+                for x in columns {
+                    let (at, Cover { coverage, along, depth, inside }) = ((y - rows.start) * band.stride + x, cover(simd, from, to, x, y));
+                    let coverage = depth.if_less(screen.load(&surface_mm, at) + self.slack_mm, coverage, 0.0);
+                    let bold = coverage * (coverage.complement() * boldness + 1.0);
+                    let alpha = screen.load(&band.alpha, at).mix(1.0, bold);
+                    let share = bold / alpha.max(1e-6);
+                    store_part(&mut band.alpha[at..], alpha.to_array());
+                    for (channel, plane) in band.light.iter_mut().enumerate() {
+                        let color = along * (to.color[channel] - from.color[channel]) + from.color[channel];
+                        let over = screen.load(plane, at).mix(color, share);
+                        store_part(&mut plane[at..], over.to_array());
+                    }
                     // A hair owns the pixels whose centres it covers, however blurred it is.
-                    let off = (Vec2::new(x as f32, y as f32) + 0.5 - from.at.lerp(to.at, t)).length_squared();
-                    if region != Region::Skin && off < form.y * form.y {
-                        (band.regions[pixel], band.depth_mm[pixel]) = (region, form.x.min(band.depth_mm[pixel]));
+                    let owned = inside.min(coverage);
+                    if region != Region::Skin && owned.any_positive() {
+                        for ((pixel, owned), depth) in (at..).zip(owned.to_array()).zip(depth.to_array()) {
+                            if owned > 0.0 {
+                                (band.regions[pixel], band.depth_mm[pixel]) = (region, depth.min(band.depth_mm[pixel]));
+                            }
+                        }
                     }
                 }
-            });
-        }
+            }
+        });
     }
 }

@@ -130,7 +130,9 @@ impl<'a> Stage<'a> {
                     });
                 };
                 if ids[0] != EMPTY_ID {
-                    band.depth_mm[pixel] = (keys[0] >> TAG_BITS) as f32 / KEYS_PER_MM - DEPTH_MM;
+                    let depth_mm = (keys[0] >> TAG_BITS) as f32 / KEYS_PER_MM - DEPTH_MM;
+                    band.depth_mm[pixel] = depth_mm;
+                    band.seen_mm[pixel] = if keys[0] & 1 == 1 { depth_mm.max(0.0) } else { depth_mm };
                 }
                 if ids[0] != EMPTY_ID && together(keys[1]) && together(keys[2]) && together(keys[3]) {
                     band.alpha[pixel] = 1.0;
@@ -195,7 +197,7 @@ impl<'a> Stage<'a> {
         vectorized!(simd, {
             for (plane, values) in band.light.iter_mut().zip([lit.color.x, lit.color.y, lit.color.z]) {
                 // No glint is so bright that the lens cannot soften its edge.
-                let values = values.max(0.0).min(4.0).to_array();
+                let values = values.max(0.0).min(10.0).to_array();
                 for lane in 0..LANES {
                     plane[fragments[lane].pixel as usize] += values[lane] * fragments[lane].share;
                 }

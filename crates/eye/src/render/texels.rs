@@ -1,4 +1,4 @@
-//! Texture reads for the eye, which makes seven of them at each pixel of skin.
+//! Texture reads for the eye, which makes up to five of them at each pixel of skin and eight of the globe.
 //!
 //! Its textures are opaque data, and the lens blurs the picture afterwards. So one level and three channels are
 //! enough, at a third of the cost of `Texture::sample`.

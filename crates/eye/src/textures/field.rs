@@ -1,6 +1,6 @@
 //! A sheet of numbers that wraps round both ways, on which textures are built from noise, dabs and strokes.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use crate::math::{Dice, ease, mix};
 
@@ -68,6 +68,31 @@ impl Field {
         let dabs = (length / (0.6 * wide)) as usize + 1;
         let each = amount * radius / wide * length / dabs as f32 / (wide * 16.0 / 15.0);
         (0..dabs).for_each(|dab| self.dab(from.lerp(to, (dab as f32 + 0.5) / dabs as f32), wide, each));
+    }
+
+    /// Cuts a valley with a sharp bottom and round shoulders, as deep at each end as told. Where valleys cross the
+    /// deeper one counts, which leaves pillows between them. The field must have no value below 0.
+    pub fn cut(&mut self, ends: [Vec2; 2], reach: f32, depths: [f32; 2]) {
+        let (from, run) = (ends[0] + 4096.0, ends[1] - ends[0]);
+        let (least, most) = (from.min(from + run) - reach, from.max(from + run) + reach);
+        let (toward, scale, width) = (run / run.length_squared().max(1e-6), reach.recip(), self.width);
+        let (lean, slack) = (run.x * run.y / (run.y * run.y + 1e-6), reach * run.length() / (run.y.abs() + 1e-3));
+        for y in least.y as i32 + 1..=most.y as i32 {
+            let (down, start) = (y as f32 - from.y, self.index(0, y));
+            let (middle, row) = (from.x + down * lean, &mut self.values[start..][..width]);
+            let (first, last) = (least.x.max(middle - slack) as i32 + 1, most.x.min(middle + slack) as i32);
+            // Four at a time, which changes nothing past the last.
+            for x in (first & !3..=last).step_by(4) {
+                let right = Vec4::new(0.0, 1.0, 2.0, 3.0) + (x as f32 - from.x);
+                let along = (right * toward.x + down * toward.y).clamp(Vec4::ZERO, Vec4::ONE);
+                let (aside, below) = (right - along * run.x, down - along * run.y);
+                let left = (1.0 - (aside * aside + below * below).sqrt() * scale).max(Vec4::ZERO);
+                let texels = &mut row[x as usize & (width - 1)..];
+                Vec4::from_slice(texels)
+                    .max((depths[0] + along * (depths[1] - depths[0])) * left * left)
+                    .write_to_slice(texels);
+            }
+        }
     }
 
     #[inline]

@@ -22,7 +22,7 @@ fn blank() -> Field {
 
 /// Bundles of collagen that run outward in waves, over broader ridges.
 fn fibres(dice: &mut Dice) -> Field {
-    let mut fibres = blank().with_noise(dice, &[(26, 3, 0.2), (60, 5, 0.26), (140, 7, 0.26), (330, 14, 0.2)]);
+    let mut fibres = blank().with_noise(dice, &[(26, 3, 0.3), (60, 4, 0.4), (140, 6, 0.36), (330, 14, 0.2)]);
     for _ in 0..760 {
         let (mut at, length) =
             (Vec2::new(dice.unit() * AROUND as f32, dice.between(0.0, 85.0)), dice.between(24.0, 80.0));
@@ -44,15 +44,14 @@ fn fibres(dice: &mut Dice) -> Field {
 /// Lens-shaped openings, most of them just outside the collarette, and how far they push the fibres aside.
 fn crypts(dice: &mut Dice, amount: f32, collarette: f32) -> [Field; 2] {
     let [mut holes, mut push] = [blank(), blank()];
-    for _ in 0..(8.0 + 60.0 * amount) as usize {
+    for _ in 0..(6.0 + 44.0 * amount) as usize {
         let out = if dice.chance(0.6) { collarette + dice.between(0.05, 0.2) } else { dice.between(0.15, 0.82) };
-        let (at, size) =
-            (Vec2::new(dice.unit() * AROUND as f32, out * OUT as f32), dice.between(0.35, 1.0) * (0.7 + 0.5 * amount));
-        let depth = dice.between(0.35, 1.0);
+        let (at, size) = (Vec2::new(dice.unit() * AROUND as f32, out * OUT as f32), 0.3 + 1.1 * dice.unit().powi(2));
+        let (depth, lean, wide) = (dice.between(0.3, 1.0), dice.spread(1.4), dice.between(0.8, 1.7));
         for step in -3..=3 {
-            let (at, radius) =
-                (at + Vec2::new(dice.spread(0.8), step as f32 * 3.6 * size), size * (15.0 - 3.2 * (step as f32).abs()));
-            holes.dab(at, radius.max(1.3), 0.6 * depth);
+            let at = at + Vec2::new(dice.spread(2.2) + lean * step as f32, step as f32 * 3.4) * size;
+            let radius = size * wide * (12.0 - 2.6 * (step as f32).abs());
+            holes.dab(at, radius.max(1.3), 0.55 * depth);
             push.dab(at + Vec2::X * radius, radius * 1.6, -1.3 * size);
             push.dab(at - Vec2::X * radius, radius * 1.6, 1.3 * size);
         }
@@ -70,43 +69,76 @@ fn freckles(dice: &mut Dice, amount: f32) -> Field {
     spots
 }
 
-pub fn iris(person: &Identity, palette: &Palette) -> TextureMap {
+/// Its colour, and its slopes round and outward.
+pub fn iris(person: &Identity, palette: &Palette) -> [TextureMap; 2] {
     let (iris, dice, melanin) = (&person.iris, &mut person.dice("iris"), palette.iris_melanin);
     let collarette = iris.collarette.clamp(0.12, 0.7);
     let (fibres, [holes, push], spots) =
         (fibres(dice), crypts(dice, iris.crypts, collarette), freckles(dice, iris.freckles));
     let sway = blank().with_noise(dice, &[(20, 5, 5.5), (56, 12, 3.2)]);
     let frill = blank().with_noise(dice, &[(7, 1, 0.05), (24, 2, 0.07), (64, 5, 0.055), (170, 9, 0.02)]);
-    let clouds = blank().with_noise(dice, &[(5, 2, 0.7), (15, 3, 0.55), (40, 7, 0.6), (100, 16, 0.5), (220, 40, 0.35)]);
+    let clouds = blank().with_noise(dice, &[(4, 2, 0.9), (13, 3, 0.7), (36, 6, 0.7), (90, 14, 0.5), (220, 40, 0.3)]);
     let arcs = blank().with_noise(dice, &[(9, 12, 1.0), (30, 5, 0.4)]);
+    let tufts = blank().with_noise(dice, &[(48, 9, 0.6), (110, 22, 0.55), (240, 44, 0.4)]);
+    let (proud, ringed) = (dice.between(0.45, 1.15), dice.between(0.55, 0.75));
     let [inner, outer] = palette.iris;
-    let freckle = palette.filter(0.1, 1.9) * inner.x.sqrt() * mix(0.8, 0.3, melanin);
-    let picture = pack(AROUND, OUT, |index| {
+    let freckle = (palette.filter(-0.2, 1.9) * inner.x.sqrt() * 0.8).lerp(inner * 0.4, ease(melanin, 0.2, 0.7));
+    let (mut heights, mut colors) = (blank(), Vec::with_capacity(AROUND * OUT));
+    for index in 0..AROUND * OUT {
         let at = fibres.place(index);
         let (out, cloud, frill) = ((at.y + 0.5) / OUT as f32, clouds.values[index], frill.values[index]);
         let past = out - collarette - frill;
         let fibre = fibres.sample(at + Vec2::X * (sway.values[index] * ease(out, 0.0, 0.4) + push.values[index]));
         // Pigment lies in front of the fibres, thickest round the collarette, and runs out along them in tongues.
-        let pigment = ease(past - 0.4 * cloud - 0.06 * fibre, 0.55, -0.25);
+        let pigment = ease(past - 0.3 * cloud - 0.04 * fibre, 0.6, -0.3);
         let mut albedo = outer.lerp(inner, pigment);
-        let ridge = bell(past, 0.055) * (0.75 + 0.5 * cloud);
-        let light = fibre * mix(0.15, 0.13, melanin) + cloud * mix(0.3, 0.42, melanin) + 0.2 * ridge
-            - 0.5 * ease(past, -0.0, -0.3);
-        let ring = |middle: f32| bell(out - middle - 0.25 * frill - 0.003 * sway.values[index], 0.011);
-        let furrow = iris.furrows * (ring(0.68) + ring(0.77) + ring(0.85)) * ease(arcs.values[index], -0.2, 0.5);
+        let ridge = bell(past, 0.055) * (0.75 + 0.5 * cloud) * proud;
+        let light = fibre * mix(0.13, 0.11, melanin) * (1.0 + 0.45 * arcs.values[index])
+            + cloud * mix(0.3, 0.42, melanin)
+            + 0.35 * ridge
+            - 0.6 * ease(past, 0.02, -0.25);
+        let ring = |middle: f32| {
+            bell(out - middle - 0.2 * frill - 0.003 * sway.values[index] - 0.03 * arcs.values[index], 0.014)
+        };
+        let furrow = iris.furrows
+            * (ring(ringed - 0.07) + ring(ringed + 0.04) + ring(0.83))
+            * ease(arcs.values[index], -0.2, 0.5);
         let hole = ease(holes.values[index] - 0.14 * fibre, 0.0, 1.1);
-        let gain = 1.0 + (light - 0.4 * furrow - 0.66 * hole) * 0.5;
+        // In millimetres. Pigment smooths the fibres over, and heaps up in velvety lumps.
+        heights.values[index] = fibre * mix(0.006, 0.005, melanin) * mix(1.0, 1.6, ease(past, 0.0, -0.1))
+            + cloud * mix(0.03, 0.08, melanin)
+            + 0.14 * ridge
+            - 0.09 * furrow
+            + 0.012 * melanin * tufts.values[index]
+            - mix(0.05, 0.07, melanin) * hole;
+        let gain = 1.0 + (light - 0.3 * furrow - mix(0.45, 0.35, melanin) * hole) * 0.5;
         albedo *= gain.max(0.25).powi(2);
         // Bare collagen is white, so in a pale iris the thick fibres lose their colour and the gaps gain it.
         albedo =
             albedo.lerp(Vec3::splat(albedo.element_sum() / 2.8), (0.14 * fibre * (1.0 - melanin)).clamp(-0.35, 0.5));
+        // Tufts of it lie like cotton over the fibres, round the collarette and in a ring further out.
+        let tuft = ease(
+            tufts.values[index]
+                + 0.3 * cloud
+                + 0.1 * fibre
+                + 0.6 * bell(past - 0.08, 0.09)
+                + 0.45 * bell(out - ringed, 0.05),
+            0.0,
+            1.9,
+        );
+        albedo = albedo.lerp(
+            inner.lerp(Vec3::splat(inner.x), 0.25 * (1.0 - melanin)) * mix(1.9, 1.35, melanin),
+            0.6 * tuft * (1.0 - hole),
+        );
         albedo = albedo.lerp(freckle, 0.85 * ease(spots.values[index] * (1.0 + 0.5 * cloud), 0.1, 0.9));
         // The ruff: the dark back layer curls round the pupil's edge.
-        let ruff = ease(out - 0.008 * fibre, 0.06, 0.015);
-        let rim = iris.limbal_ring * ease(out + 0.25 * frill - 0.012 * fibre, 0.6, 1.0);
-        (albedo.lerp((palette.filter(0.0, 1.5) * 0.035).min(albedo * 0.5), ruff) * (1.0 - 0.86 * rim))
-            .max(Vec3::ZERO)
-            .map(f32::sqrt)
-    });
-    map_of("iris", picture, [Wrap::Repeat, Wrap::Clamp])
+        let ruff = ease(out - 0.008 * fibre, 0.085, 0.01);
+        let rim = iris.limbal_ring * ease(out + 0.5 * frill + 0.03 * cloud - 0.012 * fibre, 0.57, 0.98);
+        albedo = albedo.lerp(Vec3::splat(albedo.element_sum() / 3.0), rim * (1.0 - 0.5 * melanin));
+        colors.push(albedo.lerp((palette.filter(0.0, 1.5) * 0.035).min(albedo * 0.5), ruff) * (1.0 - 0.9 * rim));
+    }
+    let color = pack(AROUND, OUT, |index| colors[index].max(Vec3::ZERO).map(f32::sqrt));
+    let texels_per_mm = Vec2::new(AROUND as f32 / 24.0, OUT as f32 / 4.0);
+    let relief = pack(AROUND, OUT, |index| (heights.slope(index) * texels_per_mm / 3.0).extend(0.0) + 0.5);
+    [("iris", color), ("iris relief", relief)].map(|(name, picture)| map_of(name, picture, [Wrap::Repeat, Wrap::Clamp]))
 }

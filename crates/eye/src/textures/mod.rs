@@ -1,9 +1,10 @@
-//! Textures, all made in code: the skin's shared tiles, and each person's iris and vessels.
+//! Textures, all made in code: the skin's shared tiles, and each person's iris, vessels and wrinkles.
 
 mod field;
 mod iris;
 mod skin;
 mod vessels;
+mod wrinkles;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use tronie_raster::{Encoding, Picture, Sampler, Texture, Wrap};
 pub use iris::iris;
 pub use skin::{SLOPE_RANGE, TILES};
 pub use vessels::{VESSELS_MM, vessels};
+pub use wrinkles::{WRINKLE_RANGE, WRINKLES_MM, wrinkles};
 
 /// A picture of data, ready to be read.
 pub fn map_of(name: &str, picture: Picture, wrap: [Wrap; 2]) -> TextureMap {

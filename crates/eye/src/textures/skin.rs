@@ -16,10 +16,10 @@ const SIDE: usize = 512;
 pub const SLOPE_RANGE: f32 = 8.0;
 
 pub struct Tiles {
-    /// The net of furrows, the mounds between them and the pores: slopes along x and y, and height.
+    /// The net of furrows and the mounds between them: slopes along x and y, and height.
     pub grain: TextureMap,
-    /// Fine lines along x that meet and part, in the same form.
-    pub lines: TextureMap,
+    /// Pores, and the orange peel round them, in the same form.
+    pub pores: TextureMap,
     /// Blood, melanin and freckles.
     pub mottle: TextureMap,
     /// White noise, for a camera's sensor.
@@ -30,7 +30,7 @@ pub static TILES: LazyLock<Tiles> = LazyLock::new(|| {
     let tile = |name, picture| map_of(name, picture, [Wrap::Repeat; 2]);
     Tiles {
         grain: tile("grain", relief(grain())),
-        lines: tile("lines", relief(lines())),
+        pores: tile("pores", relief(pores())),
         mottle: tile("mottle", mottle()),
         noise: tile("noise", noise()),
     }
@@ -57,44 +57,31 @@ fn groove(field: &mut Field, dice: &mut Dice, mut heading: f32, length: f32, rad
     }
 }
 
-/// Where grooves cross, the skin is no deeper than in one.
-fn saturated(mut grooves: Field) -> Field {
-    grooves.values.iter_mut().for_each(|depth| *depth = -*depth / (1.0 + 0.7 * *depth));
-    grooves
+fn grain() -> Field {
+    let (mut heights, dice) = (Field::new(SIDE, SIDE), &mut Dice::new(0, "grain"));
+    for _ in 0..8000 {
+        let heading = dice.pick(&[-0.5, 0.45, 0.45, 1.6, -0.1]) + dice.spread(0.33);
+        let (from, run) = (anywhere(dice), Vec2::from_angle(heading) * dice.between(6.0, 19.0));
+        let (reach, depths) = (dice.between(3.8, 6.0), [dice.between(0.3, 1.0), dice.between(0.2, 0.8)]);
+        heights.cut([from, from + run], reach, depths);
+    }
+    heights.values.iter_mut().for_each(|depth| *depth = -*depth);
+    heights.with_noise(dice, &[(48, 56, 0.3), (100, 110, 0.2)])
 }
 
-fn grain() -> Field {
-    let (mut grooves, dice) = (Field::new(SIDE, SIDE), &mut Dice::new(0, "grain"));
-    for _ in 0..3600 {
-        let heading = dice.pick(&[-0.55, 0.5, 0.5, 1.6, 0.0]) + dice.spread(0.25);
-        let (length, radius, depth) = (dice.between(12.0, 44.0), dice.between(2.2, 3.6), dice.between(0.25, 1.0));
-        groove(&mut grooves, dice, heading, length, radius, depth);
-    }
-    let mut heights = saturated(grooves).with_noise(dice, &[(24, 24, 0.22), (52, 52, 0.2), (110, 110, 0.1)]);
-    for _ in 0..520 {
-        heights.dab(anywhere(dice), dice.between(3.0, 6.0), -dice.between(0.3, 0.9));
-        heights.dab(anywhere(dice), dice.between(5.0, 10.0), dice.between(0.1, 0.6));
+fn pores() -> Field {
+    let dice = &mut Dice::new(0, "pores");
+    let mut heights = Field::new(SIDE, SIDE).with_noise(dice, &[(20, 20, 0.3), (44, 44, 0.3), (90, 90, 0.17)]);
+    for _ in 0..1500 {
+        let (at, size) = (anywhere(dice), dice.unit().powi(2));
+        heights.dab(at, 2.2 + 2.4 * size, -0.5 - 1.1 * size);
     }
     heights
 }
 
-fn lines() -> Field {
-    let (mut grooves, dice) = (Field::new(SIDE, SIDE), &mut Dice::new(0, "lines"));
-    for (count, length, radius, depth, lean) in
-        [(34, 300.0, 8.0, 1.9, 0.07), (190, 130.0, 4.6, 0.8, 0.16), (620, 55.0, 3.0, 0.45, 0.3)]
-    {
-        for _ in 0..count {
-            let (heading, size) = (dice.spread(lean), dice.between(0.6, 1.3));
-            let depth = depth * dice.between(0.4, 1.1);
-            groove(&mut grooves, dice, heading, length * size, radius * size, depth);
-        }
-    }
-    saturated(grooves).with_noise(dice, &[(5, 22, 0.25), (14, 44, 0.12)])
-}
-
 fn mottle() -> tronie_raster::Picture {
     let dice = &mut Dice::new(0, "mottle");
-    let layers = [(7, 7, 0.7), (15, 15, 0.8), (33, 33, 0.8), (70, 70, 0.7), (150, 150, 0.5)];
+    let layers = [(7, 7, 0.7), (15, 15, 0.7), (33, 33, 0.75), (70, 70, 0.8), (150, 150, 0.8)];
     let [mut blood, melanin] = [(); 2].map(|()| Field::new(SIDE, SIDE).with_noise(dice, &layers));
     for _ in 0..150 {
         let (heading, length, depth) = (dice.angle(), dice.between(15.0, 60.0), dice.between(0.5, 1.6));
@@ -104,6 +91,10 @@ fn mottle() -> tronie_raster::Picture {
     for _ in 0..420 {
         let (at, radius, amount) = (anywhere(dice), 2.0 + 9.0 * dice.unit().powi(3), 0.08 + 0.4 * dice.unit().powi(3));
         (0..4).for_each(|_| freckles.dab(at + Vec2::from_angle(dice.angle()) * radius * 0.5, radius, amount));
+    }
+    // The mouths of follicles.
+    for _ in 0..2200 {
+        freckles.dab(anywhere(dice), dice.between(1.2, 2.2), 0.06 + 0.3 * dice.unit().powi(3));
     }
     let [blood, melanin] = [blood, melanin].map(Field::standardised);
     pack(SIDE, SIDE, |index| {

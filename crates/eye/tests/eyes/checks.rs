@@ -20,6 +20,11 @@ fn the_stock_eye_has_its_measured_opening_and_passes_every_check() {
 }
 
 #[test]
+fn a_seed_whose_lids_peak_in_different_places_still_has_its_opening() {
+    assert_eq!(failures(&eye("seed = 102").check().unwrap()), [""; 0]);
+}
+
+#[test]
 fn a_stare_under_a_brow_that_sits_on_the_lid_fails_its_checks() {
     let text = "lid = 'deep-set'\nopening.up_mm = 7\nfold.hood = 1\nfold.height_mm = 1\nbrow.height_mm = 6\nlashes.curl = 1\nskin.monk = 10";
     let checks = eye(text).check().unwrap();

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use tronie_eye::{Era, Eye, IrisPlace, Pose, Region, Take, View};
+use tronie_eye::{Era, Eye, IrisPlace, Lighting, Pose, Region, Take, View};
 use tronie_look::Pass;
 use tronie_raster::Picture;
 
@@ -17,6 +17,27 @@ fn the_bytes_are_the_same_at_any_number_of_threads() {
         pool.install(|| drawn(&eye("seed = 3"), &Take::new(150, 101)))
     });
     assert!(one == three);
+}
+
+#[test]
+fn a_seed_sits_in_its_own_room_unless_the_view_is_to_light_it() {
+    let (eye, own) = (eye("seed = 3"), Take::new(96, 60));
+    let lit_by = |lighting| drawn(&eye, &Take { own_light: false, view: View { lighting, ..own.view }, ..own.clone() });
+    assert!(drawn(&eye, &own) == lit_by(Lighting::of(eye.identity())));
+    assert!(drawn(&eye, &own) != lit_by(Lighting::default()));
+}
+
+#[test]
+fn the_room_shows_in_the_cornea_and_leaves_the_brow_as_it_is() {
+    let (eye, mut view) = (eye(""), View::new(240, 150));
+    let [first, second] = [1, 2].map(|room| {
+        view.lighting.room = room;
+        eye.frame(&Pose::default(), &view)
+    });
+    let pairs = || first.picture.pixels.iter().zip(&second.picture.pixels).map(|(a, b)| a[1].abs_diff(b[1]));
+    let in_iris = pairs().zip(&first.regions).filter(|(_, region)| **region == Region::Iris);
+    assert!(in_iris.filter(|(change, _)| *change > 20).count() > 20);
+    assert!(pairs().take(240 * 30).all(|change| change <= 1));
 }
 
 #[test]
