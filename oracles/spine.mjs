@@ -19,18 +19,11 @@ export function loadSpine(folder, version) {
   const data = reader.readSkeletonData(readFileSync(join(folder, 'skeleton.json'), 'utf8'));
 
   /**
-   * The meshes that are shown at a time in an animation, with physics off.
-   * @param {string} animation
-   * @param {number} time
+   * The meshes that a skeleton shows.
+   * @param {any} skeleton
    * @returns {Slots}
    */
-  function pose(animation, time) {
-    const skeleton = new spine.Skeleton(data);
-    const state = new spine.AnimationState(new spine.AnimationStateData(data));
-    state.setAnimation(0, animation, false);
-    state.update(Math.fround(time));
-    state.apply(skeleton);
-    skeleton.updateWorldTransform(spine.Physics.none);
+  function shown(skeleton) {
     /** @type {Slots} */
     const slots = {};
     for (const slot of skeleton.slots) {
@@ -44,5 +37,45 @@ export function loadSpine(folder, version) {
     }
     return slots;
   }
-  return { atlas, data, pose };
+
+  /**
+   * @param {string} animation
+   * @param {boolean} loop
+   */
+  function start(animation, loop) {
+    const state = new spine.AnimationState(new spine.AnimationStateData(data));
+    state.setAnimation(0, animation, loop);
+    return { skeleton: new spine.Skeleton(data), state };
+  }
+
+  /**
+   * The meshes at a time in an animation, with physics off.
+   * @param {string} animation
+   * @param {number} time
+   */
+  function pose(animation, time) {
+    const { skeleton, state } = start(animation, false);
+    state.update(Math.fround(time));
+    state.apply(skeleton);
+    skeleton.updateWorldTransform(spine.Physics.none);
+    return shown(skeleton);
+  }
+
+  /**
+   * The meshes in each frame of an animation that loops, played as a game would, with physics on.
+   * @param {string} animation
+   * @param {number} seconds
+   * @param {number} fps
+   */
+  function play(animation, seconds, fps) {
+    const { skeleton, state } = start(animation, true);
+    return Array.from({ length: seconds * fps }, () => {
+      state.update(1 / fps);
+      state.apply(skeleton);
+      skeleton.update(1 / fps);
+      skeleton.updateWorldTransform(spine.Physics.update);
+      return shown(skeleton);
+    });
+  }
+  return { atlas, data, pose, play };
 }

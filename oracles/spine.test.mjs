@@ -30,6 +30,16 @@ bones.goal.translate = [[0.7, -60, 90], [1.5, 30, -120]]
 bones.dial.rotate = [[0.8, 25], [1.5, -10]]
 bones.head = { rotate = [[0.5, 9], [1, -9]], scale = [[0.7, 1.1, 0.95], [1.4, 1, 1]] }
 
+[clips.crouch]
+wind = [[1, 8]]
+gravity = [[1, 0.5]]
+bones.hip = { translate = [[0.6, 20, 70], [1.2, 0, 0]], rotate = [[0.6, 4], [1.2, 0]] }
+bones.arm_r_goal.translate = [[0.6, 90, -150], [1.2, 0, 0]]
+
+[clips.kick]
+bones.leg_l_1.rotate = [[0.6, 45]]
+bones.leg_l_2.rotate = [[0.6, -30]]
+
 [clips.jerk]
 ease = "step"
 bones.chest.rotate = [[0.21, 4], [0.52, -4]]
@@ -96,12 +106,13 @@ clip = "lean"
  * Exports a puppet for Spine, with the player's own frames.
  * @param {string} character
  * @param {string} version
+ * @param {string} file
  */
-function exported(character, version) {
+function exported(character, version, file = 'reference.json') {
   const output = join(scratch(), 'spine');
-  tronie('export', character, '--to', 'spine', '--spine-version', version, '--reference', '30', '-o', output);
+  tronie('export', character, '--to', 'spine', '--spine-version', version, '--reference', '15', '-o', output);
   /** @type {Reference} */
-  const reference = JSON.parse(readFileSync(join(output, 'reference.json'), 'utf8'));
+  const reference = JSON.parse(readFileSync(join(output, file), 'utf8'));
   return { output, reference };
 }
 
@@ -119,7 +130,7 @@ function disagreement(character, version) {
     assert.deepEqual([png.readUInt32BE(16), png.readUInt32BE(20)], [page.width, page.height]);
     assert.ok(page.pma && x + width <= page.width && y + height <= page.height);
   }
-  assert.ok(reference.idle.length > 100 && reference.blink && reference.wink);
+  assert.ok(reference.idle.length > 50 && reference.blink && reference.wink);
   let worst = { px: 0, at: '' };
   for (const [animation, frames] of Object.entries(reference)) {
     for (const { time, slots } of frames) {
@@ -157,7 +168,7 @@ for (const { name, layers, skip } of [
     const path = join(folder, 'puppet.glb');
     tronie('export', layers, '-o', path);
     assert.deepEqual((await validate(path)).filter(({ severity }) => severity < 2), []);
-    const { output, reference } = exported(layers, '4.3');
+    const { output, reference } = exported(layers, '4.3', 'reference-physics.json');
     const { slots: order, skins } = JSON.parse(readFileSync(join(output, 'skeleton.json'), 'utf8'));
     const { scene, animations, userData } = await load(path);
     const mesh = scene.getObjectByProperty('isSkinnedMesh', true);

@@ -151,6 +151,21 @@ impl Character {
         Ok(self)
     }
 
+    /// The same puppet, which plays every clip in this wind if there is one: metres a second toward the picture's right.
+    ///
+    /// # Errors
+    /// If there is one, and it is out of range or this is not a puppet with physics.
+    pub fn with_wind(mut self, speed: Option<f32>) -> Result<Self> {
+        match (&mut self.built, speed) {
+            (_, None) => {}
+            (Built::Puppet(puppet), Some(speed)) => {
+                puppet.set_wind(speed).map_err(|refusal| refusal.within(&self.place))?
+            }
+            _ => return Err(self.is_not(Kind::Puppet)),
+        }
+        Ok(self)
+    }
+
     /// The stock name, or the file's stem.
     pub fn name(&self) -> &str {
         &self.name

@@ -106,6 +106,8 @@ pub struct Drawing {
     pub canvas_size: bool,
     /// What is drawn over a puppet.
     pub overlays: Vec<Overlay>,
+    /// The wind that a puppet stands in, in metres a second toward the right. With no clip, it plays its idle.
+    pub wind: Option<f32>,
     /// Folders outside its own from which a model may read.
     pub allowed_folders: Vec<PathBuf>,
 }
@@ -145,7 +147,8 @@ impl Drawing {
         let mut problems = Problems::default();
         problems.keep(check(shot, characters.len()));
         let act = |name: &PathBuf| {
-            let character = Character::open_allowing(name, allowed_folders)?.with_overlays(overlays)?;
+            let character =
+                Character::open_allowing(name, allowed_folders)?.with_overlays(overlays)?.with_wind(self.wind)?;
             let expression = character.expression(expression)?;
             Ok((character, expression))
         };
@@ -153,10 +156,10 @@ impl Drawing {
         let built: Vec<_> = within_limit.par_iter().map(act).collect();
         let cast: Vec<_> = built.into_iter().filter_map(|result| problems.keep(result)).collect();
         problems.keep(crate::eye::unused_settings(shot, cast.iter().map(|(character, _)| character)));
-        let posed = cast.iter().filter(|_| self.clip.is_some() || self.joints);
-        let mut performances: Vec<_> = posed
-            .filter_map(|(character, _)| problems.keep(character.perform(self.clip.as_deref(), self.travel)))
-            .collect();
+        let clip = crate::puppet::clip_in_wind(self.clip.as_deref(), self.wind);
+        let posed = cast.iter().filter(|_| clip.is_some() || self.joints);
+        let mut performances: Vec<_> =
+            posed.filter_map(|(character, _)| problems.keep(character.perform(clip, self.travel))).collect();
         let files = cast.iter().flat_map(|(character, _)| character.files());
         let inputs: Vec<_> = files.chain(performances.iter().flat_map(Performance::files)).cloned().collect();
         let target = problems.keep(Target::picture(path.as_ref(), &inputs));
@@ -192,7 +195,7 @@ impl Drawing {
             characters: cast.iter().map(|(character, _)| character.name().to_owned()).collect(),
             pixels_per_mm: matches!(cast[..], [(Character { built: Built::Eye(_), .. }, _)])
                 .then(|| crate::eye::take(shot).view.camera.pixels_per_mm),
-            clip: self.clip.as_ref().and(performances.first()).map(Performance::report),
+            clip: clip.and(performances.first()).map(Performance::report),
             joints: performances.iter_mut().filter(|_| self.joints).map(|each| each.joints(shot.time_s)).collect(),
             warnings,
         })

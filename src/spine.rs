@@ -16,7 +16,8 @@ use crate::png_file::draft_picture;
 pub struct Spine {
     /// Of the format. A runtime reads only its own.
     pub version: SpineVersion,
-    /// Also write `reference.json`: where Tronie's player puts each vertex, at this many frames a second.
+    /// Also write `reference.json`: where Tronie's player puts each vertex, at this many frames a second,
+    /// and `reference-physics.json`: the same with the springs swinging.
     pub reference_fps: Option<f32>,
 }
 
@@ -31,7 +32,11 @@ impl Spine {
         Refusal::unless_empty(too_fast.into_iter().collect())?;
         let folder = folder.as_ref();
         let SpineFiles { skeleton, atlas, pages } = rig.to_spine(self.version)?;
-        let reference = self.reference_fps.map(|fps| ("reference.json", rig.reference_frames(fps)));
+        let frames = |fps| {
+            [("reference.json", false), ("reference-physics.json", true)]
+                .map(|(name, on)| (name, rig.reference_frames(fps, on)))
+        };
+        let reference = self.reference_fps.into_iter().flat_map(frames);
         let texts = [("skeleton.json", skeleton), ("skeleton.atlas", atlas)].into_iter().chain(reference);
         let mut drafts =
             Refusal::gather(texts.map(|(name, text)| Target::new(&folder.join(name))?.draft(text.as_bytes())))?;

@@ -67,6 +67,8 @@ pub struct Play {
     pub ground: Option<[u8; 3]>,
     /// What is drawn over a puppet.
     pub overlays: Vec<Overlay>,
+    /// The wind that a puppet stands in, in metres a second toward the right. With no clip, it plays its idle.
+    pub wind: Option<f32>,
     /// Folders outside its own from which a model may read.
     pub allowed_folders: Vec<PathBuf>,
 }
@@ -110,6 +112,7 @@ impl Play {
             turntable: false,
             ground: None,
             overlays: Vec::new(),
+            wind: None,
             allowed_folders: Vec::new(),
         }
     }
@@ -167,12 +170,17 @@ impl Play {
         let (path, format) = (path.as_ref(), FilmFormat::of(path.as_ref()));
         let mut problems = self.check(format);
         let (character, speech) = rayon::join(
-            || Character::open_allowing(&self.character, &self.allowed_folders)?.with_overlays(&self.overlays),
+            || {
+                Character::open_allowing(&self.character, &self.allowed_folders)?
+                    .with_overlays(&self.overlays)?
+                    .with_wind(self.wind)
+            },
             || self.say.as_ref().map(Speech::read).transpose(),
         );
         let (character, speech) = (problems.keep(character), problems.keep(speech).flatten());
         let script = character.as_ref().and_then(|character| problems.keep(self.acting.script(character)));
-        let perform = |character| self.acting.perform(character, self.clip.as_deref(), self.travel);
+        let clip = crate::puppet::clip_in_wind(self.clip.as_deref(), self.wind);
+        let perform = |character| self.acting.perform(character, clip, self.travel);
         let performance = character.as_ref().and_then(|character| problems.keep(perform(character)));
         let own_files = character.iter().flat_map(Character::files).cloned();
         let inputs: Vec<_> =

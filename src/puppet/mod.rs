@@ -41,6 +41,11 @@ pub(crate) fn is_stock_puppet(typed: &Path) -> bool {
     typed.to_str().is_some_and(|typed| typed.trim().eq_ignore_ascii_case(STOCK_PUPPET))
 }
 
+/// Wind needs time to blow in, so where no clip is named it brings the idle.
+pub(crate) fn clip_in_wind(clip: Option<&str>, wind: Option<f32>) -> Option<&str> {
+    clip.or(wind.map(|_| "idle"))
+}
+
 /// Whether a path is that of a PSD, or of a folder of layers or its manifest.
 pub(crate) fn is_layers(path: &Path) -> bool {
     let mut magic = [0; 4];

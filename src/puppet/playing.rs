@@ -11,7 +11,7 @@ use tronie_report::{Problem, Result, nearest, plain_name};
 use super::turn::turn_deg;
 use crate::{JointPlace, code};
 
-/// A puppet has no state between moments, so any time is as cheap as any other.
+/// A puppet's springs are simulated once for each clip, so any time is as cheap as any other.
 #[derive(Clone)]
 pub(crate) struct PuppetPlaying<'a> {
     puppet: &'a Puppet,

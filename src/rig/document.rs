@@ -18,6 +18,9 @@ const FOOTING: &str = "
 # breath = 0.02
 # sway = 1.0
 
+# [cloth]
+# wind = 4
+
 # [clips.tilt.bones.head]
 # rotate = [[0, 0], [0.5, 6], [1.2, -6], [1.7, 0]]
 ";
@@ -50,7 +53,12 @@ pub(super) fn proposal(plan: &Plan) -> DocumentMut {
     let chains = plan.chains.iter().map(|chain| {
         let points = Array::from_iter(chain.points.iter().copied().map(point));
         let sway = (f64::from(chain.sway_deg) * 100.0).round() / 100.0;
-        let keys = [("parent", Value::from(chain.parent.as_str())), ("sway", sway.into()), ("points", points.into())];
+        let keys = [
+            ("parent", Value::from(chain.parent.as_str())),
+            ("kind", chain.kind.name().into()),
+            ("sway", sway.into()),
+            ("points", points.into()),
+        ];
         (chain.name.clone(), InlineTable::from_iter(keys).into(), Some(chain.basis.about()))
     });
     // The parts of a very large file are proposed afresh at each reading, and any of them can be added here.

@@ -109,7 +109,7 @@ impl Rigging {
         };
         let (mut assembly, keypoints) = makings.read()?;
         let inputs: Vec<_> = makings.files().chain(assembly.files.iter().cloned()).collect();
-        let proposal = document::proposal(&Puppet::propose(&mut assembly, &keypoints));
+        let proposal = document::proposal(&Puppet::propose(&mut assembly, &keypoints, &makings.spec.cloth));
 
         let mut text = CharacterText::new(written.as_deref());
         let mut drafts = Vec::new();

@@ -66,6 +66,8 @@ pub struct Sprites {
     pub padding: u32,
     /// The longest side of a page, in pixels.
     pub page_side: u32,
+    /// The wind that a puppet stands in, in metres a second toward the right.
+    pub wind: Option<f32>,
     /// Folders outside its own from which a model may read.
     pub allowed_folders: Vec<PathBuf>,
 }
@@ -113,6 +115,7 @@ impl Sprites {
             trim: true,
             padding: 2,
             page_side: 4096,
+            wind: None,
             allowed_folders: Vec::new(),
         }
     }
@@ -193,7 +196,8 @@ impl Sprites {
     ) -> Result<SpritesReport> {
         let mut problems = self.check();
         let given = self.pixel_art.as_ref().and_then(|palette| problems.keep(palette.given())).flatten();
-        let Some(character) = problems.keep(Character::open_allowing(&self.character, &self.allowed_folders)) else {
+        let character = Character::open_allowing(&self.character, &self.allowed_folders);
+        let Some(character) = problems.keep(character.and_then(|character| character.with_wind(self.wind))) else {
             return problems.or(None);
         };
         let (script, performances) =

@@ -18,6 +18,7 @@ mod outfit;
 mod outputs;
 mod play;
 mod puppet;
+mod puppet_body;
 mod real_models;
 mod retargeting;
 mod rig;

@@ -119,11 +119,11 @@ fn each_check_fails_on_its_own_fault() {
             "tip-over-root",
         ),
         ("bind.face = ['neck', 'head']", "still-regions"),
-        ("bones.stance.parent = 'hip'", "still-regions"),
+        ("bind.footwear-l = ['chest']", "still-regions"),
         ("chains.skirt.sway = -30", "texture-stretch"),
         ("clips.a.bones.skirt_2.rotate = [[1, 150]]", "mesh-folds"),
-        ("clips.a.bones.stance.rotate = [[1, 20]]", "feet-level"),
-        ("bones.b = { at = [190, 260], tip = [190, 290] }\nbind.handwear-l = ['chest', 'arm_l', 'b']", "sleeve-rigid"),
+        ("clips.a.bones.leg_l_goal.rotate = [[1, 20]]", "feet-level"),
+        ("bones.b = { at = [190, 260], tip = [190, 290] }\nbind.handwear-l = ['arm_l_3', 'b']", "sleeve-rigid"),
         ("checks.exempt.mesh-folds = ['bottomwear']", "exemption-unused"),
         ("checks.require = [{ type = 'range', bone = 'head', degrees = [0, 5] }]", "requirement"),
         ("checks.require = [{ type = 'contact', bone = 'arm_l_2', target = 'hip', within = 2 }]", "requirement"),
@@ -167,7 +167,6 @@ fn each_lint_names_its_fault() {
         ("bones.hip.at = [120, 100]", "hip-misplaced"),
         ("chains.skirt.points = [[120, 240], [130, 260], [175, 330]]", "chains-pinch"),
         ("parts.leave_out = ['face']", "not-rigged"),
-        ("constraints = [{ type = 'physics', name = 'a', bone = 'skirt_1' }]", "not-carried"),
     ] {
         desk.write_puppet(keys);
         assert!(column(rows(&desk.json("inspect a.toml")["warnings"]), "code").contains(&code), "{keys}");
@@ -210,9 +209,9 @@ fn each_version_of_spine_gets_its_own_layout_and_a_slider_needs_the_later() {
     for (version, list) in [("4.2", "physics"), ("4.3", "constraints")] {
         desk.json(&format!("export a.toml --to spine --spine-version {version} -o out"));
         let skeleton: Value = serde_json::from_slice(&desk.read("out/skeleton.json")).unwrap();
-        assert!(
-            skeleton["skeleton"]["spine"].as_str().unwrap().starts_with(version) && skeleton[list][0]["name"] == "a"
-        );
+        assert!(skeleton["skeleton"]["spine"].as_str().unwrap().starts_with(version));
+        let on_link = rows(&skeleton[list]).iter().filter(|constraint| constraint["bone"] == "skirt_1");
+        assert_eq!(on_link.map(|constraint| &constraint["name"]).collect::<Vec<_>>(), ["a"]);
     }
     assert!(
         desk.picture("out/skeleton.png").pixels.iter().all(|pixel| pixel[..3].iter().all(|value| *value <= pixel[3]))

@@ -37,4 +37,5 @@ pub use inputs::{Inputs, Source};
 pub use limbs::{Joint, JointBasis, Joints, Located};
 pub use report::{Bars, Dropped, Hole, Likeness, Report};
 pub use spoil::Spoiling;
+pub use stack::rearrange;
 pub use tronie_layers::{Art, Blend, Document, Rect, Role, Side};

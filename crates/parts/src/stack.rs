@@ -52,7 +52,7 @@ impl Part {
 }
 
 /// Keeps the parts with these indices, in this order. A link to a part that is not kept is dropped.
-pub(crate) fn rearrange(parts: &mut Vec<Part>, order: &[usize]) {
+pub fn rearrange(parts: &mut Vec<Part>, order: &[usize]) {
     let mut places = vec![None; parts.len()];
     for (place, &old) in order.iter().enumerate() {
         places[old] = Some(place);

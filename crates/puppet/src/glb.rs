@@ -1,7 +1,7 @@
 //! A rig as glTF, for engines that have no Spine runtime.
 //!
 //! The whole puppet is one skinned mesh with its triangles in draw order, so that no engine's sorting can reorder it.
-//! Bones are sampled with their constraints met. glTF has no deform keys and no attachments that switch, so each state
+//! Bones are sampled with their constraints met and their springs simulated. glTF has no deform keys and no attachments that switch, so each state
 //! of those that some animation reaches is a morph, in which what is hidden has shrunk to a point.
 
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use tronie_report::{Problem, Result};
 
 use crate::atlas::{Atlas, bled};
 use crate::code;
-use crate::player::{Mix, Pose};
+use crate::player::{Mix, Pose, Swing};
 use crate::rig::{Animation, Attachment, Blend, Local, Rig, Rule, Timeline};
 
 const SAMPLES_PER_SECOND: f32 = 30.0;
@@ -94,7 +94,10 @@ impl Writer<'_> {
 
     fn clip(&mut self, animation: &Animation) -> Clip {
         let (rig, duration_s) = (self.rig, animation.duration_s());
-        let pose = |time_s: &f32| Pose::new(rig).with(animation, *time_s, Mix::Over(1.0)).solve().pose;
+        // What moves no bone, as an expression does, is laid over other clips and must leave their bones alone.
+        let swing = if animation.moves_bones() { Swing::of(rig, animation) } else { Swing::default() };
+        let pose =
+            |time_s: &f32| Pose::new(rig).with(animation, *time_s, Mix::Over(1.0)).swung(&swing, *time_s).solve().pose;
         let count = (duration_s * SAMPLES_PER_SECOND).ceil();
         let times: Arc<[f32]> =
             (0..=count as usize).map(|sample| duration_s * (sample as f32 / count.max(1.0))).collect();
@@ -111,7 +114,7 @@ impl Writer<'_> {
             for (part, property) in [Property::Translation, Property::Rotation, Property::Scale].into_iter().enumerate()
             {
                 let values: Vec<_> = locals.iter().map(|locals| self.place(&locals[node])[part]).collect();
-                if values.iter().any(|value| !value.abs_diff_eq(self.place(&bone.setup)[part], 1e-6)) {
+                if values.iter().any(|value| !value.abs_diff_eq(self.place(&bone.setup)[part], 1e-5)) {
                     channels.push(channel(node, property, &times, values));
                 }
             }
@@ -140,7 +143,7 @@ impl Writer<'_> {
                     times.extend(timeline.times_s().into_iter().flat_map(|at| [(at - SWITCH_S).max(0.0), at]))
                 }
                 Timeline::Alpha(..) => times.extend(samples.iter().flat_map(|at| [(at - SWITCH_S).max(0.0), *at])),
-                Timeline::Bone(..) | Timeline::Amount(..) => {}
+                Timeline::Bone(..) | Timeline::Amount(..) | Timeline::Gravity(..) => {}
             }
         }
         if self.rig.constraints.iter().any(|constraint| matches!(constraint.rule, Rule::Slider(_))) {

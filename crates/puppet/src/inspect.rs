@@ -115,7 +115,7 @@ impl Puppet {
             vertices: rig.attachments().map(|attachment| attachment.vertices.len()).sum(),
             triangles: rig.attachments().map(|attachment| attachment.triangles.len()).sum(),
             parts: assembly.parts.iter().enumerate().filter(|(_, of)| !is_drawn(of)).map(part).collect(),
-            bones: (0..rig.bones.len()).map(bone).collect(),
+            bones: (0..self.skeleton.bones.len()).map(bone).collect(),
             clips: rig
                 .animations
                 .iter()

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use serde_json::Value;
-use tronie_parts::Side;
+use tronie_parts::{Joint, Side};
 use tronie_report::{Problem, Refusal, Result};
 
 use crate::code;
@@ -72,8 +72,8 @@ impl Keypoints {
         Some(self.0[8]?.midpoint(self.0[11]?))
     }
 
-    /// The shoulder, the elbow and the wrist.
-    pub(crate) fn arm(&self, side: Side) -> Option<Vec<Vec2>> {
-        self.0[if side == Side::Right { 2..5 } else { 5..8 }].iter().copied().collect()
+    /// One joint of a limb.
+    pub(crate) fn joint(&self, side: Side, joint: Joint) -> Option<[f32; 2]> {
+        self.0[joint.body_18(side)].map(Vec2::into)
     }
 }

@@ -18,6 +18,7 @@ mod face;
 mod glb;
 mod inspect;
 mod keypoints;
+mod limb;
 mod mask;
 mod mesh;
 pub mod player;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::{IVec2, Vec2};
+pub(crate) use tronie_motion::ease;
 use tronie_raster::Picture;
 
 /// The four cells that share a side with one.
@@ -163,10 +164,4 @@ pub(crate) fn centroid(points: impl IntoIterator<Item = Vec2>) -> Option<Vec2> {
 pub(crate) fn distance_to(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
     let along = (point - from).dot(to - from) / from.distance_squared(to).max(1e-12);
     point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
-}
-
-/// Eases from 0 at `from` to 1 at `to`.
-pub(crate) fn ease(value: f32, from: f32, to: f32) -> f32 {
-    let t = ((value - from) / (to - from).max(1e-6)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
 }

@@ -1,13 +1,15 @@
 //! A puppet, built once.
 
+use std::sync::OnceLock;
+
 use glam::Vec2;
 use tronie_motion::face::{Actor, Control, Controls, Expression, Feature, expression_names};
 use tronie_parts::Assembly;
 use tronie_report::{Problem, Result};
 
-use crate::build::Skeleton;
+use crate::build::{Air, Faults, Skeleton, WIND};
 use crate::face::{Face, controls_at, leaves_rest};
-use crate::player::{Mix, Pose, Posed};
+use crate::player::{Mix, Pose, Posed, Swing};
 use crate::propose::Body;
 use crate::rig::{Animation, Rig};
 use crate::spec::CheckSpec;
@@ -35,8 +37,9 @@ pub struct Puppet {
     pub(crate) turn: Turn,
     /// For each of the rig's animations, the controls that its face was keyed from.
     pub(crate) faces: Vec<Vec<(f32, Controls)>>,
-    /// For each, whether it starts again when it ends.
-    pub(crate) loops: Vec<bool>,
+    pub(crate) air: Air,
+    /// For each animation, its springs, which are simulated when it is first played.
+    pub(crate) swings: Vec<OnceLock<Swing>>,
     pub(crate) checks: CheckSpec,
     pub(crate) warnings: Vec<Problem>,
 }
@@ -94,7 +97,11 @@ impl Puppet {
 
     /// A face as an animation of one moment.
     fn held(&self, name: &str, controls: Controls) -> Animation {
-        Animation { name: name.into(), timelines: self.face.timelines(&self.rig, self.body.ground, &[(0.0, controls)]) }
+        Animation {
+            name: name.into(),
+            timelines: self.face.timelines(&self.rig, self.body.ground, &[(0.0, controls)]),
+            loops: false,
+        }
     }
 
     /// The names of the rig's animations.
@@ -104,7 +111,24 @@ impl Puppet {
 
     /// Whether the animation of an index starts again when it ends.
     pub fn loops(&self, clip: usize) -> bool {
-        self.loops[clip]
+        self.rig.animations[clip].loops
+    }
+
+    /// Has every clip played in this wind, in metres a second toward the picture's right, in place of its own.
+    ///
+    /// # Errors
+    /// If it is out of range, or there is nothing for it to move.
+    pub fn set_wind(&mut self, speed: f32) -> Result<()> {
+        let mut faults = Faults::default();
+        faults.number("wind", speed, WIND);
+        if self.air.moves_nothing() && speed != 0.0 {
+            let fix = "turn on `cloth.physics`, or give a chain the `kind` hair, cloth or tail";
+            faults.value("wind", "a puppet with nothing for wind to move", "a chain with physics", fix);
+        }
+        faults.finish()?;
+        self.rig.animations.iter_mut().for_each(|animation| self.air.blow(animation, speed));
+        self.swings.fill_with(OnceLock::new);
+        Ok(())
     }
 
     /// The length of one of its pixels in metres, taking the figure for an adult.
@@ -119,10 +143,10 @@ impl Puppet {
 
     fn keyed(&self, moment: Option<(usize, f32)>) -> Pose<'_> {
         let rest = Pose::new(&self.rig);
-        match moment {
-            Some((clip, time_s)) => rest.with(&self.rig.animations[clip], time_s, Mix::Over(1.0)),
-            None => rest,
-        }
+        let Some((clip, time_s)) = moment else { return rest };
+        let animation = &self.rig.animations[clip];
+        let swing = self.swings[clip].get_or_init(|| Swing::of(&self.rig, animation));
+        rest.with(animation, time_s, Mix::Over(1.0)).swung(swing, time_s)
     }
 
     /// The rig at rest, or at a time in the animation of an index, with face controls added to the animation's own.

@@ -225,6 +225,9 @@ pub struct View {
     #[arg(long, value_name = "ortho|FOV", default_value = "ortho", value_parser = values::camera)]
     #[arg(allow_negative_numbers = true)]
     camera: Camera,
+    /// Blow on a puppet's hair and cloth, in metres a second toward the right, from -20 to 20
+    #[arg(long, value_name = "M/S", allow_negative_numbers = true)]
+    pub wind: Option<f32>,
     #[command(flatten)]
     eye: crate::eye::EyeArgs,
     #[command(flatten)]
@@ -273,6 +276,7 @@ impl DrawArgs {
             canvas_size: self.view.size.is_none(),
             shot: self.view.shot([lineup_width.max(1024), 1024]),
             overlays: self.overlay.clone(),
+            wind: self.view.wind,
             allowed_folders: self.view.allowed_folders(),
         }
     }

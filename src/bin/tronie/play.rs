@@ -93,6 +93,7 @@ impl PlayArgs {
             turntable: self.turntable,
             ground: self.ground.0,
             overlays: self.overlay,
+            wind: self.view.wind,
             allowed_folders: self.view.allowed_folders(),
             ..stock
         };

@@ -77,6 +77,7 @@ impl SpritesArgs {
             trim: !self.no_trim,
             padding: self.padding,
             page_side: self.page,
+            wind: self.view.wind,
             allowed_folders: self.view.allowed_folders(),
             ..stock
         };

@@ -1,11 +1,14 @@
 //! The clips of a character file.
 
+use std::ops::RangeInclusive;
+
 use glam::{Affine2, Vec2};
 use tronie_motion::face::{Controls, Expression};
 
 use super::faults::FARTHEST;
 use super::idle::Idle;
-use super::{Faults, Skeleton, Take};
+use super::wind::{Air, GRAVITY, WIND};
+use super::{Faults, Skeleton, Take, limbs};
 use crate::PuppetSpec;
 use crate::face::Face;
 use crate::rig::{Channel, Curve, Key, Rig, Timeline};
@@ -18,26 +21,52 @@ const LONGEST_IN_ALL_S: f32 = 1200.0;
 /// Of all clips together, since each becomes several keys for every vertex of the face.
 const MOST_FACE_KEYS: usize = 1000;
 
-pub(super) fn takes(
-    spec: &PuppetSpec,
-    rig: &Rig,
-    skeleton: &Skeleton,
-    face: &Face,
-    turn: &Turn,
-    idle: &Idle,
-    faults: &mut Faults,
-) -> Vec<Take> {
+/// What clips are keyed on.
+pub(super) struct Stage<'a> {
+    pub spec: &'a PuppetSpec,
+    pub rig: &'a Rig,
+    pub skeleton: &'a Skeleton,
+    pub face: &'a Face,
+    pub turn: &'a Turn,
+    pub idle: &'a Idle,
+    pub air: &'a Air,
+}
+
+/// The file's own come after those of the limbs, and each has its name, its index and its amount at rest.
+fn keyable(spec: &PuppetSpec, skeleton: &Skeleton) -> Vec<(String, usize, f32)> {
+    let own = spec.constraints.iter().map(|constraint| match constraint {
+        ConstraintSpec::Ik { name, mix: rest, .. }
+        | ConstraintSpec::Path { name, position: rest, .. }
+        | ConstraintSpec::Physics { name, wind: rest, .. } => Some((name.clone(), *rest)),
+        _ => None,
+    });
+    let all = limbs::reaches(skeleton).into_iter().map(|reach| Some((reach.name, 0.0))).chain(own);
+    all.enumerate().filter_map(|(index, each)| each.map(|(name, rest)| (name, index, rest))).collect()
+}
+
+pub(super) fn takes(stage: &Stage, clips: &[(String, ClipSpec)], faults: &mut Faults) -> Vec<Take> {
+    let Stage { spec, rig, skeleton, face, turn, idle, air } = *stage;
     let (mut takes, mut total_s, mut face_keys) = (Vec::new(), 0.0, 0);
-    for (name, clip) in &spec.clips {
+    let keyable = keyable(spec, skeleton);
+    for (name, clip) in clips {
         let key = format!("clips.{name}");
         let mut reader = Reader { key: &key, clip, rig, faults, timelines: Vec::new(), duration_s: 0.0 };
         clip.bones.iter().for_each(|(bone, keys)| reader.bone(bone, keys, skeleton.scale));
-        reader.slots();
         reader.turn(turn);
-        reader.constraints(&spec.constraints);
+        reader.slots(&skeleton.wholes);
+        reader.constraints(&keyable);
+        let wind = reader.weather("wind", &clip.wind, spec.cloth.wind, WIND, air);
+        let gravity = reader.weather("gravity", &clip.gravity, spec.cloth.gravity, GRAVITY, air);
         let mut take = Take { name: name.clone(), face: reader.face(face), timelines: reader.timelines };
         let duration_s = reader.duration_s;
-        if take.timelines.is_empty() && take.face.is_empty() {
+        let whole_s =
+            if clip.over_idle { (duration_s / idle.seconds).ceil().max(1.0) * idle.seconds } else { duration_s };
+        if total_s + duration_s <= LONGEST_IN_ALL_S {
+            take.timelines.extend(wind.iter().flat_map(|keys| air.wind(keys, whole_s)));
+            take.timelines.extend(gravity.iter().flat_map(|keys| air.gravity(keys, whole_s)));
+        }
+        limbs::engage(&mut take, skeleton, duration_s, clip.loops || clip.over_idle);
+        if take.timelines.is_empty() && take.face.is_empty() && clip.wind.is_empty() && clip.gravity.is_empty() {
             faults.value(
                 &key,
                 "no keys",
@@ -110,10 +139,23 @@ impl Reader<'_> {
         rest: f32,
         make: impl FnOnce(Vec<Key<f32>>) -> Timeline,
     ) {
+        let keys = self.within(what, &keys.collect::<Vec<_>>(), rest, FARTHEST);
+        self.timelines.extend(keys.map(make));
+    }
+
+    /// Eased keys of a number that has a range, if there are any.
+    fn within(
+        &mut self,
+        what: &str,
+        keys: &[[f32; 2]],
+        rest: f32,
+        range: RangeInclusive<f32>,
+    ) -> Option<Vec<Key<f32>>> {
         let key = format!("{}.{what}", self.key);
-        let keys = keys.map(|[time_s, value]| (time_s, self.faults.number(&key, value, FARTHEST))).collect();
+        let keys =
+            keys.iter().map(|[time_s, value]| (*time_s, self.faults.number(&key, *value, range.clone()))).collect();
         let points: Vec<_> = self.timed(what, keys, rest).into_iter().map(Vec2::from).collect();
-        self.timelines.extend((!points.is_empty()).then(|| make(eased(&points, self.clip.ease))));
+        (!points.is_empty()).then(|| eased(&points, self.clip.ease))
     }
 
     fn bone(&mut self, name: &str, keys: &BoneKeys, scale: f32) {
@@ -138,37 +180,32 @@ impl Reader<'_> {
         }
     }
 
-    fn slots(&mut self) {
+    /// A key on a limb's part is one on each piece that was cut from it.
+    fn slots(&mut self, wholes: &[usize]) {
         let (clip, slots) = (self.clip, &self.rig.slots);
         let names = slots.iter().map(|slot| slot.name.as_str());
+        let pieces = |slot: usize| (0..slots.len()).filter(move |piece| *piece == slot || wholes[*piece] == slot);
         for (name, keys) in &clip.show {
             let Some(slot) = self.faults.find(self.key, name, "a part", names.clone()) else { continue };
             let keys = self.timed(&format!("show.{name}"), keys.clone(), slots[slot].shown.is_some());
             let keys: Vec<_> =
                 keys.into_iter().map(|(time_s, shown)| Key::linear(time_s, shown.then_some(0))).collect();
-            self.timelines.extend((!keys.is_empty()).then_some(Timeline::Shown(slot, keys)));
+            self.timelines
+                .extend(pieces(slot).filter(|_| !keys.is_empty()).map(|of| Timeline::Shown(of, keys.clone())));
         }
         for (name, keys) in &clip.alpha {
             let Some(slot) = self.faults.find(self.key, name, "a part", names.clone()) else { continue };
-            let key = format!("{}.alpha.{name}", self.key);
-            let keys: Vec<_> =
-                keys.iter().map(|[time_s, alpha]| [*time_s, self.faults.number(&key, *alpha, 0.0..=1.0)]).collect();
-            self.number(&format!("alpha.{name}"), keys.into_iter(), 1.0, |keys| Timeline::Alpha(slot, keys));
+            let keys = self.within(&format!("alpha.{name}"), keys, 1.0, 0.0..=1.0);
+            self.timelines
+                .extend(keys.iter().flat_map(|keys| pieces(slot).map(|of| Timeline::Alpha(of, keys.clone()))));
         }
     }
 
-    fn constraints(&mut self, all: &[ConstraintSpec]) {
-        let keyable = |(index, constraint): (usize, &ConstraintSpec)| match constraint {
-            ConstraintSpec::Ik { name, mix: rest, .. } | ConstraintSpec::Path { name, position: rest, .. } => {
-                Some((name.clone(), index, *rest))
-            }
-            _ => None,
-        };
-        let keyable: Vec<_> = all.iter().enumerate().filter_map(keyable).collect();
+    fn constraints(&mut self, keyable: &[(String, usize, f32)]) {
         for (name, keys) in &self.clip.constraints {
             let names = keyable.iter().map(|(name, ..)| name.as_str());
             if let Some((_, index, rest)) =
-                self.faults.find(self.key, name, "an IK or a path", names).map(|at| &keyable[at])
+                self.faults.find(self.key, name, "an IK, a path or a spring", names).map(|at| &keyable[at])
             {
                 self.number(&format!("constraints.{name}"), keys.iter().copied(), *rest, |keys| {
                     Timeline::Amount(*index, keys)
@@ -189,6 +226,26 @@ impl Reader<'_> {
             let points: Vec<_> = keys.iter().map(|(at, deg)| Vec2::new(*at, turn.limited(axis, deg[axis]))).collect();
             self.timelines.extend(turn.timelines(axis, eased(&points, self.clip.ease)));
         }
+    }
+
+    fn weather(
+        &mut self,
+        what: &str,
+        keys: &[[f32; 2]],
+        rest: f32,
+        range: RangeInclusive<f32>,
+        air: &Air,
+    ) -> Option<Vec<Key<f32>>> {
+        if air.moves_nothing() && !keys.is_empty() {
+            let fix = "turn on `cloth.physics`, or give a chain the `kind` hair, cloth or tail";
+            self.faults.value(
+                &format!("{}.{what}", self.key),
+                "keys with nothing to move",
+                "a chain with physics",
+                fix,
+            );
+        }
+        self.within(what, keys, rest, range)
     }
 
     fn face(&mut self, face: &Face) -> Vec<(f32, Controls)> {

@@ -8,6 +8,8 @@ use crate::rig::{Channel, Constraint, Follow, Ik, Path, Physics, Rig, Rule, Slid
 use crate::spec::{ConstraintSpec, Handle};
 
 const MOST_CONSTRAINTS: usize = 256;
+/// Spine's own, in pixels a second.
+const USUAL_LIMIT: f32 = 5000.0;
 
 struct Reader<'a> {
     key: String,
@@ -21,6 +23,7 @@ pub(super) fn constraints(
     all: &[ConstraintSpec],
     rig: &Rig,
     skeleton: &Skeleton,
+    proposed: &[Constraint],
     faults: &mut Faults,
 ) -> Vec<Constraint> {
     if all.len() > MOST_CONSTRAINTS {
@@ -34,13 +37,26 @@ pub(super) fn constraints(
         | ConstraintSpec::Physics { name, .. }
         | ConstraintSpec::Slider { name, .. }) = spec;
         let key = format!("constraints.{name}");
-        if name.is_empty() || read.iter().any(|earlier| earlier.name == *name) {
+        if name.is_empty() || read.iter().chain(proposed).any(|earlier| earlier.name == *name) {
             faults.name(&key, format!("a second constraint called `{name}`"), "a name of its own", "rename it");
         }
         let rule = Reader { key, rig, skeleton, setup: &setup, faults }.rule(spec);
         read.extend(rule.map(|rule| Constraint { name: name.clone(), rule }));
     }
     read
+}
+
+/// Refuses a spring that would gain speed at every step.
+pub(super) fn check_stability(key: &str, strength: f32, damping: f32, mass: f32, faults: &mut Faults) {
+    let most = 2.0 * Physics::STEPS_PER_SECOND.powi(2) * (1.0 + damping) * mass;
+    if strength >= most {
+        faults.value(
+            key,
+            format!("a strength of {strength}"),
+            format!("less than {most}, to be stable"),
+            "lower `strength`",
+        );
+    }
 }
 
 impl Reader<'_> {
@@ -133,17 +149,12 @@ impl Reader<'_> {
                     strength: self.number("strength", strength.unwrap_or(100.0), 0.0..=FARTHEST.into_inner().1),
                     damping: self.number("damping", damping.unwrap_or(0.85), 0.0..=1.0),
                     mass: self.number("mass", *mass, 0.01..=100.0),
+                    limit: USUAL_LIMIT,
                     wind: self.number("wind", *wind, -1000.0..=1000.0),
                     gravity: self.number("gravity", *gravity, -1000.0..=1000.0),
                     bone: self.bone(bone)?,
                 };
-                // The bound for a spring that is stepped 60 times a second.
-                let most = 7200.0 * (1.0 + physics.damping) * physics.mass;
-                if physics.strength >= most {
-                    let (found, required) =
-                        (format!("a strength of {}", physics.strength), format!("less than {most}, to be stable"));
-                    return self.refuse(&found, &required, "lower `strength`, or raise `mass`");
-                }
+                check_stability(&self.key, physics.strength, physics.damping, physics.mass, self.faults);
                 Rule::Physics(physics)
             }
             ConstraintSpec::Slider { bone, reads, range, clip, .. } => self.slider(bone, *reads, *range, clip)?,

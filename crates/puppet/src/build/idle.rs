@@ -64,6 +64,7 @@ impl Idle {
             let start = skeleton.joints[chain.links[0]].segment[0];
             let delay = 0.2 + 0.3 * (start.x - body.hip.0.x) / stature;
             waves.extend(chain.links.iter().enumerate().map(|(link, bone)| {
+                let link = link + chain.depth;
                 let size = chain.sway_deg * sway * (1.0 + GROWTH * link as f32);
                 let delay = delay + LAG * link as f32;
                 Wave { bone: *bone, channel: Channel::Rotate, mean: 0.0, sizes: [size, size * FLUTTER], delay }

@@ -1,11 +1,16 @@
 //! From parts and a character file to a rig.
 
 mod clips;
+mod cloth;
 mod constraints;
 mod faults;
+mod gestures;
 mod idle;
+mod limbs;
 mod skeleton;
 mod slots;
+mod stops;
+mod wind;
 
 use tronie_motion::face::{Controls, parse_recipes};
 use tronie_parts::Assembly;
@@ -14,10 +19,12 @@ use tronie_report::Result;
 pub(crate) use faults::{Faults, position};
 pub(crate) use idle::IDLE;
 pub(crate) use skeleton::{Chain, Skeleton};
+pub(crate) use wind::{Air, WIND};
 
 use crate::face::{Face, add_placeholders, leaves_rest, separate_brows};
 use crate::propose::{Body, Survey, propose};
 use crate::rig::{Animation, Rig, Timeline};
+use crate::spec::ClothSpec;
 use crate::turn::{Turn, back_the_face};
 use crate::{Keypoints, Plan, Puppet, PuppetSpec};
 
@@ -29,20 +36,35 @@ pub(crate) struct Take {
     pub face: Vec<(f32, Controls)>,
 }
 
-/// The parts measured, and what they propose.
-fn study<'a>(assembly: &'a Assembly, keypoints: &Keypoints) -> (Survey<'a>, Body, Plan) {
-    let (survey, joints) = (Survey::new(assembly), keypoints.scaled(assembly.scale));
-    let body = Body::find(&survey, &joints);
-    let plan = propose(&survey, &body, &joints, assembly.scale);
-    (survey, body, plan)
+/// Where the body is, and what the parts propose.
+fn study(assembly: &Assembly, keypoints: &Keypoints, cloth: &ClothSpec, faults: &mut Faults) -> (Body, Plan) {
+    let (survey, keypoints) = (Survey::new(assembly), keypoints.scaled(assembly.scale));
+    let body = Body::find(&survey, &keypoints);
+    let joints = assembly.joints(|side, joint| keypoints.joint(side, joint));
+    let counts = [
+        ("links", Some(cloth.links), 2..=6),
+        ("skirt_trees", cloth.skirt_trees, 1..=15),
+        ("hair_trees", cloth.hair_trees, 1..=4),
+    ];
+    for (key, count, range) in counts {
+        if let Some(count) = count.filter(|count| !range.contains(count)) {
+            faults.value(
+                &format!("cloth.{key}"),
+                count,
+                format!("from {} to {}", range.start(), range.end()),
+                "change it",
+            );
+        }
+    }
+    (body, propose(&survey, &body, &joints, cloth, assembly.scale, faults))
 }
 
 impl Puppet {
     /// The rig that some parts propose. Brows that are painted into a lash layer become parts of their own.
-    pub fn propose(assembly: &mut Assembly, keypoints: &Keypoints) -> Plan {
+    pub fn propose(assembly: &mut Assembly, keypoints: &Keypoints, cloth: &ClothSpec) -> Plan {
         separate_brows(&mut assembly.parts);
         back_the_face(&mut assembly.parts);
-        study(assembly, keypoints).2
+        study(assembly, keypoints, cloth, &mut Faults::default()).1
     }
 
     /// Proposes a rig for some parts, lays `spec` over it, and builds it.
@@ -55,11 +77,14 @@ impl Puppet {
         add_placeholders(&mut assembly.parts);
         let mut faults = Faults::default();
         let recipes = parse_recipes(&spec.expressions)?;
-        let (survey, body, proposal) = study(&assembly, keypoints);
+        let (body, proposal) = study(&assembly, keypoints, &spec.cloth, &mut faults);
+        let mut skeleton = Skeleton::new(&proposal, spec, body.ground, assembly.scale, &mut faults);
+        let feather = faults.number("limbs.feather", spec.limbs.feather, 0.0..=1.0);
+        crate::limb::cut(&mut assembly.parts, &mut skeleton, feather);
+        let survey = Survey::new(&assembly);
         let stature = survey.stature();
         let face = Face::find(&assembly, body.head, &spec.face, recipes, &mut faults);
 
-        let mut skeleton = Skeleton::new(&proposal, spec, body.ground, assembly.scale, &mut faults);
         let mut slots = slots::slots(&assembly.parts, &skeleton, &face, &spec.mesh, stature, &mut faults);
         face.dress(&assembly.parts, &mut slots, body.ground);
         let turn = Turn::new(&spec.turn, &assembly.parts, &face, &mut skeleton, &mut slots, &mut faults);
@@ -67,7 +92,21 @@ impl Puppet {
         let idle = idle::Idle::new(&spec.idle, &skeleton, &body, stature, &mut faults);
         let mut takes = vec![idle.take(1)];
         takes.extend(idle::blink(&face));
-        let authored = clips::takes(spec, &rig, &skeleton, &face, &turn, &idle, &mut faults);
+        // Limbs reach, the file's constraints act, feet are levelled, and cloth swings from wherever all that leaves it.
+        let (reaches, mut last) = (limbs::reaches(&skeleton), limbs::levels(&skeleton, &rig.setup()));
+        let swaying = Animation { timelines: takes[0].timelines.clone(), loops: true, ..Animation::default() };
+        let first_spring = reaches.len() + spec.constraints.len() + last.len();
+        let (springs, air) = cloth::springs(spec, first_spring, &mut rig, &skeleton, &survey, &swaying, &mut faults);
+        last.extend(springs);
+
+        let mut clips = gestures::clips(&skeleton);
+        clips.retain(|(name, _)| !spec.clips.contains_key(name));
+        clips.extend(spec.clips.clone());
+        let stage =
+            clips::Stage { spec, rig: &rig, skeleton: &skeleton, face: &face, turn: &turn, idle: &idle, air: &air };
+        let authored = clips::takes(&stage, &clips, &mut faults);
+        let clip_named = |name: &str| clips.iter().find(|(own, _)| own == name).map(|(_, clip)| clip);
+        let wind = faults.number("cloth.wind", spec.cloth.wind, WIND);
         for take in authored {
             match takes.iter_mut().find(|stock| stock.name == take.name) {
                 Some(stock) => *stock = take,
@@ -84,19 +123,26 @@ impl Puppet {
                 acted.retain(|of| leaves_rest(of, &rig) && !matches!(of, Timeline::Shown(slot, _) if by_name(*slot)));
                 timelines.extend(acted);
             }
-            rig.animations.push(Animation { name, timelines });
+            let clip = clip_named(&name);
+            let loops = name == IDLE || clip.is_some_and(|clip| clip.loops || clip.over_idle);
+            let mut animation = Animation { name, timelines, loops };
+            // A blink is laid over other clips, and must leave their wind alone.
+            if animation.moves_bones() && clip.is_none_or(|clip| clip.wind.is_empty()) {
+                air.blow(&mut animation, wind);
+            }
+            rig.animations.push(animation);
             faces.push(keys);
         }
-        rig.constraints = constraints::constraints(&spec.constraints, &rig, &skeleton, &mut faults);
+        let own =
+            constraints::constraints(&spec.constraints, &rig, &skeleton, &[&reaches[..], &last].concat(), &mut faults);
+        rig.constraints = [reaches, own, last].concat();
         crate::check::vet(&spec.checks, &rig, &mut faults);
         faults.finish()?;
 
-        let is_loop =
-            |name: &str| name == IDLE || spec.clips.get(name).is_some_and(|clip| clip.loops || clip.over_idle);
-        let loops = rig.animations.iter().map(|clip| is_loop(&clip.name)).collect();
+        let swings = vec![Default::default(); rig.animations.len()];
         let checks = spec.checks.clone();
-        let warnings = crate::check::lints(&survey, &body, &skeleton, &face, &rig);
+        let warnings = crate::check::lints(&survey, &body, &skeleton, &face);
         let warnings = [assembly.warnings.clone(), warnings].concat();
-        Ok(Self { rig, assembly, skeleton, body, stature, face, turn, faces, loops, checks, warnings })
+        Ok(Self { rig, assembly, skeleton, body, stature, face, turn, faces, air, swings, checks, warnings })
     }
 }

@@ -3,9 +3,12 @@
 use glam::{Affine2, Vec2};
 use tronie_report::Problem;
 
+use super::limbs::goal_name;
 use super::{Faults, position};
+use crate::limb::Cut;
 use crate::mesh::Joint;
 use crate::rig::{Bone, Local};
+use crate::spec::{ChainKind, ChainSpec, SpringSpec};
 use crate::{Basis, Plan, PlannedBone, PlannedChain, PuppetSpec, to_rig};
 
 const MOST_LINKS: usize = 32;
@@ -18,6 +21,12 @@ pub(crate) struct Chain {
     pub name: String,
     pub links: Vec<usize>,
     pub sway_deg: f32,
+    pub kind: ChainKind,
+    /// The links of other chains that it hangs from, as a fork does.
+    pub depth: usize,
+    /// As far as the file gives them.
+    pub range_deg: Vec<[f32; 2]>,
+    pub spring: SpringSpec,
 }
 
 /// What is known of the bones besides what a rig holds.
@@ -30,6 +39,9 @@ pub(crate) struct Skeleton {
     pub chains: Vec<Chain>,
     /// The bones that move each part.
     pub bound: Vec<Vec<usize>>,
+    /// For each part, the one that it was cut from, which may be itself.
+    pub wholes: Vec<usize>,
+    pub cuts: Vec<Cut>,
     /// Bindings of parts that are not there.
     pub strays: Vec<Problem>,
     /// Where the rig's origin is on the canvas.
@@ -87,6 +99,7 @@ fn lay_chains(chains: &mut Vec<PlannedChain>, spec: &PuppetSpec, faults: &mut Fa
         let new = || PlannedChain {
             name: name.clone(),
             parent: "root".into(),
+            kind: ChainKind::Keyed,
             points: vec![],
             sway_deg: 1.0,
             basis: Basis::Authored,
@@ -110,7 +123,38 @@ fn lay_chains(chains: &mut Vec<PlannedChain>, spec: &PuppetSpec, faults: &mut Fa
             );
             chain.points = vec![Vec2::ZERO, Vec2::Y];
         }
+        chain.kind = own.kind.unwrap_or(chain.kind);
+        vet_limb(&key, chain, own, faults);
     }
+    chains
+        .iter_mut()
+        .filter(|chain| chain.kind.is_limb() && !spec.limbs.cut)
+        .for_each(|limb| limb.kind = ChainKind::Keyed);
+}
+
+fn vet_limb(key: &str, chain: &mut PlannedChain, own: &ChainSpec, faults: &mut Faults) {
+    let links = chain.points.len() - 1;
+    if chain.kind.is_limb() && !(2..=3).contains(&links) {
+        let fix = "give two or three joints and a tip, or `kind = \"keyed\"`";
+        faults.value(key, format!("a limb of {} points", links + 1), "3 or 4 points", fix);
+        chain.kind = ChainKind::Keyed;
+    }
+    let is_range = |[least, most]: &[f32; 2]| (-180.0..=0.0).contains(least) && (0.0..=180.0).contains(most);
+    if own.range.len() > if chain.kind.is_limb() { links } else { 0 } || !own.range.iter().all(is_range) {
+        let required = "for each joint of a limb, a least from -180 to 0 and a most from 0 to 180";
+        faults.value(&format!("{key}.range"), format!("{:?}", own.range), required, "change it");
+    }
+}
+
+/// A bone on the ground at each wrist and ankle, for IK to reach.
+fn goals(chains: &[PlannedChain]) -> impl Iterator<Item = PlannedBone> {
+    chains.iter().filter(|chain| chain.kind.is_limb()).map(|limb| PlannedBone {
+        name: goal_name(&limb.name),
+        parent: "root".into(),
+        ends: [limb.points[2]; 2],
+        takes_from: None,
+        basis: limb.basis,
+    })
 }
 
 /// Every bone and link, each with the key that gives it and whether it starts a chain.
@@ -135,8 +179,9 @@ fn flatten(plan: &Plan) -> Vec<(PlannedBone, String, bool)> {
 impl Skeleton {
     pub fn new(proposal: &Plan, spec: &PuppetSpec, ground: Vec2, scale: f32, faults: &mut Faults) -> Self {
         let mut plan = proposal.clone();
-        lay_bones(&mut plan.bones, spec, faults);
         lay_chains(&mut plan.chains, spec, faults);
+        plan.bones.extend(goals(&plan.chains));
+        lay_bones(&mut plan.bones, spec, faults);
         let mut strays = Vec::new();
         for (part, bones) in &spec.bind {
             // Parts come and go as the layers and their edits change, which must not stop the puppet from being drawn.
@@ -147,28 +192,55 @@ impl Skeleton {
             strays.extend(stray.finish().err().into_iter().flat_map(|refusal| refusal.problems));
         }
         let root = Bone { name: "root".into(), parent: None, length: 0.0, setup: Local::at(Vec2::ZERO, 0.0) };
-        let joints = vec![Joint { parent: None, segment: [ground; 2], hangs: false }];
+        let joints = vec![Joint { parent: None, segment: [ground; 2], hangs: false, kind: ChainKind::Keyed }];
         let mut skeleton = Self {
             bones: vec![root],
             joints,
             bases: vec![Basis::Art],
             chains: vec![],
             bound: vec![],
+            wholes: (0..plan.binds.len()).collect(),
+            cuts: vec![],
             strays,
             ground,
             scale,
         };
         skeleton.grow(flatten(&plan), faults);
-        for PlannedChain { name, points, sway_deg, .. } in plan.chains {
-            let links = (1..points.len()).filter_map(|link| skeleton.named(&link_name(&name, link - 1))).collect();
+        for PlannedChain { name, points, sway_deg, kind, .. } in plan.chains {
+            let links: Vec<_> =
+                (1..points.len()).filter_map(|link| skeleton.named(&link_name(&name, link - 1))).collect();
+            let kind = if links.len() + 1 == points.len() { kind } else { ChainKind::Keyed };
+            links.iter().for_each(|link| skeleton.joints[*link].kind = kind);
+            let own = spec.chains.iter().find(|(typed, _)| position(typed, [name.as_str()].into_iter()).is_some());
+            let (range_deg, spring) = own.map(|(_, own)| (own.range.clone(), own.spring)).unwrap_or_default();
             if skeleton.named(&name).is_some() {
                 faults.name(&format!("chains.{name}"), "the name of a bone", "a name of its own", "rename one");
             }
-            skeleton.chains.push(Chain { name, links, sway_deg });
+            skeleton.chains.push(Chain { name, links, sway_deg, kind, depth: 0, range_deg, spring });
         }
         skeleton.chains.retain(|chain| !chain.links.is_empty());
+        skeleton.find_forks();
         skeleton.bound = plan.binds.iter().map(|(part, names)| skeleton.bones_named(part, names, faults)).collect();
         skeleton
+    }
+
+    /// A chain that starts at the tip of a link shares the art there with the next link, as its sister.
+    fn find_forks(&mut self) {
+        let links: Vec<_> = self.chains.iter().flat_map(|chain| chain.links.clone()).collect();
+        for chain in &mut self.chains {
+            let first = chain.links[0];
+            let above = std::iter::successors(self.bones[first].parent, |bone| self.bones[*bone].parent);
+            let start = self.joints[first].segment[0];
+            let forks =
+                self.bones[first].parent.is_some_and(|trunk| self.joints[trunk].segment[1].distance(start) < 2.0);
+            chain.depth = above.take_while(|bone| forks && links.contains(bone)).count();
+            self.joints[first].hangs &= chain.depth == 0;
+        }
+    }
+
+    /// The arms and legs that are cut at their joints.
+    pub fn limbs(&self) -> impl Iterator<Item = &Chain> {
+        self.chains.iter().filter(|chain| chain.kind.is_limb())
     }
 
     fn names(&self) -> impl Iterator<Item = &str> + Clone {
@@ -215,7 +287,8 @@ impl Skeleton {
             worlds.push(world);
             let setup = Local::at(local.translation, local.rotation_deg);
             self.bones.push(Bone { name: bone.name.clone(), parent, length: joint.distance(tip), setup });
-            self.joints.push(Joint { parent: takes_from, segment, hangs: *hangs || bone.takes_from.is_some() });
+            let hangs = *hangs || bone.takes_from.is_some();
+            self.joints.push(Joint { parent: takes_from, segment, hangs, kind: ChainKind::Keyed });
             self.bases.push(bone.basis);
         }
         if let Some(stuck) = placed.iter().position(Option::is_none) {

@@ -6,7 +6,6 @@ use glam::Vec2;
 use tronie_parts::Role;
 
 use super::{Finding, STILL_PX, Trial, worst};
-use crate::build::IDLE;
 use crate::mask::Bounds;
 use crate::player::{Mix, Pose, Posed};
 use crate::propose::{FEET, feet};
@@ -29,7 +28,8 @@ impl Puppet {
 
     /// The parts that stand on the ground.
     pub(super) fn feet(&self) -> Vec<usize> {
-        feet(&self.assembly.parts, self.stature)
+        let is_shin = |slot: &usize| self.skeleton.cuts.iter().any(|cut| cut.slots[0] == *slot);
+        feet(&self.assembly.parts, self.stature).into_iter().filter(|slot| !is_shin(slot)).collect()
     }
 
     /// Whether each vertex of a part is of the foot at its end.
@@ -70,7 +70,7 @@ impl Puppet {
         let (idle, chest) = (&self.rig.animations[self.idle()], self.rig.bone("chest"));
         let is_breath = |of: &&Timeline| matches!(of, Timeline::Bone(bone, by, _) if Some(*bone) == chest && *by != Channel::Rotate);
         let breath =
-            Animation { name: IDLE.into(), timelines: idle.timelines.iter().filter(is_breath).cloned().collect() };
+            Animation { timelines: idle.timelines.iter().filter(is_breath).cloned().collect(), ..Animation::default() };
         let times_s = breath.timelines.iter().flat_map(Timeline::times_s).chain([0.0]);
         let poses: Vec<_> =
             times_s.map(|time_s| Pose::new(&self.rig).with(&breath, time_s, Mix::Over(1.0)).solve()).collect();
@@ -103,12 +103,14 @@ impl Puppet {
     }
 
     pub(super) fn try_lag(&self) -> Trial {
-        let mut frames: Vec<_> = self.frames(self.idle()).collect();
+        // It is the keys that are judged, since springs lag of themselves.
+        let keyed = |time_s| Pose::new(&self.rig).with(&self.rig.animations[self.idle()], time_s, Mix::Over(1.0));
+        let mut frames: Vec<_> = self.frames(self.idle()).map(|frame| keyed(frame.time_s)).collect();
         frames.pop();
         // The wave of one cycle in a loop, as a complex number.
         let wave = |bone: &usize| {
-            let term = |(index, frame): (usize, &super::Frame)| {
-                let turn = frame.posed.pose.locals[*bone].rotation_deg - self.rig.bones[*bone].setup.rotation_deg;
+            let term = |(index, frame): (usize, &Pose)| {
+                let turn = frame.locals[*bone].rotation_deg - self.rig.bones[*bone].setup.rotation_deg;
                 Vec2::from_angle(TAU * index as f32 / frames.len() as f32) * turn
             };
             frames.iter().enumerate().map(term).sum::<Vec2>() * 2.0 / frames.len() as f32
@@ -152,7 +154,7 @@ impl Puppet {
 
     pub(super) fn try_tips(&self) -> Trial {
         let swaying = |slot: usize| {
-            let mut chains = self.skeleton.chains.iter().filter(|chain| chain.sway_deg != 0.0);
+            let mut chains = self.skeleton.chains.iter().filter(|chain| chain.sway_deg != 0.0 && !chain.kind.is_limb());
             chains.find(|chain| self.skeleton.bound[slot].contains(&chain.links[0]))
         };
         let of_part = |slot: usize| {

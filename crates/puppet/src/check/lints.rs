@@ -9,31 +9,20 @@ use crate::build::{Chain, Skeleton};
 use crate::face::Face;
 use crate::mask::distance_to;
 use crate::propose::{Body, Survey};
-use crate::rig::{Rig, Rule};
+use crate::spec::ChainKind;
 use crate::{Basis, code};
 
 /// How far a joint may be from its art, and how near two chains of one part may come, as shares of the height.
 const OFF_ART: f32 = 0.013;
 const PINCH: f32 = 0.008;
 
-pub(crate) fn lints(survey: &Survey, body: &Body, skeleton: &Skeleton, face: &Face, rig: &Rig) -> Vec<Problem> {
+pub(crate) fn lints(survey: &Survey, body: &Body, skeleton: &Skeleton, face: &Face) -> Vec<Problem> {
     let mut found = unrigged(survey, skeleton, face);
     found.extend_from_slice(&skeleton.strays);
     found.extend(hip(survey, skeleton));
     found.extend(skeleton.chains.iter().filter_map(|chain| off_art(survey, skeleton, chain)));
     found.extend(pinches(survey, skeleton));
-    found.extend(limbs(survey, body));
-    let springs = rig.constraints.iter().filter(|constraint| matches!(constraint.rule, Rule::Physics(_)));
-    found.extend(springs.map(|spring| {
-        let (found, fix) = ("physics, which only Spine's runtimes simulate", "export with --to spine to see it");
-        Problem::new(
-            code::NOT_CARRIED,
-            format!("constraints.{}", spring.name),
-            found,
-            "a constraint that Tronie plays",
-            fix,
-        )
-    }));
+    found.extend(limbs(survey, body, skeleton));
     found
 }
 
@@ -93,7 +82,9 @@ fn off_art(survey: &Survey, skeleton: &Skeleton, chain: &Chain) -> Option<Proble
         Some((joint.distance(art.snap(joint)), *link, joint / skeleton.scale))
             .filter(|(px, ..)| *px > most_px.max(2.0 * art.step))
     };
-    let (px, link, at) = chain.links.iter().filter_map(off).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    // A limb's upper joints may well be under clothes, where its layer has no art.
+    let hidden = if chain.kind.is_limb() { 2 } else { 0 };
+    let (px, link, at) = chain.links.iter().skip(hidden).filter_map(off).max_by(|a, b| a.0.total_cmp(&b.0))?;
     let found = format!("{} at {:.0},{:.0} is {px:.0} px off its art", skeleton.bones[link].name, at.x, at.y);
     let (required, fix) = (format!("within {most_px:.0} px"), "move its `points` onto the art");
     Some(Problem::new(code::LINK_OFF_ART, format!("chains.{}", chain.name), found, required, fix))
@@ -112,6 +103,7 @@ fn pinches(survey: &Survey, skeleton: &Skeleton) -> Vec<Problem> {
     let pinch = |(first, second): (usize, usize)| {
         let shared = parts[first].iter().find(|part| parts[second].contains(part))?;
         let [one, other] = [first, second].map(|chain| &skeleton.chains[chain]);
+        (!one.kind.is_limb() && !other.kind.is_limb()).then_some(())?;
         // Chains may well start together, and one may hang from another.
         let gaps = one.links.iter().skip(1).flat_map(|a| other.links.iter().skip(1).map(|b| [*a, *b]));
         let px = gaps.map(|[a, b]| gap_px(skeleton.joints[a].segment, skeleton.joints[b].segment)).reduce(f32::min)?;
@@ -124,7 +116,7 @@ fn pinches(survey: &Survey, skeleton: &Skeleton) -> Vec<Problem> {
     (0..parts.len()).flat_map(|second| (0..second).map(move |first| (first, second))).filter_map(pinch).collect()
 }
 
-fn limbs(survey: &Survey, body: &Body) -> Vec<Problem> {
+fn limbs(survey: &Survey, body: &Body, skeleton: &Skeleton) -> Vec<Problem> {
     let spans_the_body = |part: &usize| {
         let bounds = survey.cloud_of(&[*part]).bounds();
         let reach = 0.3 * body.head.face.size().x;
@@ -147,7 +139,8 @@ fn limbs(survey: &Survey, body: &Body) -> Vec<Problem> {
         let y = right.bounds()?.at(0.0, down).y;
         Some(right.row(y).centroid()?.x < left.row(y).centroid()?.x)
     };
-    if order(0.1).zip(order(0.95)).is_some_and(|(at_the_hip, at_the_ankle)| at_the_hip != at_the_ankle) {
+    let crossed = order(0.1).zip(order(0.95)).is_some_and(|(at_the_hip, at_the_ankle)| at_the_hip != at_the_ankle);
+    if crossed && !skeleton.limbs().any(|limb| limb.kind == ChainKind::Leg) {
         let fix = "bind both legs to the same bones, as is proposed";
         found.push(Problem::new(code::LIMBS_MERGED, "legwear", "legs that cross", "legs side by side", fix));
     }

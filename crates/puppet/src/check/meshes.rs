@@ -7,17 +7,17 @@ use tronie_parts::Role;
 use super::{Finding, Trial, worst};
 use crate::mask::centroid;
 use crate::player::{Pose, Shown};
-use crate::rig::{Attachment, Rule};
+use crate::rig::Attachment;
 use crate::{Puppet, code};
 
 /// A triangle has turned over once its back is this large, in square pixels.
-const FOLDED_PX2: f32 = 0.25;
+pub(super) const FOLDED_PX2: f32 = 0.25;
 
 /// The area of a triangle's back, with its index and the time.
 type Fold = (f32, (usize, f32));
 
 /// Each edge's length against its length at rest, or the other way if it has shrunk, with its vertices.
-fn stretches<'a>(shown: &'a Shown) -> impl Iterator<Item = (f32, [usize; 2])> + 'a {
+pub(super) fn stretches<'a>(shown: &'a Shown) -> impl Iterator<Item = (f32, [usize; 2])> + 'a {
     let edges = shown.attachment.triangles.iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
     edges.map(|edge| {
         let [from, to] = edge.map(|vertex| *vertex as usize);
@@ -29,6 +29,12 @@ fn stretches<'a>(shown: &'a Shown) -> impl Iterator<Item = (f32, [usize; 2])> + 
 pub(super) fn area(corners: &[u32; 3], vertices: &[Vec2]) -> f32 {
     let [a, b, c] = corners.map(|vertex| vertices[vertex as usize]);
     (b - a).perp_dot(c - a) / 2.0
+}
+
+/// The most by which any edge has grown or shrunk, or infinity if a triangle has turned over.
+pub(crate) fn strain(shown: &Shown) -> f32 {
+    let folds = shown.attachment.triangles.iter().any(|corners| area(corners, &shown.vertices) < -FOLDED_PX2);
+    if folds { f32::INFINITY } else { stretches(shown).map(|(factor, _)| factor).fold(1.0, f32::max) }
 }
 
 fn fault_of(attachment: &Attachment) -> Option<&'static str> {
@@ -100,7 +106,6 @@ impl Puppet {
     }
 
     pub(super) fn try_folds(&self) -> Trial {
-        let springs = self.rig.constraints.iter().any(|constraint| matches!(constraint.rule, Rule::Physics(_)));
         let of_clip = |clip: usize| {
             let name = &self.rig.animations[clip].name;
             let mut folds = vec![None; self.rig.slots.len()];
@@ -126,8 +131,7 @@ impl Puppet {
                 Some(Finding::new(&slot.name, px2 / FOLDED_PX2, found).in_clip(name))
             };
             let mut findings: Vec<_> = folds.into_iter().enumerate().filter_map(fold).collect();
-            let clean = format!("no fold in any frame{}", if springs { ", with physics off" } else { "" });
-            findings.extend(findings.is_empty().then(|| Finding::new(name, 0.0, clean)));
+            findings.extend(findings.is_empty().then(|| Finding::new(name, 0.0, "no fold in any frame".into())));
             findings
         };
         Trial {
@@ -165,7 +169,7 @@ impl Puppet {
         Trial {
             code: code::FEET_LEVEL,
             required: format!("at most {}°", self.checks.feet_deg),
-            fix: "bind the feet to a bone on `root`, or turn the leg less",
+            fix: "bind the feet to the last link of a leg or to a bone on `root`, or turn them less",
             findings: pairs.filter_map(|(slot, clip)| of(slot, clip)).collect(),
             if_none: "it has no feet",
         }
@@ -174,8 +178,11 @@ impl Puppet {
     pub(super) fn try_sleeves(&self) -> Trial {
         const MOST: f32 = 1.01;
         let of_arm = |slot: usize| {
-            let chain =
-                self.skeleton.chains.iter().find(|chain| self.skeleton.bound[slot].contains(&chain.links[0]))?;
+            let chain = self
+                .skeleton
+                .chains
+                .iter()
+                .find(|chain| chain.links.iter().any(|link| self.skeleton.bound[slot].contains(link)))?;
             let [first, last] = [chain.links[0], chain.links[chain.links.len() - 1]];
             let mostly_last =
                 |weights: &Vec<(usize, f32)>| weights.iter().any(|(bone, weight)| *bone == last && *weight > 0.9);

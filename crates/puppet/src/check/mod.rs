@@ -1,8 +1,10 @@
 //! Whether a puppet looks like its painting and moves well. Motion is measured on the posed vertices, so that no
 //! result depends on the size of a picture.
 
+mod cloth;
 mod face;
 mod idle;
+mod limbs;
 mod lints;
 mod meshes;
 mod pixels;
@@ -15,6 +17,7 @@ use tronie_motion::face::Controls;
 use tronie_report::{Check, Code, Problem, Status};
 
 pub(crate) use lints::lints;
+pub(crate) use meshes::strain;
 
 use crate::build::{Faults, IDLE, position};
 use crate::player::Posed;
@@ -28,7 +31,7 @@ const STILL_PX: f32 = 0.02;
 /// A check lists so many of its failures.
 const MOST_FAILURES: usize = 8;
 /// The checks that a file may exempt something from.
-const EXEMPTIBLE: [Code; 21] = [
+const EXEMPTIBLE: [Code; 25] = [
     code::IRIS_INSIDE,
     code::WINK_CLOSES,
     code::MOUTH_INSIDE,
@@ -50,6 +53,10 @@ const EXEMPTIBLE: [Code; 21] = [
     code::FEET_LEVEL,
     code::SLEEVE_RIGID,
     code::RIG_VALID,
+    code::LIMB_ONE_BONE,
+    code::JOINT_SEAMLESS,
+    code::JOINT_RANGE,
+    code::CLOTH_HOLDS,
 ];
 
 /// One thing that was measured.
@@ -153,7 +160,7 @@ pub(crate) struct Frame<'a> {
 impl Puppet {
     /// Every check that applies. A check that fails is not an error.
     pub fn check(&self) -> Vec<Check> {
-        let trials: [fn(&Self) -> Trial; 22] = [
+        let trials: [fn(&Self) -> Trial; 26] = [
             Self::try_validity,
             Self::try_seams,
             Self::try_loop,
@@ -175,6 +182,10 @@ impl Puppet {
             Self::try_folds,
             Self::try_feet,
             Self::try_sleeves,
+            Self::try_pieces,
+            Self::try_joints,
+            Self::try_ranges,
+            Self::try_wind,
             Self::try_requirements,
         ];
         let judge = |run: &fn(&Self) -> Trial| {

@@ -64,8 +64,8 @@ impl Pen {
         self.sheet.fill_path(path, &paint, FillRule::Winding, Transform::identity(), None);
     }
 
-    fn bones(&mut self, posed: &Posed) {
-        for bone in 0..posed.worlds.len() {
+    fn bones(&mut self, posed: &Posed, count: usize) {
+        for bone in 0..count {
             let [joint, tip] = posed.segment(bone);
             let along = (tip - joint).clamp_length_max(40.0 * self.line_px / self.camera.scale) * 0.12;
             let centre = self.camera.project(joint);
@@ -102,7 +102,7 @@ impl Puppet {
         let Some(sheet) = Pixmap::new(picture.width, picture.height) else { return };
         let mut pen = Pen { sheet, camera, line_px: (picture.width.max(picture.height) as f32 / 1000.0).max(1.0) };
         match overlay {
-            Overlay::Bones => pen.bones(posed),
+            Overlay::Bones => pen.bones(posed, self.skeleton.bones.len()),
             Overlay::Meshes => posed.shown().iter().for_each(|shown| pen.mesh(shown)),
             Overlay::Weights => posed.shown().iter().for_each(|shown| pen.weights(shown)),
             Overlay::Error => return self.lay_error(camera, picture),

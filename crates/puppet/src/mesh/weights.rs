@@ -7,11 +7,15 @@
 use glam::Vec2;
 
 use crate::mask::{distance_to, ease};
+use crate::spec::ChainKind;
 
 /// Bones to a vertex, which is what glTF and most engines take.
 const MOST_BONES: usize = 4;
 /// A share below this is not worth a bone.
 const LEAST_SHARE: f32 = 0.03;
+
+/// How far out from the shoulder a garment goes from the body to the arm, as shares of the upper arm's length.
+const ARMPIT: [f32; 2] = [-0.04, 0.2];
 
 /// What the field needs to know of a bone.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +25,8 @@ pub(crate) struct Joint {
     pub segment: [Vec2; 2],
     /// It is the first link of a chain, so it takes nothing from before its joint.
     pub hangs: bool,
+    /// That of its chain, if it is a link. Clothes follow a limb from close by its joints.
+    pub kind: ChainKind,
 }
 
 struct Node {
@@ -28,6 +34,10 @@ struct Node {
     segment: [Vec2; 2],
     /// The distances past its joint over which it takes the weight.
     ramp: [f32; 2],
+    /// For an upper arm, the way out from the body, over the arm's length.
+    outward: Option<Vec2>,
+    /// It starts a chain of hair or cloth.
+    swings: bool,
     children: Vec<Node>,
 }
 
@@ -66,7 +76,7 @@ impl Field {
     fn hand_down(&self, node: &Node, weight: f32, point: Vec2, weights: &mut Vec<(usize, f32)>) {
         let bid = |child: &Node| {
             let past = child.past(point);
-            (past, past * self.claim(child, point))
+            (past, past.max(child.holds(point)) * self.claim(child, point))
         };
         let bids: Vec<_> = node.children.iter().map(bid).collect();
         let total: f32 = bids.iter().map(|(_, bid)| bid).sum();
@@ -90,12 +100,19 @@ impl Node {
         self.children.iter().map(|child| child.distance(point)).fold(f32::MAX, f32::min)
     }
 
+    /// A lock holds the art round its root still, which the tip of a shorter neighbour would otherwise swing from afar.
+    fn holds(&self, point: Vec2) -> f32 {
+        let [joint, tip] = self.segment;
+        if self.swings { ease((point - joint).dot((tip - joint).normalize_or_zero()), -self.ramp[1], 0.0) } else { 0.0 }
+    }
+
     /// How far a point is past the joint, from 0 to 1. Where a chain curls back, being nearer a later link counts too.
     fn past(&self, point: Vec2) -> f32 {
         let [joint, tip] = self.segment;
         let along = (point - joint).dot((tip - joint).normalize_or(Vec2::NEG_Y));
         let nearer_below = distance_to(point, self.segment) - self.distance_below(point);
-        ease(along, self.ramp[0], self.ramp[1]).max(ease(nearer_below, 0.0, self.ramp[1] - self.ramp[0]))
+        let past = ease(along, self.ramp[0], self.ramp[1]).max(ease(nearer_below, 0.0, self.ramp[1] - self.ramp[0]));
+        past * self.outward.map_or(1.0, |outward| ease((point - joint).dot(outward), ARMPIT[0], ARMPIT[1]))
     }
 }
 
@@ -105,12 +122,28 @@ fn nodes_under(above: Option<usize>, joints: &[Joint], bound: &[usize]) -> Vec<N
         std::iter::successors(joints[bone].parent, |parent| joints[*parent].parent).find(|each| bound.contains(each))
     };
     let node = |&bone: &usize| {
-        let Joint { segment: segment @ [joint, tip], hangs, .. } = joints[bone];
+        let Joint { segment: segment @ [joint, tip], hangs, kind, .. } = joints[bone];
         let (length, before) =
             (joint.distance(tip), above.map_or(0.0, |above| joints[above].segment[0].distance(joint)));
-        let ramp =
-            if hangs { [0.0, length * 0.7] } else { [-before.min(3.0 * length) / 2.0, length.min(before) / 2.0] };
-        Node { bone, segment, ramp, children: nodes_under(Some(bone), joints, bound) }
+        let spine = above.map(|above| joints[above]).filter(|above| kind == ChainKind::Arm && above.kind != kind);
+        let outward = spine.map(|Joint { segment: [low, high], .. }| {
+            (joint - low).reject_from_normalized((high - low).normalize_or(Vec2::Y)).normalize_or_zero()
+                / length.max(1.0)
+        });
+        let ramp = match (outward, hangs) {
+            (Some(_), _) => [-0.3 * length, 0.45 * length],
+            _ if kind.is_limb() => [-0.2 * length, 0.2 * length],
+            (None, true) => [0.0, length * 0.7],
+            (None, false) => [-before.min(3.0 * length) / 2.0, length.min(before) / 2.0],
+        };
+        Node {
+            bone,
+            segment,
+            ramp,
+            outward,
+            swings: hangs && kind.swings(),
+            children: nodes_under(Some(bone), joints, bound),
+        }
     };
     bound.iter().filter(|bone| bound_above(**bone) == above).map(node).collect()
 }
@@ -121,7 +154,12 @@ mod tests {
 
     /// A hip, and three chains of three links that hang side by side from it.
     fn skirt() -> Field {
-        let mut joints = vec![Joint { parent: None, segment: [Vec2::ZERO, Vec2::NEG_Y * 50.0], hangs: false }];
+        let mut joints = vec![Joint {
+            parent: None,
+            segment: [Vec2::ZERO, Vec2::NEG_Y * 50.0],
+            hangs: false,
+            kind: ChainKind::Keyed,
+        }];
         for x in [-60.0, 0.0, 60.0] {
             for link in 0..3 {
                 let segment = [0, 1].map(|end| Vec2::new(x, 20.0 + 60.0 * (link + end) as f32));
@@ -129,6 +167,7 @@ mod tests {
                     parent: Some(if link == 0 { 0 } else { joints.len() - 1 }),
                     segment,
                     hangs: link == 0,
+                    kind: ChainKind::Keyed,
                 });
             }
         }

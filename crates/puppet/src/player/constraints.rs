@@ -1,9 +1,9 @@
 //! What each kind of constraint does to a pose.
 
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, Mat2, Vec2, Vec3};
 
 use super::{Mix, Pose};
-use crate::rig::{Follow, Ik, Local, Path, Rule, cubic};
+use crate::rig::{Follow, Ik, Local, Path, Physics, Rule, cubic};
 
 /// The short way round from one angle to another, in degrees.
 fn turn_deg(from: f32, to: f32) -> f32 {
@@ -20,13 +20,15 @@ fn turned(world: Affine2, by_deg: f32) -> Affine2 {
 }
 
 impl Pose<'_> {
-    pub(super) fn constrain(&mut self, rule: &Rule, amount: f32) {
-        match rule {
+    pub(super) fn constrain(&mut self, index: usize) {
+        let (rig, amount) = (self.rig, self.amounts[index]);
+        match &rig.constraints[index].rule {
+            Rule::Ik(_) if amount == 0.0 => {}
             Rule::Ik(ik) => self.reach(ik, amount),
             Rule::Transform(follow) if follow.local => self.share(follow),
             Rule::Transform(follow) => self.follow(follow),
             Rule::Path(path) => self.ride(path, amount),
-            Rule::Physics(_) => {}
+            Rule::Physics(physics) => self.swing(physics, self.swings[index]),
             Rule::Slider(slider) => {
                 let value = *slider.channel.of(&mut self.locals[slider.bone]);
                 let time_s = ((value - slider.from) * slider.scale).max(0.0);
@@ -35,26 +37,39 @@ impl Pose<'_> {
         }
     }
 
+    /// From a bone's space to the rig's, as far as the constraints have acted.
+    pub(super) fn world(&self, bone: usize) -> Affine2 {
+        self.rig.bones[bone].parent.map_or(Affine2::IDENTITY, |parent| self.world(parent)) * self.locals[bone].matrix()
+    }
+
     /// From the rig's space to the one in which a bone is placed. A parent that is scaled to nothing has none.
-    fn to_parent(&self, bone: usize, worlds: &[Affine2]) -> Option<Affine2> {
-        let parent = self.rig.bones[bone].parent.map_or(Affine2::IDENTITY, |parent| worlds[parent]);
+    fn to_parent(&self, bone: usize) -> Option<Affine2> {
+        let parent = self.rig.bones[bone].parent.map_or(Affine2::IDENTITY, |parent| self.world(parent));
         Some(parent.inverse()).filter(Affine2::is_finite)
+    }
+
+    fn swing(&mut self, physics: &Physics, offset: Vec3) {
+        self.locals[physics.bone].rotation_deg += offset.z.to_degrees() * physics.rotate;
+        let shift = offset.truncate() * physics.translate;
+        if let Some(to_parent) = (shift != Vec2::ZERO).then(|| self.to_parent(physics.bone)).flatten() {
+            self.locals[physics.bone].translation += to_parent.transform_vector2(shift);
+        }
     }
 
     /// Gives bones their places in the rig, parents first.
     fn place(&mut self, mut placed: Vec<(usize, Affine2)>) {
         placed.sort_by_key(|(bone, _)| *bone);
         for (bone, world) in placed {
-            if let Some(to_parent) = self.to_parent(bone, &self.rig.worlds(&self.locals)) {
+            if let Some(to_parent) = self.to_parent(bone) {
                 self.locals[bone] = Local::of(to_parent * world);
             }
         }
     }
 
     fn reach(&mut self, ik: &Ik, mix: f32) {
-        let (worlds, upper) = (self.rig.worlds(&self.locals), ik.bones[0]);
-        let Some(to_parent) = self.to_parent(upper, &worlds) else { return };
-        let to_target = to_parent.transform_point2(worlds[ik.target].translation) - self.locals[upper].translation;
+        let upper = ik.bones[0];
+        let Some(to_parent) = self.to_parent(upper) else { return };
+        let to_target = to_parent.transform_point2(self.world(ik.target).translation) - self.locals[upper].translation;
         let mut aims = vec![(upper, heading_deg(to_target))];
         if let Some(&lower) = ik.bones.get(1) {
             let (elbow, scale) = (self.locals[lower].translation, self.locals[upper].scale.x);
@@ -83,11 +98,11 @@ impl Pose<'_> {
     }
 
     fn follow(&mut self, follow: &Follow) {
-        let worlds = self.rig.worlds(&self.locals);
-        let source = worlds[follow.source];
+        let source = self.world(follow.source);
         let (aim_deg, goal) = (heading_deg(source.x_axis) + follow.offset_deg, source.transform_point2(follow.offset));
         let moved = |bone: &usize| {
-            let mut world = turned(worlds[*bone], turn_deg(heading_deg(worlds[*bone].x_axis), aim_deg) * follow.rotate);
+            let own = self.world(*bone);
+            let mut world = turned(own, turn_deg(heading_deg(own.x_axis), aim_deg) * follow.rotate);
             world.translation = world.translation.lerp(goal, follow.translate);
             (*bone, world)
         };

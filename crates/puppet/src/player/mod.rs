@@ -1,8 +1,11 @@
 //! The one evaluator of a rig: animations are laid over the rest pose, constraints act, and vertices follow.
 
 mod constraints;
+mod springs;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec3};
+
+pub use springs::Swing;
 
 use crate::rig::{Animation, Attachment, Key, Local, Rig, Slot, Timeline};
 
@@ -41,6 +44,10 @@ pub struct Pose<'a> {
     pub slots: Vec<SlotPose>,
     /// Each constraint's [amount](crate::rig::Rule::amount).
     pub amounts: Vec<f32>,
+    /// Each constraint's gravity, if it is a spring.
+    gravities: Vec<f32>,
+    /// How far it has then swung: in pixels along the rig's X and Y, and in radians.
+    swings: Vec<Vec3>,
 }
 
 /// What keys can change of a slot.
@@ -90,6 +97,8 @@ impl<'a> Pose<'a> {
             locals: rig.bones.iter().map(|bone| bone.setup).collect(),
             slots: rig.slots.iter().map(rest).collect(),
             amounts: rig.constraints.iter().map(|constraint| constraint.rule.amount().unwrap_or(0.0)).collect(),
+            gravities: rig.constraints.iter().map(|constraint| constraint.rule.gravity()).collect(),
+            swings: vec![Vec3::ZERO; rig.constraints.len()],
         }
     }
 
@@ -125,16 +134,23 @@ impl<'a> Pose<'a> {
                     let rest = self.rig.constraints[*constraint].rule.amount().unwrap_or(0.0);
                     self.amounts[*constraint] = mix.blend(self.amounts[*constraint], rest, Key::value_at(keys, time_s));
                 }
+                Timeline::Gravity(spring, keys) => {
+                    let rest = self.rig.constraints[*spring].rule.gravity();
+                    self.gravities[*spring] = mix.blend(self.gravities[*spring], rest, Key::value_at(keys, time_s));
+                }
             }
         }
     }
 
     /// Lets each constraint act in turn.
     pub fn solve(mut self) -> Posed<'a> {
+        (0..self.rig.constraints.len()).for_each(|index| self.constrain(index));
+        self.unconstrained()
+    }
+
+    /// The bones just as they are.
+    pub(crate) fn unconstrained(self) -> Posed<'a> {
         let rig = self.rig;
-        for (index, constraint) in rig.constraints.iter().enumerate() {
-            self.constrain(&constraint.rule, self.amounts[index]);
-        }
         let worlds = rig.worlds(&self.locals);
         let skins = worlds.iter().zip(rig.setup()).map(|(world, setup)| *world * setup.inverse()).collect();
         Posed { pose: self, worlds, skins }

@@ -1,22 +1,28 @@
-//! All below the neck: legs, skirts, arms, tails, wings and props.
+//! What hangs below the neck: skirts, tails, wings and props.
 
 use glam::Vec2;
-use tronie_parts::{Part, Role, Side};
+use tronie_parts::{Role, Side};
 
-use super::survey::{Cloud, FEET, bounds_of, feet};
-use super::{Basis, Draft, sided};
+use super::survey::{Cloud, bounds_of};
+use super::trees::{HEM, Trees, column};
+use super::{Draft, sided};
+use crate::spec::ChainKind;
 
 /// Degrees of swing at the first link.
 const SKIRT_SWAY: f32 = 0.8;
-const ARM_SWAY: f32 = 0.7;
 const TAIL_SWAY: f32 = 1.8;
 const WING_SWAY: f32 = 1.4;
-/// An arm hangs free if it points down at least this steeply, as a cosine.
-const HANGING: f32 = 0.7;
+/// A skirt has a column for each such share of the figure's height that its hem is wide.
+const COLUMN: f32 = 0.07;
 
 impl Draft<'_> {
     pub(super) fn dress(&mut self) {
-        let (furniture, props) = self.objects();
+        let (loose, props) = self.objects();
+        let (worn, furniture): (Vec<_>, Vec<_>) = loose.into_iter().partition(|part| self.is_worn(*part));
+        for part in worn {
+            let bone = self.level_with(&self.survey.cloud_of(&[part]));
+            self.bind(&[part], &[if bone == "root" { "hip" } else { bone }], &[]);
+        }
         self.bind(&self.all(&[Role::Background]), &["root"], &[]);
         self.bind(&furniture, &["root"], &[]);
         self.bind(&props, &["chest"], &[]);
@@ -38,10 +44,21 @@ impl Draft<'_> {
                     .filter(|_| whole && (role == Role::Tail || side.is_some()));
                 let name = side.map_or(stem.to_owned(), |side| sided(stem, side));
                 let sway_deg = if side == Some(Side::Right) { -sway_deg } else { sway_deg };
-                let chain = points.and_then(|points| self.chain(&name, parent, points, sway_deg));
+                let chain = points.and_then(|points| self.chain(&name, parent, ChainKind::Tail, points, sway_deg));
                 self.bind(&[part], &[parent], chain.as_slice());
             }
         }
+    }
+
+    /// Whether an object lies on clothes or hair, as a brooch or a ribbon does, and not just against them.
+    fn is_worn(&self, part: usize) -> bool {
+        let survey = self.survey;
+        let under =
+            survey.shown(|of| matches!(of.role, Role::Topwear | Role::Bottomwear | Role::BackHair | Role::FrontHair));
+        let lies_on =
+            |point: Vec2| under.iter().any(|of| *of < part && survey.masks[*of].has(survey.masks[*of].cell_at(point)));
+        let cloud = survey.cloud_of(&[part]);
+        survey.parts[part].piece_of.is_none() && cloud.such(lies_on).points.len() * 3 > cloud.points.len() * 2
     }
 
     /// Objects that stand on the ground or touch no arm, and then those that are carried.
@@ -57,81 +74,77 @@ impl Draft<'_> {
         })
     }
 
-    /// The hip of a figure that stands can sway over its feet.
-    fn legs(&mut self, seated: bool) {
-        let (hip, stature) = (self.body.hip.0, self.survey.stature());
-        let lower = self.all(&[Role::Bottomwear, Role::Legwear, Role::Footwear]);
-        let soles = feet(self.survey.parts, stature).into_iter().map(|part| bounds_of(&self.survey.parts[part]).most.y);
-        let ankles = soles.reduce(f32::min).map(|sole| sole - FEET * stature);
-        if let Some(ankles) = ankles.filter(|ankles| !seated && ankles - hip.y > 0.6 * self.body.torso_px()) {
-            let stance = self.anchor("stance", "hip", [hip, hip.with_y(ankles)]);
-            self.bind(&lower, &["hip", &stance], &[]);
-        } else {
-            self.bind(&lower, &["hip"], &[]);
-        }
-    }
-
-    /// Three chains in a skirt, or in the skirt of a dress.
+    /// A tree for each column of a skirt, or of the skirt of a dress.
     fn skirts(&mut self) {
-        let (hip, torso_px) = (self.body.hip.0, self.body.torso_px());
-        let survey = self.survey;
+        let (survey, hip, torso_px) = (self.survey, self.body.hip.0, self.body.torso_px());
         let below_hip = |parts: &[usize]| survey.cloud_of(parts).such(|point| point.y > hip.y);
         let is_skirt = |part: &usize| flares(&below_hip(&[survey.parts[*part].piece_of.unwrap_or(*part)]), torso_px);
-        let skirts: Vec<_> = self.all(&[Role::Bottomwear, Role::Topwear]).into_iter().filter(is_skirt).collect();
+        let mut skirts: Vec<_> = self.all(&[Role::Bottomwear, Role::Topwear]).into_iter().filter(is_skirt).collect();
         let cloth = below_hip(&skirts);
         let Some(bounds) = cloth.bounds() else { return };
-        let mut chains = Vec::new();
-        for (stem, across) in [("skirt_r", 0.17), ("skirt", 0.5), ("skirt_l", 0.83)] {
-            let at = |y: f32| cloth.row(y).bounds().map_or(hip.x, |row| row.at(across, 0.0).x);
-            let x = at(bounds.at(0.0, 0.8).y);
-            // Each ends at the hem of its own column.
-            let Some(column) = cloth.such(|point| (point.x - x).abs() <= 2.0 * cloth.step).bounds() else { continue };
-            let joint = |link: usize| {
-                let y = bounds.least.y + (column.most.y - cloth.step - bounds.least.y) * link as f32 / 3.0;
-                cloth.snap(Vec2::new(if link == 3 { x } else { at(y) }, y))
-            };
-            chains.extend(self.chain(stem, "hip", (0..=3).map(joint).collect(), SKIRT_SWAY));
+        let pairs = (cloth.width_at(bounds.at(0.0, HEM).y) / (2.0 * COLUMN * survey.stature())) as usize;
+        let count = self.columns_in(&cloth, "cloth.skirt_trees", self.cloth.skirt_trees, 2 * pairs.clamp(1, 3) + 1);
+        let links = self.links();
+        let at = |index: usize| column(&cloth, (index as f32 + 0.5) / count as f32, links);
+        let (of, mut chains) = (Trees { parent: "hip", kind: ChainKind::Cloth, sway_deg: SKIRT_SWAY }, Vec::new());
+        for side in [Side::Right, Side::Left] {
+            let mut columns =
+                (0..count / 2).filter_map(|index| at(if side == Side::Right { index } else { count - 1 - index }));
+            while let Some(trunk) = columns.next() {
+                let branch = self.fans(&cloth).then(|| columns.next()).flatten();
+                chains.extend(self.tree(&sided("skirt", side), &of, trunk, branch));
+            }
         }
+        chains.extend(
+            at(count / 2)
+                .filter(|_| count % 2 == 1)
+                .into_iter()
+                .flat_map(|middle| self.tree("skirt", &of, middle, None)),
+        );
+        // The hem of a shirt lies on the skirt, and goes with it.
+        skirts.extend(
+            self.all(&[Role::Topwear])
+                .into_iter()
+                .filter(|part| !is_skirt(part) && !below_hip(&[*part]).points.is_empty()),
+        );
         for part in skirts {
-            let bones = if survey.parts[part].role == Role::Topwear { &["hip", "chest"][..] } else { &["hip"] };
-            self.bind(&[part], bones, &chains);
+            if survey.parts[part].role != Role::Topwear {
+                self.bind(&[part], &["hip"], &[]);
+            }
+            self.plan.binds[part].1.extend_from_slice(&chains);
         }
     }
 
-    fn arms(&mut self, furniture: &[usize], props: &[usize]) {
-        let (survey, neck) = (self.survey, self.body.neck.0);
-        self.bind(&self.all(&[Role::Handwear]), &["chest"], &[]);
-        for side in [Some(Side::Right), Some(Side::Left), None] {
-            let is_arm = |part: &Part| part.role == Role::Handwear && part.side == side;
-            let parts: Vec<_> = (0..survey.parts.len()).filter(|part| is_arm(&survey.parts[*part])).collect();
-            let arm = survey.cloud_of(&survey.shown(is_arm));
-            let Some(bounds) = arm.bounds() else { continue };
-            let lower = arm.such(|point| point.y > bounds.centre().y);
-            if survey.touches(&lower, furniture) {
-                // The shoulder rises with each breath, and the hand stays on the desk.
-                let name = side.map_or("hands".to_owned(), |side| sided("hand", side));
-                let anchor = self.anchor(&name, "chest", [bounds.at(0.5, 0.05), bounds.at(0.5, 1.0)]);
-                self.bind(&parts, &["chest", &anchor], &[]);
-                continue;
+    /// Ribbons and ornaments that lie mostly on the swinging stretch of hair or of a skirt ride it.
+    pub(super) fn trimmings(&mut self) {
+        let survey = self.survey;
+        let hangs_from = |part: usize| {
+            let chains = self
+                .plan
+                .chains
+                .iter()
+                .filter(|chain| chain.kind.swings() && self.plan.binds[part].1.contains(&chain.name));
+            let downward = chains.filter(|chain| chain.points[1].y > chain.points[0].y);
+            Some((part, downward.map(|chain| chain.points[0].y).reduce(f32::min)?))
+        };
+        let swinging = survey.shown(|part| matches!(part.role, Role::BackHair | Role::Bottomwear));
+        let swinging: Vec<_> = swinging.into_iter().filter_map(hangs_from).collect();
+        for part in self.all(&[Role::Headwear, Role::Objects]) {
+            let cloud = survey.cloud_of(&[part]);
+            let lies_on = |&&(cloth, top): &&(usize, f32)| {
+                let (mask, between) = (&survey.masks[cloth], survey.masks.get(cloth + 1..part).unwrap_or(&[]));
+                let is_on = |point: Vec2| {
+                    point.y > top
+                        && mask.has(mask.cell_at(point))
+                        && !between.iter().any(|other| other.has(other.cell_at(point)))
+                };
+                cloth < part && cloud.such(is_on).points.len() * 2 > cloud.points.len()
+            };
+            let is_loose =
+                matches!(&self.plan.binds[part].1[..], [only] if ["hip", "chest", "head"].contains(&only.as_str()));
+            if let Some((cloth, _)) = swinging.iter().rfind(lies_on).filter(|_| is_loose) {
+                self.plan.binds[part].1 = self.plan.binds[*cloth].1.clone();
             }
-            let keyed = side.and_then(|side| self.joints.arm(side));
-            let basis = if keyed.is_some() { Basis::Keypoint } else { Basis::Art };
-            let Some((side, points)) = side.zip(keyed.or_else(|| survey.trace(&survey.shown(is_arm), neck, 2))) else {
-                continue;
-            };
-            let others = survey.shown(|part| part.role == Role::Handwear && part.side != Some(side));
-            let hangs = points.windows(2).all(|link| (link[1] - link[0]).normalize_or_zero().y > HANGING);
-            let free = hangs && !survey.touches(&lower, props) && !survey.touches(&lower, &others);
-            let sway_deg = if !free {
-                0.0
-            } else if side == Side::Left {
-                ARM_SWAY
-            } else {
-                -ARM_SWAY
-            };
-            let chain = self.chain(&sided("arm", side), "chest", points, sway_deg);
-            self.plan.chains.last_mut().filter(|_| chain.is_some()).into_iter().for_each(|arm| arm.basis = basis);
-            self.bind(&parts, &["chest"], chain.as_slice());
         }
     }
 }

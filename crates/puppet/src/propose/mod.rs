@@ -3,17 +3,19 @@
 mod body;
 mod dress;
 mod hair;
+mod limbs;
 mod survey;
+mod trees;
 
 use glam::Vec2;
 use serde::Serialize;
-use tronie_parts::{Role, Side};
+use tronie_parts::{Joints, Role, Side};
 
 pub(crate) use body::{Body, Head};
-pub(crate) use survey::{FEET, Survey, bounds_of, feet};
+pub(crate) use survey::{Cloud, FEET, Survey, bounds_of, feet};
 
-use self::survey::Cloud;
-use crate::Keypoints;
+use crate::build::Faults;
+use crate::spec::{ChainKind, ClothSpec};
 
 /// What placed a bone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -80,6 +82,8 @@ pub struct PlannedChain {
     pub name: String,
     /// The bone that it hangs from.
     pub parent: String,
+    /// What it is.
+    pub kind: ChainKind,
     /// Its joints, and then its tip.
     pub points: Vec<Vec2>,
     /// How far its first link swings in the idle.
@@ -92,7 +96,9 @@ pub struct PlannedChain {
 struct Draft<'a> {
     survey: &'a Survey<'a>,
     body: &'a Body,
-    joints: &'a Keypoints,
+    joints: &'a Joints,
+    cloth: &'a ClothSpec,
+    faults: &'a mut Faults,
     plan: Plan,
 }
 
@@ -100,7 +106,17 @@ fn sided(stem: &str, side: Side) -> String {
     format!("{stem}_{}", if side == Side::Left { 'l' } else { 'r' })
 }
 
+/// The way along X that leads out to a side.
+fn toward(side: Side) -> f32 {
+    if side == Side::Left { 1.0 } else { -1.0 }
+}
+
 impl Draft<'_> {
+    /// A link that is shorter than this cannot swing.
+    fn shortest_px(&self) -> f32 {
+        (self.survey.stature() * 0.006).max(3.0)
+    }
+
     fn free_name(&self, stem: &str) -> String {
         let Plan { bones, chains, .. } = &self.plan;
         let taken = |name: &str| {
@@ -124,15 +140,15 @@ impl Draft<'_> {
     }
 
     /// Adds a chain, unless it has a link too short to swing.
-    fn chain(&mut self, stem: &str, parent: &str, points: Vec<Vec2>, sway_deg: f32) -> Option<String> {
-        let shortest_px = (self.survey.stature() * 0.006).max(3.0);
-        if points.len() < 2 || points.windows(2).any(|link| link[0].distance(link[1]) < shortest_px) {
+    fn chain(&mut self, stem: &str, parent: &str, kind: ChainKind, points: Vec<Vec2>, sway_deg: f32) -> Option<String> {
+        if points.len() < 2 || points.windows(2).any(|link| link[0].distance(link[1]) < self.shortest_px()) {
             return None;
         }
         let name = self.free_name(stem);
         self.plan.chains.push(PlannedChain {
             name: name.clone(),
             parent: parent.into(),
+            kind,
             points,
             sway_deg,
             basis: Basis::Art,
@@ -143,6 +159,11 @@ impl Draft<'_> {
     fn bind(&mut self, parts: &[usize], bones: &[&str], chains: &[String]) {
         let names: Vec<_> = bones.iter().map(|bone| (*bone).to_owned()).chain(chains.iter().cloned()).collect();
         parts.iter().for_each(|part| self.plan.binds[*part].1.clone_from(&names));
+    }
+
+    /// Links down a skirt or long hair.
+    fn links(&self) -> usize {
+        self.cloth.links.clamp(2, 6)
     }
 
     /// The parts of these roles, drawn at rest or not.
@@ -228,15 +249,23 @@ impl Draft<'_> {
 }
 
 /// The plan, in the painting's pixels, of which one is `scale` rig pixels.
-pub(crate) fn propose(survey: &Survey, body: &Body, joints: &Keypoints, scale: f32) -> Plan {
+pub(crate) fn propose(
+    survey: &Survey,
+    body: &Body,
+    joints: &Joints,
+    cloth: &ClothSpec,
+    scale: f32,
+    faults: &mut Faults,
+) -> Plan {
     let binds = survey.parts.iter().map(|part| (part.name.clone(), Vec::new())).collect();
-    let mut draft = Draft { survey, body, joints, plan: Plan { binds, ..Plan::default() } };
+    let mut draft = Draft { survey, body, joints, cloth, faults, plan: Plan { binds, ..Plan::default() } };
     draft.spine();
     draft.features();
     draft.back_hair();
     draft.front_hair();
     draft.pendants();
     draft.dress();
+    draft.trimmings();
     draft.riders();
     // Whole pixels are what the file holds, so a rigged folder and its bare layers give one puppet.
     let Plan { bones, chains, .. } = &mut draft.plan;

@@ -14,6 +14,8 @@ pub struct Animation {
     pub name: String,
     /// Each has at least one key, and its first is at time 0.
     pub timelines: Vec<Timeline>,
+    /// It starts again when it ends, and its springs are simulated so.
+    pub loops: bool,
 }
 
 /// The keys of one thing, in order of time.
@@ -30,6 +32,8 @@ pub enum Timeline {
     Alpha(usize, Vec<Key<f32>>),
     /// A constraint, and its [amount](super::Rule::amount).
     Amount(usize, Vec<Key<f32>>),
+    /// A spring's constraint, and its gravity.
+    Gravity(usize, Vec<Key<f32>>),
 }
 
 /// One number of a bone's place.
@@ -145,14 +149,24 @@ impl Timeline {
             keys.iter().map(|key| key.time_s).collect()
         }
         match self {
-            Self::Bone(.., keys) | Self::Alpha(_, keys) | Self::Amount(_, keys) => times(keys),
+            Self::Bone(.., keys) | Self::Alpha(_, keys) | Self::Amount(_, keys) | Self::Gravity(_, keys) => times(keys),
             Self::Deform(.., keys) => times(keys),
             Self::Shown(_, keys) => times(keys),
         }
     }
+
+    /// Whether it keys a bone or a constraint, and not just how a slot looks.
+    pub fn moves_bones(&self) -> bool {
+        matches!(self, Self::Bone(..) | Self::Amount(..) | Self::Gravity(..))
+    }
 }
 
 impl Animation {
+    /// Whether it keys any bone or constraint.
+    pub fn moves_bones(&self) -> bool {
+        self.timelines.iter().any(Timeline::moves_bones)
+    }
+
     /// The time of its last key.
     pub fn duration_s(&self) -> f32 {
         self.timelines.iter().flat_map(Timeline::times_s).fold(0.0, f32::max)

@@ -37,7 +37,7 @@ pub fn compose(cast: &[Placed]) -> Result<Rig> {
         let first = whole.animations.len();
         append(&mut whole, placed);
         for (own, moved) in placed.rig.animations.iter().zip(&whole.animations[first..]) {
-            let bare = Animation { name: own.name.clone(), timelines: moved.timelines.clone() };
+            let bare = Animation { name: own.name.clone(), ..moved.clone() };
             match shared.iter_mut().find(|group| group[0].name == own.name) {
                 Some(group) => group.push(bare),
                 None => shared.push(vec![bare]),
@@ -48,7 +48,9 @@ pub fn compose(cast: &[Placed]) -> Result<Rig> {
         let name = group[0].name.clone();
         let in_step = group.iter().all(|each| each.duration_s() == group[0].duration_s());
         if in_step && whole.animation(&name).is_none() {
-            whole.animations.push(Animation { name, timelines: group.into_iter().flat_map(|a| a.timelines).collect() });
+            let loops = group.iter().all(|each| each.loops);
+            let timelines = group.into_iter().flat_map(|each| each.timelines).collect();
+            whole.animations.push(Animation { name, timelines, loops });
         }
     }
     Ok(whole)
@@ -105,7 +107,9 @@ fn append(whole: &mut Rig, &Placed { rig, prefix, offset, scale }: &Placed) {
                     keys.iter_mut().flat_map(|key| &mut key.value).for_each(|offset| *offset *= scale);
                 }
                 Timeline::Shown(slot, _) | Timeline::Alpha(slot, _) => *slot += first_slot,
-                Timeline::Amount(constraint, _) => *constraint += whole.constraints.len(),
+                Timeline::Amount(constraint, _) | Timeline::Gravity(constraint, _) => {
+                    *constraint += whole.constraints.len()
+                }
             }
         }
     }

@@ -89,7 +89,7 @@ impl Path {
     }
 }
 
-/// A spring, with Spine's settings. Spine's runtimes simulate it; Tronie's player leaves the bone as keyed.
+/// A spring, with Spine's settings.
 #[derive(Clone, Debug)]
 pub struct Physics {
     /// The one that swings.
@@ -106,10 +106,19 @@ pub struct Physics {
     pub damping: f32,
     /// How slowly it answers a force.
     pub mass: f32,
+    /// A bone that goes faster than this, in pixels a second, trails no further for it.
+    pub limit: f32,
     /// A steady force along X.
     pub wind: f32,
     /// A steady force downward.
     pub gravity: f32,
+}
+
+impl Physics {
+    /// How often a spring is stepped.
+    pub const STEPS_PER_SECOND: f32 = 60.0;
+    /// The length by which wind and gravity are scaled.
+    pub const REFERENCE_PX: f32 = 100.0;
 }
 
 /// An animation is added to the pose, at a time that one number of a bone's place sets.
@@ -128,13 +137,19 @@ pub struct Slider {
 }
 
 impl Rule {
-    /// The number that keys can change, at rest: an IK's mix or a path's position.
+    /// The number that keys can change, at rest: an IK's mix, a path's position or a spring's wind.
     pub fn amount(&self) -> Option<f32> {
         match self {
             Self::Ik(ik) => Some(ik.mix),
             Self::Path(path) => Some(path.position),
+            Self::Physics(physics) => Some(physics.wind),
             _ => None,
         }
+    }
+
+    /// A spring's gravity at rest.
+    pub(crate) fn gravity(&self) -> f32 {
+        if let Self::Physics(physics) = self { physics.gravity } else { 0.0 }
     }
 
     /// Every bone that it names.

@@ -4,6 +4,7 @@
 //! not said is proposed from the parts.
 
 mod acting;
+mod body;
 mod checks;
 mod motion;
 
@@ -14,6 +15,7 @@ use serde::Deserialize;
 use tronie_parts::Edits;
 
 pub use acting::{FaceSpec, MouthSpec, TurnSpec};
+pub use body::{ChainKind, ClothSpec, LimbSpec, SpringSpec};
 pub use checks::{CheckSpec, Requirement};
 pub use motion::{BoneKeys, ClipSpec, ConstraintSpec, Ease, Handle, IdleSpec};
 
@@ -29,6 +31,10 @@ pub struct PuppetSpec {
     pub chains: BTreeMap<String, ChainSpec>,
     /// The bones and chains that move each part, by the part's name. One bone alone makes it rigid.
     pub bind: BTreeMap<String, Vec<String>>,
+    /// How arms and legs are jointed.
+    pub limbs: LimbSpec,
+    /// How hair, skirts and tails move by physics.
+    pub cloth: ClothSpec,
     /// How parts are meshed and weighted.
     pub mesh: MeshSpec,
     /// The clip that every puppet has.
@@ -74,6 +80,12 @@ pub struct ChainSpec {
     pub points: Option<Vec<[f32; 2]>>,
     /// Degrees by which its first link swings in the idle, from -30 to 30. Later links swing more, and later.
     pub sway: Option<f32>,
+    /// What it is, which decides how it moves.
+    pub kind: Option<ChainKind>,
+    /// For each joint of a limb, the least and the most degrees that it may turn from rest, counter-clockwise.
+    pub range: Vec<[f32; 2]>,
+    /// The springs of hair, cloth or a tail.
+    pub spring: SpringSpec,
 }
 
 /// How parts are meshed and weighted.

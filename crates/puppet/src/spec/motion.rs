@@ -47,8 +47,12 @@ pub struct ClipSpec {
     pub show: BTreeMap<String, Vec<(f32, bool)>>,
     /// Keys of a time and an opacity, by the part's name.
     pub alpha: BTreeMap<String, Vec<[f32; 2]>>,
-    /// Keys of a time and an IK's mix or a path's position, by the constraint's name.
+    /// Keys of a time and an IK's mix, a path's position or a spring's wind, by the constraint's name.
     pub constraints: BTreeMap<String, Vec<[f32; 2]>>,
+    /// Keys of a time and a wind, in place of `cloth.wind`.
+    pub wind: Vec<[f32; 2]>,
+    /// Keys of a time and a gravity, in place of `cloth.gravity`.
+    pub gravity: Vec<[f32; 2]>,
 }
 
 /// The way from one key to the next.
@@ -135,7 +139,7 @@ pub enum ConstraintSpec {
         /// How much further each next bone is. The default is the first bone's length.
         spacing: Option<f32>,
     },
-    /// A bone swings on a spring, in Spine's runtimes.
+    /// A bone swings on a spring.
     Physics {
         /// What exports call it.
         name: String,

@@ -60,8 +60,12 @@ impl Writer<'_> {
                         let key = |mix: &f32| json!({ "mix": exact(*mix), "bendPositive": ik.bend_positive });
                         (&["ik", &rig.constraints[*constraint].name], keyed(keys, 2, key))
                     }
+                    Rule::Physics(_) => (&["physics", &rig.constraints[*constraint].name, "wind"], values(keys)),
                     _ => (&["path", &rig.constraints[*constraint].name, "position"], values(keys)),
                 },
+                Timeline::Gravity(spring, keys) => {
+                    (&["physics", &rig.constraints[*spring].name, "gravity"], values(keys))
+                }
             };
             *entry(&mut written, path) = keys;
         }

@@ -117,7 +117,8 @@ impl Writer<'_> {
             "bone": self.bone_name(physics.bone), "x": exact(physics.translate.x), "y": exact(physics.translate.y),
             "rotate": exact(physics.rotate), "inertia": exact(physics.inertia), "strength": exact(physics.strength),
             "damping": exact(physics.damping), "mass": exact(physics.mass), "wind": exact(physics.wind),
-            "gravity": exact(physics.gravity), "mix": 1, "fps": 60, "limit": 5000,
+            "gravity": exact(physics.gravity), "mix": 1, "fps": exact(Physics::STEPS_PER_SECOND),
+            "limit": exact(physics.limit),
         })
     }
 }

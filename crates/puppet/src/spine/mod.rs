@@ -17,7 +17,7 @@ use tronie_report::Result;
 
 use crate::atlas::{Atlas, premultiplied};
 use crate::mask::Bounds;
-use crate::rig::{Attachment, Blend, Bone, Rig, Slot};
+use crate::rig::{Attachment, Blend, Bone, Physics, Rig, Slot};
 
 /// The versions of Spine's format that can be written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -133,7 +133,10 @@ impl Writer<'_> {
             SpineVersion::V43 => "4.3.00",
         };
         json!({
-            "skeleton": { "spine": spine, "x": x, "y": y, "width": width, "height": height, "images": "./images/" },
+            "skeleton": {
+                "spine": spine, "x": x, "y": y, "width": width, "height": height, "images": "./images/",
+                "referenceScale": exact(Physics::REFERENCE_PX),
+            },
             "bones": rig.bones.iter().map(|bone| self.bone(bone)).collect::<Vec<_>>(),
             "slots": rig.slots.iter().map(|slot| self.slot(slot)).collect::<Vec<_>>(),
             "skins": [{ "name": "default", "attachments": skin }],

@@ -19,7 +19,7 @@ use crate::face::Face;
 use crate::mesh::Joint;
 use crate::player::Posed;
 use crate::rig::{Animation, Bone, Channel, Curve, Key, Local, Slot, Timeline};
-use crate::spec::TurnSpec;
+use crate::spec::{ChainKind, TurnSpec};
 use crate::{Basis, Puppet, to_canvas, to_rig};
 
 /// The bone's weight in the middle of the face.
@@ -46,7 +46,7 @@ fn add_bone(skeleton: &mut Skeleton, stem: &str, parent: usize, setup: Local, at
     let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|count| format!("{stem}{count}")));
     let name = names.find(|name| skeleton.named(name).is_none()).expect("there are endless names");
     skeleton.bones.push(Bone { name, parent: Some(parent), length: 0.0, setup });
-    skeleton.joints.push(Joint { parent: Some(parent), segment: [at; 2], hangs: false });
+    skeleton.joints.push(Joint { parent: Some(parent), segment: [at; 2], hangs: false, kind: ChainKind::Keyed });
     skeleton.bases.push(Basis::Ratio);
     skeleton.bones.len() - 1
 }
@@ -149,7 +149,11 @@ impl Turn {
     pub fn sweeps(&self) -> impl Iterator<Item = Animation> {
         (0..2).filter(|axis| self.limits_deg[*axis] > 0.0).map(|axis| {
             let keys = [0.0, 1.0, 2.0].map(|time_s| Key::linear(time_s, (time_s - 1.0) * self.limits_deg[axis]));
-            Animation { name: format!("turn_{}", AXES[axis].0), timelines: self.timelines(axis, keys.into()).into() }
+            Animation {
+                name: format!("turn_{}", AXES[axis].0),
+                timelines: self.timelines(axis, keys.into()).into(),
+                loops: false,
+            }
         })
     }
 }
