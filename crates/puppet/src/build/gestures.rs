@@ -119,7 +119,7 @@ fn nod(skeleton: &Skeleton) -> Gesture<'_> {
         .sink("head", 0.16, &dips)
         .sink("chest", 0.018, &later)
         .rotate("head", 1.0, &[[0.5, 1.2], [1.0, 1.6], [1.5, -0.2]])
-        .face(&[(0.25, "none"), (0.46, "blink:0.45"), (0.72, "blink:0.1"), (0.96, "blink:0.35"), (1.3, "none")])
+        .face(&[(0.15, "none"), (0.46, "smile:0.6; blink:0.2"), (1.1, "smile:0.6"), (1.7, "none")])
 }
 
 fn shake(skeleton: &Skeleton) -> Gesture<'_> {
@@ -130,7 +130,7 @@ fn shake(skeleton: &Skeleton) -> Gesture<'_> {
         .rotate("neck", -2.2, &swings)
         .rotate("head", 1.2, &later)
         .rotate("chest", -0.35, &later)
-        .face(&[(0.1, "none"), (0.35, "blink:0.4"), (1.25, "blink:0.4"), (1.65, "none")])
+        .face(&[(0.1, "none"), (0.35, "sad:0.5"), (1.3, "sad:0.5"), (1.65, "none")])
 }
 
 /// From the front a bow is foreshortening: the shoulders sink, the head sinks further and comes nearer, and it looks down.
@@ -141,8 +141,7 @@ fn bow(skeleton: &Skeleton) -> Gesture<'_> {
         .turn(&head.map(|[time_s, depth]| [time_s, 0.0, -19.0 * depth]))
         .sink("chest", 0.3, &body)
         .near("chest", 0.02, &body)
-        .sink("neck", 0.06, &body)
-        .sink("head", 0.3, &head)
+        .sink("head", 0.36, &head)
         .near("head", 0.035, &head)
         .swing_arms(-3.5, &body)
         .face(&[(0.45, "none"), (0.8, "blink"), (1.95, "blink"), (2.3, "none")])

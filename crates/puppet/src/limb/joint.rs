@@ -18,6 +18,8 @@ const STEP_PX: f32 = 0.25;
 const RAYS: usize = 48;
 /// One side of a cap reaches at most this much further than the other. A bent limb has no edge inside its bend.
 const MOST_LOPSIDED: f32 = 1.4;
+/// Art is of a bone if it comes within this share of the bone's length of it.
+const NEAR_BONE: f32 = 0.1;
 /// An edge is a line if its red, green and blue are in all this much darker than what it is round.
 const LEAST_INK_CONTRAST: f32 = 0.5;
 
@@ -108,23 +110,29 @@ impl Section {
         (light - dark > LEAST_INK_CONTRAST).then_some((darkest.to_array().map(|value| (value * 255.0) as u8), width_px))
     }
 
-    /// The art above the line, and below it. What only dangles across it, as a wide sleeve does, stays above.
-    pub(super) fn divide(self, art: &Art, lower_bone: [Vec2; 2]) -> [Art; 2] {
-        let past_px = |point: Vec2| (point - self.at).dot(self.along);
-        let mut lower = art.clone();
-        lower.fade(|x, y| if past_px(centre(x, y)) >= 0.0 { 255 } else { 0 });
-        let mask = Mask::of(&lower.picture, IVec2::new(art.left, art.top), 1, 0, 0);
+    /// The art past the line, and what of that only crosses it far from a bone on that side.
+    fn past(self, art: &Art, bone: [Vec2; 2]) -> (Art, Vec<IVec2>) {
+        let (past_px, corner) = (|point: Vec2| (point - self.at).dot(self.along), IVec2::new(art.left, art.top));
+        let mut half = art.clone();
+        half.fade(|x, y| if past_px(centre(x, y)) >= 0.0 { 255 } else { 0 });
+        let mask = Mask::of(&half.picture, corner, 1, 0, 0);
         let islands = mask.islands();
         let least = |island: &[IVec2], of: &dyn Fn(Vec2) -> f32| {
             island.iter().map(|cell| of(mask.centre(*cell))).fold(f32::MAX, f32::min)
         };
-        let offs: Vec<_> = islands.iter().map(|island| least(island, &|at| distance_to(at, lower_bone))).collect();
-        let nearest_px = offs.iter().copied().fold(f32::MAX, f32::min) + 0.2 * lower_bone[0].distance(lower_bone[1]);
-        for (island, off_px) in islands.iter().zip(offs) {
-            if off_px > nearest_px && least(island, &past_px) < 1.5 {
-                island.iter().for_each(|cell| lower.at_mut(art.left + cell.x, art.top + cell.y)[3] = 0);
-            }
-        }
+        let offs: Vec<_> = islands.iter().map(|island| least(island, &|at| distance_to(at, bone))).collect();
+        let near_px = offs.iter().copied().fold(f32::MAX, f32::min) + NEAR_BONE * bone[0].distance(bone[1]);
+        let strays =
+            islands.into_iter().zip(offs).filter(|(of, off_px)| *off_px > near_px && least(of, &past_px) < 1.5);
+        (half, strays.flat_map(|(island, _)| island).map(|cell| cell + corner).collect())
+    }
+
+    /// The art above the line, and below it. A sleeve that dangles across it, or a staff that rises across it from the
+    /// hand, stays whole.
+    pub(super) fn divide(self, art: &Art, [upper_bone, lower_bone]: [[Vec2; 2]; 2]) -> [Art; 2] {
+        let ((mut lower, dangling), (_, rising)) = (self.past(art, lower_bone), self.turned().past(art, upper_bone));
+        dangling.into_iter().for_each(|at| lower.at_mut(at.x, at.y)[3] = 0);
+        rising.into_iter().for_each(|at| *lower.at_mut(at.x, at.y) = art.at(at.x, at.y));
         let mut upper = art.clone();
         upper.fade(|x, y| if lower.at(x, y)[3] == 0 { 255 } else { 0 });
         [upper, lower]

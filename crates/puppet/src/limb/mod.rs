@@ -52,7 +52,7 @@ fn pieces(part: &Part, limb: &Chain, skeleton: &Skeleton, feather: f32) -> Vec<(
     let (mut pieces, mut rest, mut radius_px) = (Vec::new(), part.art.clone(), 0.0);
     for link in 1..limb.links.len() {
         let section = Section::between(segment(link - 1), segment(link));
-        let [mut upper, mut lower] = section.divide(&rest, segment(link));
+        let [mut upper, mut lower] = section.divide(&rest, [link - 1, link].map(segment));
         // A layer that does not simply cover would show twice wherever its pieces overlap.
         if part.blend == Blend::Normal && upper.count_over(0) > 0 && lower.count_over(0) > 0 {
             match is_in_front(limb, link) {

@@ -162,7 +162,8 @@ impl Draft<'_> {
         let Some(arm) = line.and_then(|line| self.limb(ChainKind::Arm, side, &line, shown, sway_deg)) else {
             let points = survey.trace(shown, self.body.neck.0, 2)?;
             let arm = self.chain(&sided("arm", side), "chest", ChainKind::Keyed, points, sway_deg);
-            self.bind(parts, &["chest"], arm.as_slice());
+            // Only an arm that sways needs the chest to hold its shoulder.
+            self.bind(parts, if free || arm.is_none() { &["chest"] } else { &[] }, arm.as_slice());
             return None;
         };
         let last = format!("{arm}_{}", self.plan.chains.last()?.points.len() - 1);
