@@ -90,13 +90,28 @@ impl<'a> PuppetPlaying<'a> {
         joints.map(place).collect()
     }
 
-    pub fn draw(&self, mut controls: Controls, shot: &Shot) -> Picture {
+    pub fn pixel_m(&self) -> f32 {
+        self.puppet.pixel_m()
+    }
+
+    /// The corners of all that it reaches, in metres, whichever way it faces.
+    pub fn sweep(&self) -> Vec<Vec3> {
+        let [least, most] = self.puppet.reach(self.extent).map(|corner| self.metres(corner));
+        let corners = [least, most, least.with_x(most.x), most.with_x(least.x)].map(|at| at.with_y(at.y.max(0.0)));
+        corners.into_iter().flat_map(|at| [at, Vec3::new(0.0, at.y, -at.x)]).collect()
+    }
+
+    /// As a shot has it.
+    pub fn posed(&self, mut controls: Controls, shot: &Shot) -> Posed<'a> {
         let toward = |target: Vec3| {
             let way = target - self.metres(self.puppet.between_the_eyes());
             [way.x.atan2(way.z), way.y.atan2(way.x.hypot(way.z))].map(f32::to_degrees)
         };
         controls.look(shot.gaze_deg.or(self.looking_at.map(toward)).unwrap_or_default());
-        let posed = self.puppet.turned(self.pose(shot.time_s, &controls), turn_deg(shot));
-        self.puppet.draw(&posed, &self.view(shot))
+        self.puppet.turned(self.pose(shot.time_s, &controls), turn_deg(shot))
+    }
+
+    pub fn draw(&self, controls: Controls, shot: &Shot) -> Picture {
+        self.puppet.draw(&self.posed(controls, shot), &self.view(shot))
     }
 }

@@ -1,5 +1,6 @@
 //! Characters that are placed together, and go wherever one character does.
 
+mod cards;
 mod ground;
 mod playing;
 mod shadow;

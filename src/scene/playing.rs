@@ -13,6 +13,7 @@ use tronie_raster::Picture;
 use tronie_report::{Refusal, Result};
 
 use super::Scene;
+use super::cards::Cards;
 use super::ground::{Patch, paint_behind};
 use super::shadow::Shadows;
 use super::spec::Ground;
@@ -28,7 +29,7 @@ pub(crate) struct ScenePlaying<'a> {
     pub name: String,
     pub files: Vec<PathBuf>,
     pub members: Vec<Performance<'a>>,
-    /// None unless all are figures.
+    /// None unless all are figures or puppets.
     stage: Option<Arc<Stage>>,
 }
 
@@ -42,7 +43,7 @@ struct Stage {
 
 impl Stage {
     fn new(scene: &Scene, members: &mut [Performance<'_>]) -> Option<Self> {
-        let sweeps = members.par_iter_mut().map(|member| Some(member.figure_mut().ok()?.sweep()));
+        let sweeps = members.par_iter_mut().map(Performance::sweep);
         let (sweeps, cast) = (sweeps.collect::<Option<Vec<_>>>()?, &scene.spec.cast);
         let (mut places, mut row_m) = (Vec::new(), 0.0);
         for (member, sweep) in cast.iter().zip(&sweeps) {
@@ -129,12 +130,16 @@ impl<'a> ScenePlaying<'a> {
         let moments: Vec<_> = (0..self.members.len()).map(moment).collect();
         let (mut picture, mut floor) = (Picture::filled(shot.width, shot.height, [0; 4]), None);
         if let Some((stage, sight)) = &sight {
+            let cards = Cards::new(&self.members, &stage.places, &moments, shot, self.turned(shot).yaw_deg);
             let cast = self.members.iter_mut().zip(&stage.places).zip(moments);
+            let cast = cast.filter(|((member, _), _)| member.figure().is_ok());
             let cast = cast.map(|((member, &place), (time_s, expression))| {
                 Ok(Actor { performance: member.figure_mut()?, expression, place, time_s })
             });
-            let triangles;
+            let mut triangles;
             (picture, triangles) = draw_tableau(renderer, &mut Refusal::gather(cast)?, sight, shot)?;
+            cards.paint(&mut picture, sight, shot);
+            triangles.extend(cards.triangles());
             floor = (scene.spec.ground != Ground::None).then(|| (sight, &stage.patch, Shadows::of(&triangles)));
         } else {
             self.draw_rows(renderer, &moments, &mut picture, shot)?;

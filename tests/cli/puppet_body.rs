@@ -272,6 +272,12 @@ fn a_leg_pushes_the_skirt_out_of_its_way() {
 #[test]
 fn trees_follow_the_art_and_the_file_and_a_ribbon_rides_them() {
     let (desk, mut layers) = (Desk::new(), doll::layers());
+    let tails =
+        |x: f32, y: f32| (8.0 - ((x - 120.0).abs() - 55.0 - (y - 40.0) * 0.28).abs()).min(y - 40.0).min(230.0 - y);
+    layers[0] = shape("back hair", [90, 50, 30], |x, y| doll::oval([120.0, 100.0, 58.0, 90.0])(x, y).max(tails(x, y)));
+    layers[4] = shape("bottomwear", [170, 40, 60], |x, y| {
+        ((y - 200.0) * 0.7 - (x - 120.0).abs()).min(y - 215.0).min(345.0 - y)
+    });
     layers.push(shape("objects", [250, 220, 0], doll::oval([120.0, 320.0, 12.0, 6.0])));
     desk.write("doll.psd", doll::document(layers).to_psd());
     let bones = |keys: &str| {
@@ -280,6 +286,9 @@ fn trees_follow_the_art_and_the_file_and_a_ribbon_rides_them() {
         let bound =
             |name: &str| rows(&report["parts"]).iter().find(|part| part["name"] == name).unwrap()["bones"].clone();
         assert_eq!(bound("objects"), bound("bottomwear"));
+        let tips = rows(&report["bones"]).iter().filter(|bone| bone["name"].as_str().unwrap().starts_with("hair_l"));
+        let tips: Vec<_> = tips.map(|bone| bone["tip"][0].as_f64().unwrap()).collect();
+        assert!(tips.iter().any(|x| *x > 215.0) && tips.iter().any(|x| *x < 170.0), "{tips:?}");
         column(rows(&report["bones"]), "name").iter().filter(|name| name.starts_with("skirt")).count()
     };
     assert_eq!(bones("cloth = { skirt_trees = 4, links = 2, forks = false }"), 8);
@@ -315,4 +324,22 @@ fn stock_clips_start_and_end_at_rest_and_a_bust_has_all_but_the_wave() {
     assert!(["nod", "shake", "bow", "look_around"].iter().all(|name| bust.clip_names().contains(name)));
     assert!(!bust.clip_names().contains(&"wave"));
     assert_eq!(bust.puppet().unwrap().rig().animation("nod").unwrap().duration_s(), 0.25);
+}
+
+#[test]
+fn in_a_scene_a_puppet_stands_where_it_is_placed_at_true_scale() {
+    let desk = desk();
+    let heights = |cast: &str| {
+        desk.write("s.toml", format!("kind = 'scene'\nground = 'none'\npitch = 0\ncast = [{cast}]"));
+        desk.json("draw s.toml --size 400x240 -o s.png");
+        let picture = desk.picture("s.png");
+        [0..200, 200..400]
+            .map(|half| (0..240).filter(|y| half.clone().any(|x| picture.pixel(x, *y)[3] > 127)).count() as f32)
+    };
+    desk.write("short.toml", "base = 'youth'\nbody.height = 1.2");
+    let [figure, puppet] =
+        heights("{ character = 'doll.psd', at = [1, -1] }, { character = 'short.toml', at = [-1, 0] }");
+    assert!((puppet / figure - 1.6 / 1.2).abs() < 0.08, "{puppet} {figure}");
+    let [left, right] = heights("{ character = 'doll.psd' }, { character = 'doll.psd' }");
+    assert!(left > 100.0 && (left - right).abs() <= 1.0);
 }

@@ -88,7 +88,7 @@ fn keypoints_place_the_hip_and_the_arms() {
         [&bone(&report, "hip")["at"], &bone(&report, "arm_l_2")["at"]],
         [&json!([120.0, 251.0]), &json!([165.0, 200.0])]
     );
-    assert_eq!([&bone(&report, "hip")["basis"], &bone(&report, "arm_r_1")["basis"]], ["keypoint", "art"]);
+    assert_eq!([&bone(&report, "hip")["basis"], &bone(&report, "arm_r_1")["basis"]], ["keypoint", "ratio"]);
 }
 
 #[test]

@@ -72,6 +72,12 @@ impl Puppet {
         Extent(Bounds::of(vertices.map(|vertex| to_canvas(vertex, self.body.ground))))
     }
 
+    /// Two opposite corners of its body frame, in the rig's space.
+    pub fn reach(&self, extent: Extent) -> [Vec2; 2] {
+        let Bounds { least, most } = self.subject(Framing::Body(extent));
+        [least, most].map(|corner| to_rig(corner, self.body.ground))
+    }
+
     /// Where the ground under its feet is in a picture.
     pub fn origin_in(&self, view: &View) -> Vec2 {
         self.camera(view).origin
