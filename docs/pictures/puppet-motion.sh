@@ -10,7 +10,7 @@ cd "$work"
 cat > hero.toml <<'TOML'
 kind = "puppet"
 layers = "puppet"
-clips.crouch.bones = { hip.translate = [[0, 0, 25]], arm_l_goal.translate = [[0, -215, -135]], arm_r_goal.translate = [[0, 215, -135]] }
+clips.crouch.bones = { hip.translate = [[0, 0, 25]], arm_l_goal.translate = [[0, -215, -135]] }
 TOML
 draw() { "$tronie" draw hero.toml --frame canvas --size 300x520 "${@:2}" -o "$1.png"; }
 draw 1 --clip wave --time 1.3

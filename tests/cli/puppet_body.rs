@@ -181,7 +181,7 @@ fn each_check_of_limbs_and_cloth_fails_on_its_own_fault() {
     }
     // A sleeve that shows what is under it can hide no cap, so it is left whole unless the file insists.
     let mut layers = doll::layers();
-    layers.iter_mut().filter(|layer| layer.name == "handwear-l").for_each(|layer| layer.opacity = 0.8);
+    layers.iter_mut().filter(|layer| layer.name == "handwear-l").for_each(|layer| layer.opacity = 0.65);
     desk.write("doll.psd", doll::document(layers).to_psd());
     assert_eq!(failures(&desk, ""), [""; 0]);
     assert!(failures(&desk, "chains.arm_l.kind = 'arm'").iter().any(|failed| failed == "joint-seamless"));

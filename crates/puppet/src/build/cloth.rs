@@ -13,8 +13,8 @@ use crate::spec::{ChainKind, ConstraintSpec, PuppetSpec};
 
 /// A chain of this share of the figure's height trails in full. A much shorter one would be flung right round.
 const LONG: f32 = 0.2;
-/// Faster than so many heights a second, cloth trails no further, so a game may move the puppet as fast as it likes.
-const FASTEST: f32 = 0.3;
+/// However fast a game moves the puppet, cloth trails by about this share of its bend in the strongest wind.
+const TRAIL: f32 = 0.6;
 /// How much further wind bends each link than the first.
 const GROWTH: f32 = 0.15;
 /// A long chain bends no further in all than one of so many links.
@@ -88,7 +88,7 @@ fn physics_of(
         let bend_deg = stuff.bend_deg * (1.5 * span).clamp(0.55, 1.0) * share * (1.0 + GROWTH * depth);
         let yields = length(&bone).max(1.0) / (strength * Physics::REFERENCE_PX);
         let sail = Sail { constraint: 0, bone, force: bend_deg.to_radians() / yields, depth, across };
-        let (translate, rotate, mass, limit, wind, gravity) = (Vec2::ZERO, 1.0, 1.0, FASTEST * stature, 0.0, 0.0);
+        let (translate, rotate, mass, limit, wind, gravity) = (Vec2::ZERO, 1.0, 1.0, stature, 0.0, 0.0);
         (Physics { bone, translate, rotate, inertia, strength, damping, mass, limit, wind, gravity }, sail)
     };
     chain.links.iter().enumerate().map(of_link).collect()
@@ -141,10 +141,13 @@ pub(super) fn springs(
     let factors = air.fit(rig, skeleton, idle);
     let mut constraints = std::mem::take(&mut rig.constraints);
     for (sail, give) in air.sails.iter_mut().zip(gives) {
-        sail.force *= factors[sail.constraint] * give;
+        let fitted = sail.force * factors[sail.constraint];
+        sail.force = fitted * give;
         if let Rule::Physics(physics) = &mut constraints[sail.constraint].rule {
             physics.gravity = gravity * sail.force;
-            physics.limit *= factors[sail.constraint];
+            let length = rig.bones[sail.bone].length;
+            let bend_rad = fitted * length / (physics.strength * Physics::REFERENCE_PX);
+            physics.limit = TRAIL * bend_rad * length * physics.strength.sqrt() / physics.inertia.max(0.05);
         }
         sail.constraint += first;
     }

@@ -18,6 +18,8 @@ const STEP_PX: f32 = 0.25;
 const RAYS: usize = 48;
 /// One side of a cap reaches at most this much further than the other. A bent limb has no edge inside its bend.
 const MOST_LOPSIDED: f32 = 1.4;
+/// Two pixels that together have this alpha each have over a half.
+const NEARLY_OPAQUE: u8 = 200;
 /// Art is of a bone if it comes within this share of the bone's length of it.
 const NEAR_BONE: f32 = 0.1;
 /// An edge is a line if its red, green and blue are in all this much darker than what it is round.
@@ -153,10 +155,17 @@ impl Section {
         };
         let rims: Vec<_> = (0..=RAYS + 1).map(|ray| rim_px(ray.min(RAYS))).collect();
         let around = Rect::at(self.at.x as i32, self.at.y as i32, 1, 1).grown(most_px as i32 + 3);
-        for (x, y) in pixels(around.meet(front.rect())).filter(|(x, y)| whole.at(*x, *y)[3] == 255) {
+        for (x, y) in pixels(around.meet(front.rect())).filter(|(x, y)| whole.at(*x, *y)[3] >= NEARLY_OPAQUE) {
             let offset = centre(x, y) - self.at;
             let (past_px, out_px) = (offset.dot(self.along), offset.length());
-            if front.at(x, y)[3] == 255 && past_px <= 0.0 {
+            let [r, g, b, alpha] = whole.at(x, y);
+            if alpha < 255 {
+                // A speck that can hide nothing is shared by the two pieces, so that it leaves no pinhole in the cap.
+                if front.at(x, y)[3] == alpha && past_px <= 0.0 && out_px < least_px - 2.0 {
+                    let half = (255.0 - (255.0 * f32::from(255 - alpha)).sqrt()).round() as u8;
+                    (*front.at_mut(x, y), *back.at_mut(x, y)) = ([r, g, b, half], [r, g, b, half]);
+                }
+            } else if front.at(x, y)[3] == 255 && past_px <= 0.0 {
                 let angle = past_px.abs().atan2(offset.dot(ways[0]));
                 let ray = angle / PI * RAYS as f32;
                 let rim_px = rims[ray as usize] * (1.0 - ray.fract()) + rims[ray as usize + 1] * ray.fract();
@@ -171,7 +180,6 @@ impl Section {
                 *back.at_mut(x, y) = (straight * 255.0).round().to_array().map(|value| value as u8);
             } else if back.at(x, y) == whole.at(x, y) && front.at(x, y)[3] == 0 {
                 let kept = ease(past_px, feather * least_px, 0.0) * ease(out_px, 0.85 * least_px, 0.6 * least_px);
-                let [r, g, b, _] = whole.at(x, y);
                 *front.at_mut(x, y) = [r, g, b, if feather > 0.0 { (kept * 255.0) as u8 } else { 0 }];
             }
         }
