@@ -9,6 +9,8 @@ use crate::spec::{ChainKind, ClipSpec};
 /// Where a waving arm points, in degrees outward from hanging down.
 const UPPER_ARM_DEG: f32 = 46.0;
 const FOREARM_DEG: f32 = 160.0;
+/// How far an arm with no joints is lifted from the shoulder, and rocked.
+const STIFF_ARM_DEG: (f32, f32) = (17.0, 6.0);
 /// The time of one stroke of a wave, and how much later the hand is than the forearm.
 const STROKE_S: f32 = 0.27;
 const HAND_LAG_S: f32 = 0.08;
@@ -76,32 +78,33 @@ impl<'a> Gesture<'a> {
 
 fn wave(skeleton: &Skeleton) -> Option<Gesture<'_>> {
     let gesture = Gesture::new(skeleton, 3.8);
-    // An arm that hangs free, or else the one that is least bent.
+    // An arm that hangs free, or else the one that is least bent, or else one that has no joints.
     let busy = |arm: &&Chain| if arm.sway_deg == 0.0 { 1 + arm.rest_deg(1, skeleton).abs() as u32 } else { 0 };
-    let (arm, other) =
-        gesture.arms().min_by_key(busy).map(|arm| (arm, gesture.arms().find(|of| of.name != arm.name)))?;
+    let whole = || skeleton.chains.iter().filter(|chain| ["arm_r", "arm_l"].contains(&chain.name.as_str()));
+    let arm = gesture.arms().min_by_key(busy).or_else(|| whole().min_by_key(|arm| arm.sway_deg == 0.0))?;
+    let (other, is_cut) = (gesture.arms().find(|other| other.name != arm.name), arm.kind.is_limb());
     let out = arm.outward(skeleton);
-    let [upper, bend] = [0, 1].map(|link| arm.rest_deg(link, skeleton) * out);
+    let [upper, bend] = [0, usize::from(is_cut)].map(|link| arm.rest_deg(link, skeleton) * out);
     let raised = upper.max(UPPER_ARM_DEG);
-    let (lift, fold) = (raised - upper, FOREARM_DEG - raised - bend);
+    let ((lift, rock), fold) =
+        (if is_cut { (raised - upper, 2.5) } else { STIFF_ARM_DEG }, FOREARM_DEG - raised - bend);
     let strokes = |late_s: f32, mean: f32, size: f32| {
         let stroke = |(index, swing): (u8, f32)| [0.8 + late_s + STROKE_S * f32::from(index), mean + size * swing];
         (0..).zip([0.8, -1.0, 1.0, -1.0, 0.9, -0.7, 0.4]).map(stroke).collect::<Vec<_>>()
     };
     let link = |number: usize| format!("{}_{number}", arm.name);
-    let shoulder = [&[[0.18, -3.0]], &strokes(-0.04, lift, 2.5)[..], &[[3.05, -2.5], [3.4, 0.6]]].concat();
+    let shoulder = [&[[0.18, -3.0]], &strokes(-0.04, lift, rock)[..], &[[3.05, -2.5], [3.4, 0.6]]].concat();
     let elbow = [&[[0.14, -4.0]], &strokes(0.0, fold, 15.0)[..], &[[3.15, -4.0], [3.5, 1.5]]].concat();
     let wrist =
         [&[[0.2, 3.0], [0.52, -18.0]], &strokes(HAND_LAG_S, 0.0, 15.0)[..], &[[2.85, 14.0], [3.28, -8.0]]].concat();
     let mut gesture = gesture
         .rotate(&link(1), out, &shoulder)
-        .rotate(&link(2), out, &elbow)
         .rotate("chest", out, &[[0.18, -0.6], [0.8, 2.4], [1.2, 1.9], [2.4, 2.1], [3.15, -0.5]])
         .sink("chest", 0.01, &[[0.18, 1.5], [0.75, -2.5], [1.2, -1.5], [2.4, -1.5], [3.15, 1.0]])
         .rotate("head", -out, &[[0.25, -1.0], [0.95, 8.5], [1.4, 7.0], [2.5, 8.0], [3.3, -1.0]])
         .face(&[(0.2, "none"), (0.6, "smile"), (2.7, "smile"), (3.2, "none")]);
-    if arm.links.len() > 2 {
-        gesture = gesture.rotate(&link(3), out, &wrist);
+    for (number, keys) in [(2, elbow), (3, wrist)].into_iter().take(arm.links.len() - 1).filter(|_| is_cut) {
+        gesture = gesture.rotate(&link(number), out, &keys);
     }
     // The other arm goes on hanging as the chest leans.
     if let Some(other) = other.filter(|other| other.sway_deg != 0.0) {

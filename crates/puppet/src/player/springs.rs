@@ -26,8 +26,9 @@ impl Spring {
         let ends = [world.translation, world.transform_point2(Vec2::X * length)];
         let was = self.was.replace(ends).unwrap_or(ends);
         let farthest = Vec2::splat(physics.limit * STEP_S);
-        let [joint_lag, tip_lag] =
-            [0, 1].map(|end| (was[end] - ends[end]).clamp(-farthest, farthest) * physics.inertia);
+        let slide = (was[0] - ends[0]).clamp(-farthest, farthest);
+        let (joint_lag, tip_lag) =
+            (slide * physics.inertia, (slide + (was[1] - was[0]) - (ends[1] - ends[0])) * physics.inertia);
         let bone = Vec2::from_angle(self.offset.z * physics.rotate).rotate(ends[1] - ends[0]);
         let turn = if bone.length_squared() > 1e-6 { bone.angle_to(bone + tip_lag) } else { 0.0 };
         self.offset += joint_lag.extend(turn);

@@ -6,6 +6,7 @@ use tronie_parts::{Joint, JointBasis, Part, Role, Side};
 use super::survey::{Cloud, FEET, bounds_of, feet};
 use super::{Basis, Draft, sided};
 use crate::limb::{Section, clearance_px};
+use crate::mask::distance_to;
 use crate::spec::ChainKind;
 
 /// Degrees of swing at the shoulder.
@@ -18,6 +19,10 @@ const SLIDE: f32 = 0.008;
 const NEAR_MIDDLE: f32 = 0.15;
 /// A limb is too wide to turn as a piece if half its width is over this share of the bone above the joint.
 const WIDEST: f32 = 0.45;
+/// An arm has a shield or a staff in its layer, which a cut would break, if over this share of its art is further from
+/// its bones than this share of its length.
+const LADEN_SHARE: f32 = 0.15;
+const LADEN_REACH: f32 = 0.2;
 
 /// A limb's joints from the body outward, each with what placed it.
 type Line = Vec<(Vec2, JointBasis)>;
@@ -68,6 +73,12 @@ impl Draft<'_> {
             // A foot must have a bone, to stay level.
             None if kind == ChainKind::Leg => points.extend([end, end + way * 2.0 * self.shortest_px()]),
             None => points.push(end),
+        }
+        let reach_px = LADEN_REACH * (root.distance(middle) + span_px);
+        let art = self.survey.cloud_of(parts);
+        let apart = art.such(|at| points.windows(2).all(|link| distance_to(at, [link[0], link[1]]) > reach_px));
+        if kind == ChainKind::Arm && apart.points.len() as f32 > LADEN_SHARE * art.points.len() as f32 {
+            return None;
         }
         let (stem, parent) = if kind == ChainKind::Arm { ("arm", "chest") } else { ("leg", "hip") };
         let name = self.chain(&sided(stem, side), parent, kind, points, sway_deg)?;

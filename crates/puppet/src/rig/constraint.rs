@@ -106,7 +106,7 @@ pub struct Physics {
     pub damping: f32,
     /// How slowly it answers a force.
     pub mass: f32,
-    /// A bone that goes faster than this, in pixels a second, trails no further for it.
+    /// A bone whose joint goes faster than this, in pixels a second, trails no further for it.
     pub limit: f32,
     /// A steady force along X.
     pub wind: f32,
