@@ -87,7 +87,9 @@ impl Brow {
     fn along(&self, x: f32, weight: &dyn Fn(Control) -> f32) -> Vec2 {
         let (middle, painted_half) = (self.bounds.centre().x, (self.bounds.size().x / 2.0).max(0.5));
         let half = painted_half + (0.45 * self.unit_px - painted_half).max(0.0) * Self::drawn(weight);
-        let t = (x - middle) / painted_half;
+        // A faint brow has a mesh far wider than its solid pixels, and what lies well past them is only carried along.
+        let t = ((x - middle) / painted_half).clamp(-1.5, 1.5);
+        let past = x - middle - t * painted_half;
         let (outer, rest) = (t * self.outward, self.line.at(x));
         let level =
             (4.0 * self.line.at(middle) + self.line.at(self.bounds.least.x) + self.line.at(self.bounds.most.x)) / 6.0;
@@ -99,6 +101,7 @@ impl Brow {
         let y = rest + slant.abs() * (slanted - rest) + arch.abs() * (arched - rest) - up * rise;
         let x = middle
             + t * half
+            + past
             + self.outward * (0.35 * (half - painted_half) - 0.13 * self.unit_px * weight(Control::BrowKnit));
         // A brow dips in a blink, unless it is pieces that only fit where they are.
         Vec2::new(x, y + if self.gives_way { 0.0 } else { 0.04 * self.unit_px * closure(weight) })
