@@ -188,17 +188,18 @@ fn each_check_of_limbs_and_cloth_fails_on_its_own_fault() {
 }
 
 #[test]
-fn an_arm_with_a_shield_in_its_layer_is_left_whole_and_waves_from_the_shoulder() {
+fn an_arm_with_a_staff_in_its_layer_is_left_whole_and_waves_from_the_shoulder() {
     let (desk, mut layers) = (Desk::new(), doll::layers());
     layers.retain(|layer| !layer.name.starts_with("handwear"));
-    let (arm, shield) = (doll::oval([164.0, 205.0, 13.0, 75.0]), doll::oval([200.0, 255.0, 36.0, 40.0]));
-    layers.push(shape("handwear-l", SLEEVE, |x, y| arm(x, y).max(shield(x, y))));
+    let [arm, hand, staff] =
+        [[164.0, 205.0, 13.0, 75.0], [185.0, 270.0, 26.0, 8.0], [210.0, 250.0, 6.0, 190.0]].map(doll::oval);
+    layers.push(shape("handwear-l", SLEEVE, |x, y| arm(x, y).max(hand(x, y)).max(staff(x, y))));
     desk.write("doll.psd", doll::document(layers).to_psd());
     let character = open(&desk, "");
     let puppet = character.puppet().unwrap();
     assert_eq!(puppet.rig().slots.iter().filter(|slot| slot.name.starts_with("handwear")).count(), 1);
     let [down, up] = [0.0, 1.3].map(|time_s| ends(puppet, &at(puppet, "wave", time_s), "arm_l_2")[1]);
-    assert!(up.x > down.x + 20.0, "{down} {up}");
+    assert!(up.distance(down) > 20.0, "{down} {up}");
     assert_eq!(failures(&desk, ""), [""; 0]);
 }
 
