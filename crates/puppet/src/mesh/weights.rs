@@ -74,15 +74,15 @@ impl Field {
     }
 
     fn hand_down(&self, node: &Node, weight: f32, point: Vec2, weights: &mut Vec<(usize, f32)>) {
-        let bid = |child: &Node| {
-            let past = child.past(point);
-            (past, past.max(child.holds(point)) * self.claim(child, point))
-        };
+        let bid = |child: &Node| (child.past(point), self.claim(child, point));
         let bids: Vec<_> = node.children.iter().map(bid).collect();
-        let total: f32 = bids.iter().map(|(_, bid)| bid).sum();
+        let total: f32 = bids.iter().map(|(past, claim)| past * claim).sum();
+        // A lock holds the art above its root still, which the tip of another would otherwise swing from afar.
+        let locks = node.children.iter().zip(&bids).filter(|(child, _)| child.swings);
+        let held: f32 = locks.map(|(_, (past, claim))| (1.0 - past) * claim).sum();
         let mut kept = weight;
-        for (child, (past, bid)) in node.children.iter().zip(bids).filter(|(_, (_, bid))| *bid > 0.0) {
-            let share = weight * past * (bid / total);
+        for (child, (past, claim)) in node.children.iter().zip(bids).filter(|(_, (past, claim))| past * claim > 0.0) {
+            let share = weight * past * if child.swings { claim / (total + held) } else { past * claim / total };
             self.hand_down(child, share, point, weights);
             kept -= share;
         }
@@ -98,12 +98,6 @@ impl Node {
 
     fn distance_below(&self, point: Vec2) -> f32 {
         self.children.iter().map(|child| child.distance(point)).fold(f32::MAX, f32::min)
-    }
-
-    /// A lock holds the art round its root still, which the tip of a shorter neighbour would otherwise swing from afar.
-    fn holds(&self, point: Vec2) -> f32 {
-        let [joint, tip] = self.segment;
-        if self.swings { ease((point - joint).dot((tip - joint).normalize_or_zero()), -self.ramp[1], 0.0) } else { 0.0 }
     }
 
     /// How far a point is past the joint, from 0 to 1. Where a chain curls back, being nearer a later link counts too.
