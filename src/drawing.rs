@@ -93,8 +93,8 @@ pub struct Drawing {
     pub characters: Vec<PathBuf>,
     /// A name or a recipe.
     pub expression: String,
-    /// A clip's name, a `FILE` or a `FILE#name`, of which the moment `shot.time_s` is drawn. Its own expressions show
-    /// only on a `neutral` face.
+    /// A clip's name, a `FILE` or a `FILE#name`, of which the moment `shot.time_s` is drawn. Its own expressions, like
+    /// that of a stance, show only on a `neutral` face.
     pub clip: Option<String>,
     /// Whether a clip takes a character over the ground.
     pub travel: Travel,
@@ -157,7 +157,8 @@ impl Drawing {
         let cast: Vec<_> = built.into_iter().filter_map(|result| problems.keep(result)).collect();
         problems.keep(crate::eye::unused_settings(shot, cast.iter().map(|(character, _)| character)));
         let clip = crate::puppet::clip_in_wind(self.clip.as_deref(), self.wind);
-        let posed = cast.iter().filter(|_| clip.is_some() || self.joints);
+        let has_stance = cast.iter().any(|(character, _)| character.figure().is_ok_and(|figure| figure.has_stance()));
+        let posed = cast.iter().filter(|_| clip.is_some() || self.joints || has_stance);
         let mut performances: Vec<_> =
             posed.filter_map(|(character, _)| problems.keep(character.perform(clip, self.travel))).collect();
         let files = cast.iter().flat_map(|(character, _)| character.files());

@@ -46,7 +46,8 @@ pub(super) fn makings(chain: &Chain, mut problems: Problems) -> Result<Makings> 
     outfit::find_files(chain, &mut file.figure.outfit);
     gear::find_files(chain, &mut file.figure.gear);
     let written: serde_json::Value = chain.merged()?;
-    file.figure.tables = serde_json::json!({ "look": written["look"], "hands": written["hands"] });
+    file.figure.tables =
+        ["look", "hands", "gear", "stance"].into_iter().map(|key| (key, written[key].clone())).collect();
     let base = hair::put_on(base, file.hair.zip(chain.place_of("hair")))?;
     Ok(Makings::Figure(base, Box::new(file.figure)))
 }

@@ -34,7 +34,7 @@ impl Layer {
     /// Faults in keys and values go to `problems`, and the rest of the file is still read.
     pub fn read(path: &Path, text: &str, form: &Form, problems: &mut Problems) -> Result<Self> {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let mut reader = Reader { path, form, text, line_starts, lines: BTreeMap::new(), problems };
+        let mut reader = Reader { path, form, text, line_starts, lines: BTreeMap::new(), lists: Vec::new(), problems };
         let (document, errors) = DeTable::parse_recoverable(text);
         Refusal::unless_empty(reader.syntax_problems(&errors))?;
         let keys = count_keys(document.get_ref());
@@ -77,6 +77,8 @@ struct Reader<'a> {
     text: &'a str,
     line_starts: Vec<usize>,
     lines: BTreeMap<String, usize>,
+    /// For each list of tables that is being read, how many keys lead to it, and the number of its table.
+    lists: Vec<(usize, usize)>,
     problems: &'a mut Problems,
 }
 
@@ -91,6 +93,11 @@ impl Reader<'_> {
     }
 
     fn place(&self, byte: usize, keys: &[&str]) -> String {
+        let numbered = |(depth, key): (usize, &&str)| match self.lists.iter().find(|list| list.0 == depth + 1) {
+            Some((_, number)) => format!("{key}[{number}]"),
+            None => (*key).to_owned(),
+        };
+        let keys: Vec<_> = keys.iter().enumerate().map(numbered).collect();
         format!("{}:{}: {}", self.path.display(), self.line_at(byte), keys.join("."))
     }
 
@@ -144,11 +151,27 @@ impl Reader<'_> {
                 DeValue::Table(written) if inner.is_table() && !inner.has_required_keys() => {
                     Ok(Value::Table(self.table(written, inner, &keys)))
                 }
+                DeValue::Array(rows)
+                    if rows.iter().all(|row| row.get_ref().is_table())
+                        && inner.item().is_table()
+                        && !inner.item().has_required_keys() =>
+                {
+                    let tables = rows.iter().filter_map(|row| row.get_ref().as_table());
+                    Ok(Value::Array(tables.zip(1..).map(|row| self.row(row, &inner.item(), &keys)).collect()))
+                }
                 _ => self.value(value, inner, &keys).map_err(|refusal| refusal.within(self.place(at, &keys))),
             };
             table.extend(self.problems.keep(read).map(|value| (key.to_owned(), value)));
         }
         table
+    }
+
+    /// One table of a list, with its number there.
+    fn row(&mut self, (written, number): (&DeTable, usize), shape: &Shape, holders: &[&str]) -> Value {
+        self.lists.push((holders.len(), number));
+        let table = self.table(written, shape, holders);
+        self.lists.pop();
+        table.into()
     }
 
     fn value(&self, written: &Spanned<DeValue>, shape: &Shape, keys: &[&str]) -> Result<Value> {
@@ -161,7 +184,10 @@ impl Reader<'_> {
         if let Value::String(typed) = &mut value {
             *typed = spelling(typed, &choices).unwrap_or(typed.trim()).to_owned();
         }
-        let alone = keys.iter().rfold(value.clone(), |inner, &key| Table::from_iter([(key.to_owned(), inner)]).into());
+        let alone = keys.iter().enumerate().rfold(value.clone(), |inner, (depth, &key)| {
+            let is_list = self.lists.iter().any(|list| list.0 == depth + 1);
+            Table::from_iter([(key.to_owned(), if is_list { Value::Array(vec![inner]) } else { inner })]).into()
+        });
         (self.form.accepts)(alone).map_err(refuse)?;
         if let (["expressions", _], Some(recipe)) = (keys, value.as_str()) {
             Recipe::parse(recipe)?;

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tronie_report::Result;
+use tronie_report::{Problem, Refusal, Result};
 
 use super::Chain;
 use super::layer::{beside, typed_path};
-use crate::Kind;
 use crate::problems::Problems;
 use crate::puppet::is_stock_puppet;
 use crate::scene::SceneSpec;
 use crate::source::{Makings, stock_name};
+use crate::{Kind, code};
 
 /// Characters on one ground. Paths are relative to the file that names them.
 #[derive(Deserialize, JsonSchema)]
@@ -31,6 +31,13 @@ pub(super) struct SceneFile {
 pub(super) fn makings(chain: &Chain, problems: Problems) -> Result<Makings> {
     problems.or(Some(()))?;
     let mut scene = chain.merged::<SceneFile>()?.scene;
+    let nameless = scene.cast.iter().zip(1..).filter(|(member, _)| member.character.as_os_str().is_empty());
+    let lack = |(_, number): (_, usize)| {
+        let place = format!("{}: cast[{number}].character", chain.top.display());
+        let required = "a character file, a model, layers or a stock name";
+        Problem::new(code::CHARACTER_KEY, place, "no `character`", required, "add character = \"knight\"")
+    };
+    Refusal::unless_empty(nameless.map(lack).collect())?;
     let folder =
         chain.layers.iter().find(|layer| layer.table.contains_key("cast")).map_or(Path::new(""), |l| l.folder());
     for member in &mut scene.cast {

@@ -93,6 +93,11 @@ impl<'a> Shape<'a> {
         (!shape.forms.is_empty()).then_some(shape)
     }
 
+    /// The shape of each entry of a list.
+    pub fn item(&self) -> Self {
+        self.of(self.each("items"))
+    }
+
     pub fn is_table(&self) -> bool {
         !self.keys().is_empty() || self.under_any_key().is_some()
     }

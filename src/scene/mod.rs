@@ -3,6 +3,7 @@
 mod cards;
 mod ground;
 mod playing;
+mod scenery;
 mod shadow;
 mod spec;
 
@@ -52,31 +53,48 @@ pub struct CastRow {
     pub clip: Option<String>,
 }
 
-fn build(member: &MemberSpec, allowed_folders: &[PathBuf]) -> Result<(Character, Option<Expression>)> {
-    let mut source = Source::find(&member.character)?;
-    let refuse = |found, required, fix| Err(Problem::new(code::CHARACTER_VALUE, "", found, required, fix).into());
-    match &mut source.makings {
-        Makings::Scene(_) => return refuse("a scene within a scene", "a character", "list its cast here"),
-        Makings::Figure(_, spec) => {
+/// Places a refusal at a key of the member that has an index.
+fn at_key(index: usize, key: &str) -> impl Fn(Refusal) -> Refusal {
+    move |refusal| refusal.within(format_args!("cast[{}].{key}", index + 1))
+}
+
+fn build(index: usize, member: &MemberSpec, allowed_folders: &[PathBuf]) -> Result<(Character, Option<Expression>)> {
+    let mut source = Source::find(&member.character).map_err(at_key(index, "character"))?;
+    let refuse = |key, found, required, fix| {
+        Err(at_key(index, key)(Problem::new(code::CHARACTER_VALUE, "", found, required, fix).into()))
+    };
+    let for_figures =
+        [("headgear", member.headgear.is_some()), ("team", member.team.is_some()), ("stance", member.stance.is_some())];
+    match (&mut source.makings, for_figures.into_iter().find(|(_, is_given)| *is_given)) {
+        (Makings::Scene(_), _) => {
+            return refuse("character", "a scene within a scene", "a character", "list its cast here");
+        }
+        (Makings::Figure(_, spec), _) => {
+            member.stance.iter().for_each(|stance| spec.stance.clone_from(stance));
             spec.outfit.headgear = member.headgear.or(spec.outfit.headgear);
             spec.outfit.team = member.team.clone().or(spec.outfit.team.take());
         }
-        _ if member.headgear.is_some() || member.team.is_some() => {
-            return refuse("`headgear` or `team` on another kind", "a figure", "remove it");
-        }
+        (_, Some((key, _))) => return refuse(key, "a character of another kind", "a figure", "remove it"),
         _ => {}
     }
-    let character = Character::build(&source, allowed_folders)?;
-    let expression = member.expression.as_deref().map(|recipe| character.expression(recipe)).transpose()?;
+    let character = Character::build(&source, allowed_folders).map_err(|refusal| {
+        // The figure knows a member's `team` and `stance` as its own.
+        let place = |problem: Problem| {
+            let is_named = |key: &str| problem.object.split([' ', '.', ':']).any(|word| word == key);
+            let key = for_figures.into_iter().find(|(key, is_given)| *is_given && is_named(key));
+            at_key(index, key.map_or("character", |(key, _)| key))(problem.into()).problems
+        };
+        Refusal { problems: refusal.problems.into_iter().flat_map(place).collect() }
+    })?;
+    let expression = member.expression.as_deref().map(|recipe| character.expression(recipe));
+    let expression = expression.transpose().map_err(at_key(index, "expression"))?;
     Ok((character, expression))
 }
 
 impl Scene {
     pub fn build(spec: &SceneSpec, allowed_folders: &[PathBuf], files: &mut Vec<PathBuf>) -> Result<Self> {
         Refusal::unless_empty(Vec::from_iter(miscounted("cast", spec.cast.len(), limits::LINEUP_CHARACTERS)))?;
-        let built = spec.cast.par_iter().enumerate().map(|(index, member)| {
-            build(member, allowed_folders).map_err(|refusal| refusal.within(format_args!("cast {}", index + 1)))
-        });
+        let built = spec.cast.par_iter().enumerate().map(|(index, member)| build(index, member, allowed_folders));
         let members = Refusal::gather(built.collect::<Vec<_>>())?;
         files.extend(members.iter().flat_map(|(character, _)| character.files()).cloned());
         Ok(Self { spec: spec.clone(), members })

@@ -12,11 +12,11 @@ use tronie_motion::face::Expression;
 use tronie_raster::Picture;
 use tronie_report::{Refusal, Result};
 
-use super::Scene;
 use super::cards::Cards;
 use super::ground::{Patch, paint_behind};
 use super::shadow::Shadows;
 use super::spec::Ground;
+use super::{Scene, at_key};
 use crate::Performance;
 
 /// Between the widest parts of neighbours in a row.
@@ -60,7 +60,7 @@ impl Stage {
         in_row.for_each(|(place, _)| place.translation.x -= row_m / 2.0);
         let placed = sweeps.iter().zip(&places).flat_map(|(sweep, to)| sweep.iter().map(|at| to.transform_point3(*at)));
         let mut room: Vec<_> = placed.collect();
-        let patch = Patch::under(&room, scene.spec.ground);
+        let patch = Patch::under(&room, scene.spec.ground, scene.spec.haze_m.map(|haze| haze.0));
         room.extend(patch.outline());
         Some(Self { places, patch, room })
     }
@@ -69,8 +69,13 @@ impl Stage {
 impl<'a> ScenePlaying<'a> {
     /// With a clip, all play that one in place of their own.
     pub fn new(scene: &'a Scene, clip: Option<&str>, travel: Travel) -> Result<Self> {
-        let performed = scene.members.par_iter().zip(&scene.spec.cast).map(|((character, expression), member)| {
-            let mut performance = character.perform(clip.or(member.clip.as_deref()), travel)?;
+        let performed = scene.members.par_iter().enumerate().map(|(index, (character, expression))| {
+            let mut performance = match clip {
+                Some(_) => character.perform(clip, travel)?,
+                None => {
+                    character.perform(scene.spec.cast[index].clip.as_deref(), travel).map_err(at_key(index, "clip"))?
+                }
+            };
             expression.iter().for_each(|_| performance.mute_face());
             Ok(performance)
         });
@@ -114,7 +119,8 @@ impl<'a> ScenePlaying<'a> {
     fn sight(&self, shot: &Shot) -> Option<(Arc<Stage>, Sight)> {
         let stage = self.stage.clone().filter(|_| matches!(shot.frame, Frame::Body | Frame::Canvas))?;
         let pitch_deg = shot.pitch_deg.or(Some(self.scene.spec.pitch.map_or(PITCH_DEG, |pitch| pitch.0)));
-        let sight = Sight::holding(&stage.room, &Shot { pitch_deg, ..self.turned(shot) });
+        let fov_deg = shot.fov_deg.or(self.scene.spec.camera.map(|fov| fov.0));
+        let sight = Sight::holding(&stage.room, &Shot { pitch_deg, fov_deg, ..self.turned(shot) });
         Some((stage, sight))
     }
 
@@ -140,12 +146,13 @@ impl<'a> ScenePlaying<'a> {
             (picture, triangles) = draw_tableau(renderer, &mut Refusal::gather(cast)?, sight, shot)?;
             cards.paint(&mut picture, sight, shot);
             triangles.extend(cards.triangles());
-            floor = (scene.spec.ground != Ground::None).then(|| (sight, &stage.patch, Shadows::of(&triangles)));
+            floor = (scene.spec.ground != Ground::None)
+                .then(|| (sight, &stage.patch, Shadows::of(&triangles, stage.patch.lean())));
         } else {
             self.draw_rows(renderer, &moments, &mut picture, shot)?;
         }
         if shot.pass == Pass::Color {
-            paint_behind(&mut picture, floor, &scene.spec.background);
+            paint_behind(&mut picture, floor, &scene.spec);
         }
         Ok(picture)
     }

@@ -7,13 +7,14 @@ use image::{GrayImage, Luma};
 /// The side of a cell, unless a map would have more along one side than the second figure.
 const CELL_M: f32 = 0.012;
 const MOST_CELLS: f32 = 1024.0;
-/// Where the shadow of a point falls from under it, for each metre of its height.
-const LEAN: Vec2 = Vec2::new(0.16, -0.14);
+/// Where the shadow of a point falls from under it, for each metre of its height, under a high sun and a low one.
+pub(super) const NEAR_LEAN: Vec2 = Vec2::new(0.16, -0.14);
+pub(super) const FAR_LEAN: Vec2 = Vec2::new(0.85, -0.6);
 /// What is higher than this does not darken the ground by touching it.
 const CONTACT_M: f32 = 0.16;
 /// The blur and the darkness of the cast shadow and of the contact shadow.
-const BLUR_M: [f32; 2] = [0.022, 0.035];
-const DARKNESS: [f32; 2] = [0.36, 0.75];
+const BLUR_M: [f32; 2] = [0.016, 0.03];
+const DARKNESS: [f32; 2] = [0.44, 0.9];
 /// Room for the blur round a map.
 pub(super) const SPREAD_M: f32 = 0.12;
 
@@ -24,8 +25,8 @@ pub(super) struct Shadows {
 }
 
 /// Where a point's shadow falls.
-pub(super) fn cast(point: Vec3) -> Vec2 {
-    point.xz() + LEAN * point.y
+pub(super) fn cast(point: Vec3, lean: Vec2) -> Vec2 {
+    point.xz() + lean * point.y
 }
 
 /// Raises the cells whose middles are in a triangle, and the one under its first corner, to a level.
@@ -42,8 +43,8 @@ fn fill(map: &mut GrayImage, [a, b, c]: [Vec2; 3], level: u8) {
 }
 
 impl Shadows {
-    pub fn of(triangles: &[[Vec3; 3]]) -> Self {
-        let spots = || triangles.as_flattened().iter().flat_map(|point| [cast(*point), point.xz()]);
+    pub fn of(triangles: &[[Vec3; 3]], lean: Vec2) -> Self {
+        let spots = || triangles.as_flattened().iter().flat_map(|point| [cast(*point, lean), point.xz()]);
         let corner = spots().fold(Vec2::ZERO, Vec2::min) - SPREAD_M;
         let size = spots().fold(Vec2::ZERO, Vec2::max) + SPREAD_M - corner;
         let cell_m = CELL_M.max(size.max_element() / MOST_CELLS);
@@ -51,7 +52,7 @@ impl Shadows {
         let (corner, cells) = ((corner / cell_m).floor() * cell_m, (size / cell_m).ceil().as_uvec2() + 1);
         let mut maps = [(); 2].map(|()| GrayImage::new(cells.x, cells.y));
         for corners in triangles {
-            fill(&mut maps[0], corners.map(|point| (cast(point) - corner) / cell_m), u8::MAX);
+            fill(&mut maps[0], corners.map(|point| (cast(point, lean) - corner) / cell_m), u8::MAX);
             let nearness = 1.0 - corners.iter().map(|point| point.y).sum::<f32>() / 3.0 / CONTACT_M;
             if nearness > 0.0 {
                 fill(&mut maps[1], corners.map(|point| (point.xz() - corner) / cell_m), (nearness * 255.0) as u8);

@@ -14,19 +14,25 @@ pub(crate) struct SceneSpec {
     pub cast: Vec<MemberSpec>,
     /// What is under them.
     pub ground: Ground,
+    /// The ground has no edge, and fades into the background over this many metres behind the figures.
+    pub haze_m: Option<Within<1, 100>>,
     /// Colours behind them, from the top of the picture down. With none it is transparent.
     pub background: Vec<Color>,
+    /// What is painted on those, in their own colours.
+    pub scenery: Vec<Scenery>,
     /// Degrees that are added to the camera's yaw.
     pub yaw: Option<Within<-180, 180>>,
     /// How far the camera looks down, in degrees, unless it is told.
     pub pitch: Option<Within<0, 89>>,
+    /// The field of view from top to bottom, in degrees, unless the camera is told. With none it is orthographic.
+    pub camera: Option<Within<1, 120>>,
     /// How many faces or busts are in a row.
     pub columns: Option<std::num::NonZeroU8>,
 }
 
 /// One character of a scene.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct MemberSpec {
     /// A character file, a model, layers or a stock name.
     pub character: PathBuf,
@@ -44,6 +50,18 @@ pub(crate) struct MemberSpec {
     pub headgear: Option<bool>,
     /// The colour of a figure's side.
     pub team: Option<String>,
+    /// How a figure stands here, in place of its own stance.
+    pub stance: Option<tronie_figure::StanceSpec>,
+}
+
+/// Something far behind a scene's figures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Scenery {
+    /// Banks of them, lit from the horizon.
+    Clouds,
+    /// Three ranges, in mist.
+    Mountains,
 }
 
 /// What a scene's figures stand on.

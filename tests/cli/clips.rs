@@ -161,3 +161,20 @@ fn bad_clips_are_refused_with_their_cause() {
     refused("flag.gltf", &["clip-empty"]);
     desk.refused("draw flag.gltf -o a.png --clip walk", &["clip-unfit"]);
 }
+
+#[test]
+fn no_skin_shows_through_the_shorts_in_a_stride() {
+    let desk = Desk::new();
+    // With the arms up, any skin that has cloth on all sides has come through it.
+    desk.write("stride.clip", "key 0 stand; hips 0 -8 0; foot_r 0 45 40; foot_l 0 0 -40; hand 20 100 0 98");
+    for yaw in [90, 150] {
+        desk.json(&format!("draw woman --clip stride.clip --yaw {yaw} --pass class --size 900 -o a.png"));
+        let picture = desk.picture("a.png");
+        let is = |class: tronie::Class, x: u32, y: u32| picture.pixel(x, y)[..3] == class.color();
+        let is_speck = |&(x, y): &(u32, u32)| {
+            let around = [(x - 8, y), (x + 8, y), (x, y - 8), (x, y + 8)];
+            is(tronie::Class::Body, x, y) && around.iter().all(|(x, y)| is(tronie::Class::Cloth, *x, *y))
+        };
+        assert_eq!((450..620).flat_map(|y| (8..892).map(move |x| (x, y))).filter(is_speck).count(), 0, "{yaw}");
+    }
+}

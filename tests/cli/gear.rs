@@ -8,7 +8,7 @@ fn arm(desk: &Desk, table: &str) {
 }
 
 /// Where joints are, by their names or their bones.
-fn places<const N: usize>(desk: &Desk, arguments: &str, names: [&str; N]) -> [Vec3; N] {
+pub fn places<const N: usize>(desk: &Desk, arguments: &str, names: [&str; N]) -> [Vec3; N] {
     let answer = desk.json(&format!("draw a.toml --joints --size 32 -o a.png {arguments}"));
     names.map(|name| {
         let joint = rows(&answer["joints"][0]).iter().find(|joint| joint["name"] == name || joint["bone"] == name);
@@ -103,4 +103,28 @@ fn faulty_gear_is_refused() {
     desk.write_model("flag.gltf", "flag");
     desk.write("a.toml", "base = 'flag.gltf'\ngear.right = 'sword'");
     desk.refused("draw a.toml -o a.png", &["gear-unfit"]);
+}
+
+#[test]
+fn an_export_holds_its_weapon_under_a_clip() {
+    let desk = Desk::new();
+    arm(&desk, "right = 'greataxe'\nsize.right = 1.2");
+    let (clip, names) = ("--clip attack --time 0.55", ["greataxe_r", "rightMiddleDistal", "leftMiddleDistal"]);
+    let before = places(&desk, clip, names);
+    desk.json("export a.toml -o a.vrm");
+    desk.write("a.toml", "base = 'a.vrm'");
+    let after = places(&desk, clip, names);
+    assert!(before.iter().zip(after).all(|(before, after)| before.distance(after) < 0.002), "{before:?} {after:?}");
+}
+
+#[test]
+fn an_arrow_is_seen_only_while_the_string_is_drawn() {
+    let desk = Desk::new();
+    arm(&desk, "left = 'bow'");
+    // Only the arrow's head is steel.
+    let [carried, drawn, loosed] = [0.0, 0.5, 0.9].map(|time| {
+        desk.json(&format!("draw a.toml --clip attack --time {time} --yaw -70 --pass class --size 500 -o a.png"));
+        desk.picture("a.png").pixels.iter().filter(|pixel| pixel[..3] == tronie::Class::Steel.color()).count()
+    });
+    assert!(carried == 0 && drawn > 10 && loosed == 0, "{carried} {drawn} {loosed}");
 }

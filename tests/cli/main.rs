@@ -25,5 +25,6 @@ mod rig;
 mod scene;
 mod sheet;
 mod sprites;
+mod stance;
 mod turn;
 mod verbs;

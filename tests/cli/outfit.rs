@@ -68,7 +68,8 @@ fn covered_skin_and_hair_are_dropped_and_clothes_only_if_asked() {
         ["Body", "Cloth", "Hair", "kettle_helm"].map(|name| triangles_of(&inspection, name))
     };
     let [skin, clothes, hair, _] = counts("");
-    assert_eq!(counts("wear = ['cape']")[..3], [skin, clothes, hair]);
+    let caped = counts("wear = ['cape']");
+    assert!(caped[0] > skin * 8 / 10 && caped[1..3] == [clothes, hair], "{caped:?}");
     let kit = counts("wear = ['soldier_kit']");
     assert!(kit[0] < skin / 10 && kit[1] == 0 && kit[2] < hair * 2 / 3 && kit[3] > 0, "{kit:?}");
     for off in ["headgear = false", "remove = ['Kettle Helm']"] {
@@ -158,4 +159,54 @@ fn skin_and_hair_that_come_through_fail_and_the_kit_passes() {
                 && check["found"].as_str().unwrap().contains("mm through it, in frame")
         );
     }
+}
+
+/// The pixels of a class in a drawing of `a.toml`.
+fn area(desk: &Desk, class: tronie::Class, arguments: &str) -> usize {
+    desk.json(&format!("draw a.toml --pass class --size 300 -o a.png {arguments}"));
+    desk.picture("a.png").pixels.iter().filter(|pixel| pixel[..3] == class.color()).count()
+}
+
+#[test]
+fn a_flap_keeps_its_width_when_the_legs_part() {
+    let desk = Desk::new();
+    let [skirt, flap] = ["skirt", "flap"].map(|hold| {
+        desk.write(
+            "p.toml",
+            format!("[[part]]\nclass = 'gold'\nhold = '{hold}'\nlevels = [1, 3]\nspan = 24\nhang = 2"),
+        );
+        let [together, apart] = [1, 25].map(|foot| {
+            dress(&desk, &format!("wear = ['p.toml']\n[stance]\npose = 'foot {foot} 0 0'"));
+            area(&desk, tronie::Class::Gold, "") as f32
+        });
+        apart / together
+    });
+    assert!(skirt > 1.5 && (0.85..1.2).contains(&flap), "{skirt} {flap}");
+}
+
+#[test]
+fn a_swell_thickens_the_skin_itself() {
+    let desk = Desk::new();
+    let [slight, thick] = [1, 25].map(|height| {
+        desk.write(
+            "p.toml",
+            format!("[[part]]\nshape = 'swell'\non = 'legs'\nbulges = [[90, 0.6, 360, 0.3, {height}]]"),
+        );
+        dress(&desk, "wear = ['p.toml']");
+        area(&desk, tronie::Class::Body, "")
+    });
+    assert!(thick > slight + 150, "{slight} {thick}");
+}
+
+#[test]
+fn a_groove_and_an_inlay_turn_the_normals_and_paint_does_not() {
+    let desk = Desk::new();
+    let [plain, paint, groove, inlay] =
+        ["0.1", "20, finish = 'paint'", "20, finish = 'groove'", "20, finish = 'inlay'"].map(|line| {
+            let lines = format!("lines = [{{ path = [[0, 3.5], [60, 4]], width_mm = {line} }}]");
+            desk.write("p.toml", format!("[[part]]\nclass = 'steel'\nlevels = [3, 5]\n{lines}"));
+            dress(&desk, "wear = ['p.toml']");
+            desk.drawn("a.toml --pass normal")
+        });
+    assert!(paint == plain && groove != plain && inlay != plain && inlay != groove);
 }

@@ -73,3 +73,37 @@ fn faulty_scenes_are_refused() {
         desk.refused("draw s.toml -o s.png", codes);
     }
 }
+
+#[test]
+fn a_fault_in_the_cast_names_its_key() {
+    let desk = Desk::new();
+    for (keys, ends) in [
+        ("character = 'youth'\nfasing = 3\nat = 'left'", &["6: cast[2].fasing", "7: cast[2].at"][..]),
+        ("facing = 3", &["cast[2].character"]),
+        ("character = 'youth'\nclip = 'wlak'", &["cast[2].clip"]),
+        ("character = 'youth'\nexpression = 'smugg'", &["cast[2].expression"]),
+        ("character = 'goblin'\nteam = 'bleu'", &["cast[2].team"]),
+        ("character = 'youth'\nstance.pose = 'haed 0 0 0'", &["cast[2].stance"]),
+    ] {
+        stage(&desk, &format!("[[cast]]\ncharacter = 'youth'\n[[cast]]\n{keys}"));
+        let answer = desk.answer("draw s.toml -o s.png", 2);
+        let objects = column(rows(&answer["problems"]), "object");
+        assert!(ends.iter().all(|end| objects.iter().any(|object| object.contains(end))), "{objects:?}");
+    }
+}
+
+#[test]
+fn a_hazy_ground_has_no_edge_and_scenery_breaks_up_the_sky() {
+    let desk = Desk::new();
+    stage(&desk, "ground = 'grass'\nhaze_m = 4\ncast = [{ character = 'youth' }]");
+    let bare = desk.drawn("s.toml");
+    assert!((0..bare.width).all(|x| bare.pixel(x, bare.height - 1)[3] == 255) && bare.pixel(0, 0)[3] == 0);
+    let [plain, clouds, mountains] = ["", "'clouds'", "'mountains'"].map(|scenery| {
+        let sky = format!("ground = 'none'\nbackground = ['#235', '#fda']\nscenery = [{scenery}]");
+        stage(&desk, &format!("{sky}\ncast = [{{ character = 'youth' }}]"));
+        desk.drawn("s.toml").pixels
+    });
+    // Clouds are overhead, and mountains on the horizon.
+    let (top, middle) = (..plain.len() / 4, plain.len() / 2..plain.len() * 6 / 10);
+    assert!(clouds[top] != plain[top] && mountains[top] == plain[top] && mountains[middle.clone()] != plain[middle]);
+}

@@ -42,7 +42,7 @@ pub struct Figure {
     pub(crate) rig: Rig,
     pub(crate) decals: Vec<Decal>,
     pub(crate) repertoire: Repertoire,
-    /// The skin matrices of its stance.
+    /// The skin matrices of its plain stance, in which a face, a bust and layers are drawn.
     pub(crate) stance: Vec<Affine3A>,
     /// The box round it as it stands, and its radius about the upright through the middle of that.
     pub(crate) bounds: Bounds,
@@ -65,15 +65,15 @@ impl Figure {
         let mut base = Base::new(model, &spec.surfaces)?;
         let shaping = crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
         let dress = crate::dress::apply(&mut base, spec)?;
-        let gear = crate::gear::apply(&mut base, spec, &dress.outfit)?;
+        let gear = crate::gear::apply(&mut base, spec, &dress.outfit, &origin.gear)?;
         let head = Head::find(&base);
         head.iter().for_each(|head| decode_ahead(&base, head));
         let (face, palette) = rayon::join(
             || head.as_ref().map_or_else(|| Ok(Face::default()), |head| Face::find(&base, head)),
             || Palette::new(&base, spec.colors, origin.baked),
         );
-        let repertoire = Repertoire::new(spec, &gear, &origin);
-        let stance = Pose::turned(&base.skeleton, &repertoire.stance(&base.skeleton)).skin_matrices().to_vec();
+        let repertoire = Repertoire::new(&base, spec, &gear)?;
+        let stance = Pose::turned(&base.skeleton, &repertoire.plain_stance(&base.skeleton)).skin_matrices().to_vec();
         let standing =
             |vertex: usize| pose::skin_matrix(&base, &stance, vertex).transform_point3(base.vertices.positions[vertex]);
         let points: Vec<_> = base.vertices_of(|_| true).map(standing).collect();
@@ -109,6 +109,9 @@ impl Figure {
             bounds,
             radius_m,
         };
+        if let Some(recipe) = &spec.stance.expression {
+            figure.expression(recipe).map_err(|refusal| refusal.within("stance.expression"))?;
+        }
         figure.check_gear_clips().map(|()| figure)
     }
 

@@ -29,7 +29,8 @@ mod shot;
 mod spec;
 
 pub use clips::{
-    Actor, ClipEntry, ClipSpec, Framing, Hands, MAX_CLIP_S, Performance, Sight, draw_performances, draw_tableau,
+    Actor, ClipEntry, ClipSpec, Framing, Hands, MAX_CLIP_S, Performance, Sight, StanceSpec, draw_performances,
+    draw_tableau,
 };
 pub use export::{ExportOptions, Exported, ModelFormat};
 pub use figure::Figure;

@@ -96,7 +96,9 @@ impl Figure {
             let material = changed.map_or(&self.base.materials[surface.material], |(_, material)| material);
             let form = view.form(surface, material);
             let shader = view.shader(surface, material, &form);
-            parts.push(Part { vertices, triangles: self.triangles[index].clone(), shader, form });
+            let uncovered = self.dress.uncovered.as_ref().filter(|(skin, _)| *skin == index && skins.is_some());
+            let triangles = uncovered.map_or(&self.triangles[index], |(_, triangles)| triangles).clone();
+            parts.push(Part { vertices, triangles, shader, form });
         }
         parts
     }

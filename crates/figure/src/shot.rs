@@ -95,7 +95,7 @@ pub(crate) trait Framed {
 pub(crate) struct Role<'a> {
     pub figure: &'a Figure,
     pub expression: &'a Expression,
-    /// With none, it is in its stance.
+    /// With none, it is in its plain stance.
     pub posed: Option<Posed<'a>>,
 }
 
@@ -191,9 +191,11 @@ impl Figure {
 
 /// Draws figures side by side at one scale, as straight-alpha sRGB on a transparent ground.
 pub fn draw(renderer: &mut Renderer, cast: &[(&Figure, &Expression)], shot: &Shot) -> Result<Picture> {
-    renderer.draw(scene(cast, shot))
+    let role = |&(figure, expression)| Role { figure, expression, posed: Figure::standing(figure, shot.frame) };
+    renderer.draw(Stage::new(&cast.iter().map(role).collect::<Vec<_>>(), shot).scene())
 }
 
+/// Figures in their plain stance.
 pub(crate) fn scene(cast: &[(&Figure, &Expression)], shot: &Shot) -> Scene {
     let roles: Vec<_> = cast.iter().map(|&(figure, expression)| Role { figure, expression, posed: None }).collect();
     Stage::new(&roles, shot).scene()
@@ -232,8 +234,7 @@ impl<'a> Stage<'a> {
         let mut left_m = -size.x / 2.0;
         let place = |(role, subject): (&Role<'_>, &Subject)| {
             // Whole figures stand on one ground.
-            let is_whole = matches!(shot.frame, Frame::Body | Frame::Canvas);
-            let rise_m = if is_whole { (subject.size.y - size.y) / (2.0 * MARGIN) } else { 0.0 };
+            let rise_m = if shot.frame.is_whole() { (subject.size.y - size.y) / (2.0 * MARGIN) } else { 0.0 };
             let place = Vec3::new(left_m + subject.size.x / 2.0, rise_m - subject.rise_m, -distance_m);
             left_m += subject.size.x;
             let turn = Quat::from_rotation_x(role.figure.pitch_deg(shot).to_radians())

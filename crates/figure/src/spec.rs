@@ -23,9 +23,11 @@ pub struct FigureSpec {
     pub outfit: tronie_wardrobe::OutfitSpec,
     /// Weapons and shields.
     pub gear: tronie_wardrobe::gear::GearSpec,
+    /// How it stands when all of it is drawn with no clip.
+    pub stance: crate::StanceSpec,
     /// Light, grade, ramps and ink.
     pub look: Style,
-    /// The tables `look` and `hands` as they were written, which an export carries.
+    /// The tables `look`, `hands`, `gear` and `stance` as they were written, which an export carries.
     #[serde(skip)]
     pub tables: serde_json::Value,
     /// Clips by name, laid over the stock ones and the model's own.

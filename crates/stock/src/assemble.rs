@@ -37,15 +37,18 @@ impl Space {
 
 pub fn model(name: &str, design: &Design) -> Model {
     let surfaces = Surface::of(design);
-    let (mut model, materials) = rayon::join(
+    let ((mut model, covered), materials) = rayon::join(
         || geometry(name, design, &surfaces),
         || surfaces.par_iter().map(|surface| surface.material(design)).collect(),
     );
     model.materials = materials;
+    let skin = surfaces.iter().position(|surface| *surface == Surface::Body).expect("a figure has a body");
+    model.materials[skin].extras = json!({ "coveredTriangles": covered });
     model
 }
 
-fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> Model {
+/// With the count of the last triangles of its skin, which its clothes always cover.
+fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> (Model, usize) {
     let head_height = design.height_mm / design.heads / 1000.0;
     let chin_y = design.height_mm / 1000.0 - head_height;
     let body_space = Space { origin: Vec3::ZERO, metres_per_unit: chin_y / CHIN_Y };
@@ -64,6 +67,7 @@ fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> Model {
         || head::features(&skull, design, &neck_points),
         || (hair::hair(&skull, design.hair), body::clothes::clothes(&skin, design)),
     );
+    let covered = body::clothes::put_covered_last(&mut skin);
     let humanoid_bones = skeleton.bones.len();
     for part in [&mut hair.part, &mut hair.ties] {
         part.smooth();
@@ -121,7 +125,7 @@ fn geometry(name: &str, design: &Design, surfaces: &[Surface]) -> Model {
         add_mesh(&mut model, "Hair", hair, Vec::new());
     }
     model.avatar = Some(Avatar { springs, gaze_origin, ..avatar(name, &skeleton.bones[..humanoid_bones], face_node) });
-    model
+    (model, covered)
 }
 
 /// A model with a node for each bone, in the same order, and one skin of them all.

@@ -35,7 +35,7 @@ fn solid(figure: &Figure) -> Result<Vec<[u32; 3]>> {
     let swinging = rigging.spring_joints().map(|(joint, _)| joint).filter(|joint| !is_skirt(joint));
     let mut is_soft = vec![false; skeleton.joints().len()];
     swinging.chain(roots(Bone::LeftLowerArm)).flat_map(|root| skeleton.subtree(root)).for_each(|j| is_soft[*j] = true);
-    let own = base.surfaces.iter().take(figure.gear.first_surface());
+    let own = figure.gear.bearer(base);
     let shown = own.filter(|surface| !surface.hidden && !matches!(surface.class, Class::Hair | Class::Hull));
     let triangles = shown.flat_map(|surface| &surface.triangles).copied();
     Ok(triangles.filter(|corners| !is_soft[base.vertices.holder(corners[0] as usize)]).collect())

@@ -24,16 +24,27 @@ fn directions() -> [Vec2; DIRECTIONS] {
     std::array::from_fn(|at| Vec2::from_angle(std::f32::consts::PI * (at as f32 / (DIRECTIONS - 1) as f32 - 0.5)))
 }
 
+/// A point's distance from the upright, and its height.
+fn spun(point: Vec3) -> Vec2 {
+    Vec2::new(point.xz().length(), point.y)
+}
+
 impl Framing {
+    /// The room that some points take.
+    pub(super) fn about(points: &[Vec3], ground: Vec3) -> Self {
+        let mut framing = Self { profile: directions().map(|direction| direction * -1e9) };
+        framing.hold(points.iter().map(|point| spun(point - ground)));
+        framing
+    }
+
     pub(super) fn of(figure: &Figure, mut player: Player, ground: Vec3) -> Self {
         let duration_s = player.clip().duration_s();
         let looks = (duration_s * LOOKS_A_SECOND).ceil().clamp(1.0, MOST_LOOKS) as usize;
-        let mut framing = Self { profile: directions().map(|direction| direction * -1e9) };
+        let mut framing = Self::about(&[], ground);
         // A loop's very end is its start, where a figure that travels is not.
         for time_s in (0..=looks).map(|look| duration_s * look as f32 / looks as f32 * (1.0 - 1e-5)) {
             let pose = player.pose(time_s);
-            framing
-                .hold(figure.outline(&pose).map(|point| Vec2::new((point - ground).xz().length(), point.y - ground.y)));
+            framing.hold(figure.outline(&pose).map(|point| spun(point - ground)));
         }
         framing
     }

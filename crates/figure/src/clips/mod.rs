@@ -4,6 +4,7 @@ mod framing;
 mod library;
 mod performance;
 mod spec;
+mod stance;
 mod tableau;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::{Quat, Vec3};
+use tronie_formats::Springs;
 use tronie_look::Class;
 use tronie_motion::{Body, Clip, Fitting, Flesh, Rigging, STOCK_CLIPS, Script, Side, Skeleton, Source, name_words};
 use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
@@ -18,11 +20,12 @@ use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
 pub use framing::Framing;
 pub use performance::{Performance, draw_performances};
 pub use spec::{ClipEntry, ClipSpec, Hands};
+pub use stance::StanceSpec;
 pub use tableau::{Actor, Sight, draw_tableau};
 
 use self::library::{Library, not_humanoid};
+use self::stance::Stance;
 use crate::base::Base;
-use crate::export::Origin;
 use crate::gear::Gear;
 use crate::{Figure, FigureSpec, code};
 
@@ -37,8 +40,9 @@ const CLIP_FILES: &str = "a .vrma, .glb, .gltf, .bvh or .clip file";
 pub(crate) struct Repertoire {
     entries: BTreeMap<String, ClipSpec>,
     hands: Hands,
-    /// The turns of the arms that carry gear in the stance.
-    pub armed: Vec<(usize, Quat)>,
+    stance: Option<Stance>,
+    /// The turns of the arms that carry gear in the plain stance.
+    armed: Vec<(usize, Quat)>,
     has_gear: bool,
     rigging: OnceLock<Result<Arc<Rigging>>>,
     /// The vertices that can be outermost in any pose.
@@ -55,6 +59,8 @@ pub(crate) struct Fitted {
     pub files: Vec<PathBuf>,
     pub warnings: Vec<Problem>,
     pub face: bool,
+    /// Terms of a recipe that are added to what the clip keys.
+    pub held_face: Vec<(String, f32)>,
     pub look_at: Option<Vec3>,
 }
 
@@ -96,15 +102,16 @@ fn unknown<'a>(typed: &str, names: impl Iterator<Item = &'a str> + Clone, otherw
 }
 
 impl Repertoire {
-    pub fn new(spec: &FigureSpec, gear: &Gear, origin: &Origin) -> Self {
+    pub fn new(base: &Base, spec: &FigureSpec, gear: &Gear) -> Result<Self> {
         let entries = spec.clips.iter().map(|(name, entry)| (name.clone(), entry.spec())).collect();
-        Self {
+        Ok(Self {
             entries,
+            stance: Stance::new(base, gear, spec)?,
             hands: spec.hands,
-            armed: if gear.things.is_empty() { &origin.stance } else { &gear.stance }.clone(),
-            has_gear: !gear.things.is_empty(),
+            armed: gear.stance.clone(),
+            has_gear: !gear.things.is_empty() && !gear.is_the_models,
             ..Self::default()
-        }
+        })
     }
 
     /// Whether the character file says anything of how the clip of this name is played.
@@ -119,8 +126,8 @@ impl Repertoire {
         self.entries.contains_key(clip)
     }
 
-    /// The turns of the stance in which a figure is shown with no clip.
-    pub fn stance(&self, skeleton: &Skeleton) -> Vec<(usize, Quat)> {
+    /// The turns of the stance in which a figure is seen square on.
+    pub fn plain_stance(&self, skeleton: &Skeleton) -> Vec<(usize, Quat)> {
         let mut turns = skeleton.standing();
         for (side, hand) in Side::BOTH.into_iter().zip([self.hands.left, self.hands.right]) {
             turns.extend(
@@ -134,9 +141,9 @@ impl Repertoire {
     }
 }
 
-/// Surfaces from `first_gear` on are carried, and are no part of the body's bulk.
-pub(crate) fn rigging(base: &Base, first_gear: usize) -> Result<Arc<Rigging>> {
-    let own = base.surfaces.iter().take(first_gear).filter(|surface| !surface.hidden && surface.class != Class::Hull);
+/// What is carried is no part of the body's bulk.
+pub(crate) fn rigging_with(base: &Base, gear: &Gear, springs: &Springs) -> Result<Arc<Rigging>> {
+    let own = gear.bearer(base).filter(|surface| !surface.hidden && surface.class != Class::Hull);
     let flesh = own.flat_map(|surface| {
         surface.vertices.clone().map(|vertex| Flesh {
             position: base.vertices.positions[vertex],
@@ -144,7 +151,7 @@ pub(crate) fn rigging(base: &Base, first_gear: usize) -> Result<Arc<Rigging>> {
             solid: surface.class != Class::Hair,
         })
     });
-    Rigging::new(&base.skeleton, &flesh.collect::<Vec<_>>(), &base.springs, base.avatar.as_ref()).map(Arc::new)
+    Rigging::new(&base.skeleton, &flesh.collect::<Vec<_>>(), springs, base.avatar.as_ref()).map(Arc::new)
 }
 
 impl Figure {
@@ -156,7 +163,8 @@ impl Figure {
         let stock =
             STOCK_CLIPS.into_iter().filter(|name| is_humanoid && place_of(name, others.iter().copied()).is_none());
         let mut seen = HashSet::new();
-        stock.chain(others.iter().copied()).filter(|name| seen.insert(*name)).collect()
+        let stance = self.has_stance().then_some(stance::NAME);
+        stock.chain(others.iter().copied()).chain(stance).filter(|name| seen.insert(*name)).collect()
     }
 
     /// Its skeleton with all that clips need to know of it.
@@ -164,7 +172,7 @@ impl Figure {
     /// # Errors
     /// If its springs are too many to step.
     pub fn rigging(&self) -> Result<Arc<Rigging>> {
-        self.repertoire.rigging.get_or_init(|| rigging(&self.base, self.gear.first_surface())).clone()
+        self.repertoire.rigging.get_or_init(|| rigging_with(&self.base, &self.gear, &self.base.springs)).clone()
     }
 
     /// The clip of a name, a `FILE` or a `FILE#name`. None is the stance, held.
@@ -172,8 +180,14 @@ impl Figure {
         let (rigging, entries) = (self.rigging()?, &self.repertoire.entries);
         let entry =
             typed.and_then(|typed| entries.iter().nth(place_of(typed.trim(), entries.keys().map(String::as_str))?));
+        let is_stance = typed.is_none_or(|typed| entry.is_none() && plain_name(typed) == stance::NAME);
+        if let Some(stance) = self.repertoire.stance.as_ref().filter(|_| is_stance) {
+            return Ok(stance.fitted.clone());
+        }
         let found = match (typed, entry) {
-            (None, _) => Found::new((Source::Still(self.repertoire.stance(&rigging.skeleton)), 0.0), "stance"),
+            (None, _) => {
+                Found::new((Source::Still(self.repertoire.plain_stance(&rigging.skeleton)), 0.0), stance::NAME)
+            }
             (Some(typed), None) => self.find(typed.trim(), None, false, &rigging)?,
             (_, Some((name, spec))) => {
                 let found = self.find(
@@ -191,7 +205,9 @@ impl Figure {
             let stock = plain_name(spec.file.as_deref().unwrap_or(&name));
             self.gear.adapt(Arc::make_mut(script), Some(&stock), Some(&name));
         }
-        let carried = self.gear.carried(typed.map(|_| name.as_str()));
+        // The clips of an armed export already hold its gear.
+        let is_baked = self.gear.is_the_models && files.is_empty() && !matches!(source, Source::Script(_));
+        let carried = if is_baked { Vec::new() } else { self.gear.carried(typed.map(|_| name.as_str())) };
         let played_s = duration_s / spec.speed.unwrap_or(1.0);
         if played_s > MAX_CLIP_S {
             let (found, required) = (format!("a clip of {played_s} s"), format!("at most {MAX_CLIP_S} s"));
@@ -208,13 +224,14 @@ impl Figure {
             files,
             warnings,
             face: spec.face != Some(false),
+            held_face: Vec::new(),
             look_at: spec.look_at.map(Vec3::from),
         })
     }
 
     /// Refuses a name under `[gear.clips]` that is no clip of this figure's.
     pub(crate) fn check_gear_clips(&self) -> Result<()> {
-        let found = self.gear.clips().map(|typed| {
+        let found = self.gear.clips().filter(|typed| plain_name(typed) != stance::NAME).map(|typed| {
             let names = self.clip_names().into_iter();
             place_of(typed, names.clone()).ok_or_else(|| unknown(typed, names, "").within("gear.clips"))
         });

@@ -32,7 +32,7 @@ impl Figure {
     /// If there is no such clip, its file is faulty, or its rig does not fit this figure.
     pub fn perform(&self, clip: Option<&str>, travel: Travel) -> Result<Performance<'_>> {
         let fitted = self.fit(clip)?;
-        let player = Player::new(fitted.clip.clone(), travel);
+        let player = self.player(&fitted.clip, travel);
         Ok(Performance { figure: self, fitted, player, framing: Arc::default(), is_plain: clip.is_none() })
     }
 }
@@ -103,7 +103,8 @@ impl<'a> Performance<'a> {
     pub(super) fn pose_seen(&mut self, shot: &Shot) -> Pose {
         let mut pose = self.player.pose(shot.time_s);
         let rigging = self.fitted.clip.rigging();
-        if !self.fitted.face {
+        pose.expressions.extend_from_slice(&self.fitted.held_face);
+        if !self.fitted.face || (self.is_plain && !shot.frame.is_whole()) {
             pose.expressions.clear();
         }
         let aimed =
@@ -116,7 +117,7 @@ impl<'a> Performance<'a> {
     /// An expression with what a pose does to the face added.
     pub fn expression(&self, pose: &Pose, under: &Expression) -> Expression {
         let (figure, mut sum) = (self.figure, Expression { missing: Vec::new(), ..under.clone() });
-        let played = pose.expressions.iter().filter(|(name, weight)| *weight > 1e-3 && !name.contains([':', ';']));
+        let played = pose.expressions.iter().filter(|(name, weight)| weight.abs() > 1e-3 && !name.contains([':', ';']));
         // A VRM preset that the model lacks has its meaning in the shared vocabulary.
         let term = |(name, weight): &(String, f32)| match name.strip_prefix("vrm.") {
             Some(preset) if crate::face::own::preset_named(&figure.base, preset).is_none() => {
@@ -138,9 +139,13 @@ impl<'a> Performance<'a> {
         sum
     }
 
-    pub(super) fn role<'b>(&'b self, expression: &'b Expression, pose: &'b Pose) -> Role<'b> {
-        let posed = || Posed { pose, framing: self, axis: self.ground() + self.middle() };
-        Role { figure: self.figure, expression, posed: (!self.is_plain).then(posed) }
+    pub(super) fn role<'b>(&'b self, expression: &'b Expression, pose: &'b Pose, shot: &Shot) -> Role<'b> {
+        let posed = if self.is_plain {
+            self.figure.standing(shot.frame)
+        } else {
+            Some(Posed { pose, framing: self, axis: self.ground() + self.middle() })
+        };
+        Role { figure: self.figure, expression, posed }
     }
 
     /// Draws the moment `shot.time_s`.
@@ -157,14 +162,14 @@ impl<'a> Performance<'a> {
     /// If one cannot be decoded.
     pub fn prepare(&mut self, shot: &Shot) -> Result<()> {
         let (pose, expression) = (self.pose_seen(shot), Expression::default());
-        Renderer::prepare(&Stage::new(&[self.role(&expression, &pose)], shot).scene())
+        Renderer::prepare(&Stage::new(&[self.role(&expression, &pose, shot)], shot).scene())
     }
 
     /// Where the ground under the figure is in a picture, in pixels from its top left corner.
     pub fn pivot_px(&self, shot: &Shot) -> [f32; 2] {
         let (pose, expression) = (self.player.pose_without_springs(shot.time_s), Expression::default());
         let ground = self.ground() + self.player.offset(shot.time_s);
-        Stage::new(&[self.role(&expression, &pose)], shot).project(0, ground).into()
+        Stage::new(&[self.role(&expression, &pose, shot)], shot).project(0, ground).into()
     }
 }
 
@@ -189,6 +194,6 @@ pub fn draw_performances(
     };
     let acted: Vec<_> = cast.iter_mut().map(act).collect();
     let roles =
-        cast.iter().zip(&acted).map(|((performance, _), (expression, pose))| performance.role(expression, pose));
+        cast.iter().zip(&acted).map(|((performance, _), (expression, pose))| performance.role(expression, pose, shot));
     renderer.draw(Stage::new(&roles.collect::<Vec<_>>(), shot).scene())
 }

@@ -114,7 +114,7 @@ pub fn draw_tableau(
     };
     let acted: Vec<_> = cast.iter_mut().map(act).collect();
     let roles: Vec<_> =
-        cast.iter().zip(&acted).map(|(actor, (face, pose))| actor.performance.role(face, pose)).collect();
+        cast.iter().zip(&acted).map(|(actor, (face, pose))| actor.performance.role(face, pose, shot)).collect();
     let to_view =
         |actor: &Actor<'_, '_>| sight.to_view * actor.place * Affine3A::from_translation(-actor.performance.ground());
     let scene = Stage::placed(&roles, shot, sight.camera, cast.iter().map(to_view).collect(), sight.depths_m).scene();

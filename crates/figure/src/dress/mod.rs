@@ -23,6 +23,8 @@ use crate::{FigureSpec, code, paint};
 pub(crate) struct Dress {
     pub outfit: Outfit,
     pub pieces: Vec<Piece>,
+    /// A surface of skin that its model's own clothes cover in part, with the triangles that are drawn as it moves.
+    pub uncovered: Option<(usize, Arc<[[u32; 3]]>)>,
 }
 
 /// The surfaces of one piece.
@@ -35,12 +37,21 @@ pub(crate) struct Piece {
 
 /// Dresses a base. With nothing to wear, it does nothing.
 pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
+    let covered = take_covered(base);
+    // Layers for a puppet need all the skin, so a figure that is only drawn still keeps it.
+    let undressed = |base: &Base, outfit| {
+        let uncovered = covered.map(|(index, count)| {
+            let Surface { triangles, vertices, .. } = &base.surfaces[index];
+            (index, triangles[..count].iter().map(|corners| corners.map(|at| at - vertices.start as u32)).collect())
+        });
+        Ok(Dress { outfit, pieces: Vec::new(), uncovered })
+    };
     if spec.outfit == OutfitSpec::default() {
-        return Ok(Dress::default());
+        return undressed(base, Outfit::default());
     }
     let outfit = Outfit::load(&spec.outfit, own_colors(base, spec)?)?;
     if outfit.is_empty() {
-        return Ok(Dress { outfit, pieces: Vec::new() });
+        return undressed(base, outfit);
     }
     let head = Head::find(base).ok_or_else(|| {
         let fix = "remove [outfit], or use a base with a humanoid skeleton";
@@ -48,8 +59,9 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
     })?;
     // On a mannequin or a robot, what is classed as clothing is the body itself.
     let sheds = outfit.hides_clothes && base.surfaces_of(|class| class == Class::Body).next().is_some();
+    covered.filter(|_| !sheds).iter().for_each(|(skin, count)| base.surfaces[*skin].triangles.truncate(*count));
     let tissues: Vec<_> = base.surfaces.iter().map(|surface| tissue(surface, &head, sheds)).collect();
-    let Fitted { garments, picture, hidden, hair, sway } = outfit.fit(&body(base, &head, &tissues))?;
+    let Fitted { garments, picture, hidden, hair, swellings, sway } = outfit.fit(&body(base, &head, &tissues))?;
 
     let mut hidden = hidden.into_iter();
     for (surface, _) in base.surfaces.iter_mut().zip(tissues).filter(|(_, tissue)| tissue.is_some()) {
@@ -60,6 +72,10 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
         let vertices = &mut base.vertices;
         (vertices.positions[vertex], vertices.joints[vertex], vertices.weights[vertex]) =
             (position, hold.joints, hold.weights);
+    }
+    for (vertex, [rise, tilt]) in swellings {
+        base.vertices.positions[vertex] += rise;
+        base.vertices.normals[vertex] = (base.vertices.normals[vertex] + tilt).normalize_or(Vec3::Z);
     }
     let first_joint = base.skeleton.joints().len();
     springs::add(base, &sway);
@@ -74,7 +90,17 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
     let most = spec.outfit.triangles.unwrap_or(thin::TRIANGLES) as usize;
     thin::apply(base, most, first_garment, first_joint, head.scale);
     base.regroup();
-    Ok(Dress { outfit, pieces })
+    Ok(Dress { outfit, pieces, uncovered: None })
+}
+
+/// The surface of skin whose material says that its last triangles are under the model's clothes, if those are shown,
+/// and the count of its others.
+fn take_covered(base: &mut Base) -> Option<(usize, usize)> {
+    let index = base.surfaces.iter().position(|surface| surface.class == Class::Body)?;
+    let (skin, materials) = (&base.surfaces[index], &mut base.materials);
+    let covered = materials[skin.material].extras.as_object_mut()?.remove("coveredTriangles")?.as_u64()?;
+    let is_clothed = base.surfaces.iter().any(|surface| surface.class == Class::Cloth && !surface.hidden);
+    Some((index, skin.triangles.len().checked_sub(covered as usize).filter(|_| is_clothed)?))
 }
 
 /// The one texture of things that were painted together.

@@ -183,9 +183,7 @@ impl Job<'_> {
                 .collect(),
             tables: origin.tables.clone(),
             expressions: origin.expressions.clone(),
-            stance: (self.figure.repertoire.armed.iter())
-                .filter_map(|(joint, turn)| Some((model.nodes[self.rig.node(*joint)?].name.clone(), (*turn).into())))
-                .collect(),
+            gear: self.figure.gear.borne(|joint| Some(model.nodes[self.rig.node(joint)?].name.clone())),
             morph_targets: Names { added: targets.collect(), former: former_targets },
             vrm_expressions: Names { added: played.collect(), former: former_expressions },
             ..Carried::default()

@@ -13,6 +13,7 @@ use tronie_look::{Class, EyeColor, HairColor, SkinTone};
 use tronie_report::plain_name;
 
 use crate::base::{ColorSource, Surface};
+use crate::gear::Borne;
 use crate::{Colors, Figure, FigureSpec};
 
 const KEY: &str = "tronie";
@@ -27,7 +28,7 @@ pub(super) struct Carried {
     pub surfaces: BTreeMap<String, Class>,
     /// What an engine needs to know of each clip that Tronie keyed.
     pub clips: BTreeMap<String, ClipNote>,
-    /// The character file's `look` and `hands`, and its recipes.
+    /// The character file's `look`, `hands`, `gear` and `stance`, and its recipes.
     pub tables: Value,
     pub expressions: BTreeMap<String, String>,
     /// The colours that are baked into the surfaces, linear.
@@ -38,8 +39,8 @@ pub(super) struct Carried {
     pub vrm_expressions: Names,
     /// The rotation at which each node that was put in a T-pose is bound.
     pub bound_at: BTreeMap<String, [f32; 4]>,
-    /// The turn of each node by which the arms carry gear as the figure stands.
-    pub stance: BTreeMap<String, [f32; 4]>,
+    /// What it holds.
+    pub gear: Vec<Borne>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,13 +122,13 @@ pub(crate) struct Origin {
     pub expressions: BTreeMap<String, String>,
     /// If the model is an export, the colours that are in its textures already.
     pub baked: Option<Colors>,
-    /// If it is the export of an armed figure, the turns of its arms in the stance.
-    pub stance: Vec<(usize, Quat)>,
+    /// If it is the export of an armed figure, and is not armed anew, what it holds.
+    pub gear: Vec<Borne>,
 }
 
 /// Takes from a model all that an export added, and lays `spec` over the settings that it was exported with.
 pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Origin) {
-    let (mut spec, mut baked, mut stance) = (spec.clone(), None, Vec::new());
+    let (mut spec, mut baked, mut gear) = (spec.clone(), None, Vec::new());
     restore_materials(model);
     let is_overlay = |material: usize| model.materials[material].extras[KEY].get("overlay").is_some();
     model.meshes.iter_mut().for_each(|mesh| mesh.primitives.retain(|primitive| !is_overlay(primitive.material)));
@@ -136,11 +137,9 @@ pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Orig
     }
     if let Some(carried) = model.extras.get(KEY).and_then(|carried| Carried::deserialize(carried).ok()) {
         restore_names(model, &carried);
-        for (index, node) in model.nodes.iter_mut().enumerate() {
-            let [bound, armed] = [&carried.bound_at, &carried.stance]
-                .map(|turns| Vec4::from(*turns.get(&node.name)?).try_normalize().map(Quat::from_vec4));
-            node.rotation = bound.unwrap_or(node.rotation);
-            stance.extend(armed.map(|turn| (index, turn)));
+        for node in &mut model.nodes {
+            let bound = carried.bound_at.get(&node.name).and_then(|turn| Vec4::from(*turn).try_normalize());
+            node.rotation = bound.map_or(node.rotation, Quat::from_vec4);
         }
         let color = |color: [f32; 3]| Vec3::from(color).clamp(Vec3::ZERO, Vec3::ONE);
         baked = Some(Colors {
@@ -148,15 +147,24 @@ pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Orig
             hair: carried.hair.map(|hair| HairColor(color(hair))),
             eyes: carried.eyes.map(|eyes| EyeColor(eyes.map(color))),
         });
-        spec.tables =
-            laid_over(json!({ "look": carried.tables["look"], "hands": carried.tables["hands"] }), spec.tables);
+        let keeps_gear = spec.gear.left.is_none() && spec.gear.right.is_none() && !carried.gear.is_empty();
+        let keeps_stance = spec.stance == Default::default();
+        let kept = [("look", true), ("hands", true), ("gear", keeps_gear), ("stance", keeps_stance)];
+        let kept = kept.into_iter().filter_map(|(key, is_kept)| is_kept.then_some(key));
+        spec.tables = laid_over(kept.map(|key| (key, carried.tables[key].clone())).collect(), spec.tables);
+        if keeps_stance {
+            spec.stance = Deserialize::deserialize(&spec.tables["stance"]).unwrap_or(spec.stance);
+        }
+        if keeps_gear {
+            (spec.gear, gear) = (Deserialize::deserialize(&spec.tables["gear"]).unwrap_or(spec.gear), carried.gear);
+        }
         spec.look = Deserialize::deserialize(&spec.tables["look"]).unwrap_or(spec.look);
         spec.hands = Deserialize::deserialize(&spec.tables["hands"]).unwrap_or(spec.hands);
         let own: BTreeSet<String> = spec.expressions.keys().map(|name| plain_name(name)).collect();
         spec.expressions.extend(carried.expressions.into_iter().filter(|(name, _)| !own.contains(&plain_name(name))));
     }
     let (tables, expressions) = (spec.tables.clone(), spec.expressions.clone());
-    (spec, Origin { copyright: model.copyright.clone(), tables, expressions, baked, stance })
+    (spec, Origin { copyright: model.copyright.clone(), tables, expressions, baked, gear })
 }
 
 fn restore_materials(model: &mut Model) {

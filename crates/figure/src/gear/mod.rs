@@ -1,9 +1,11 @@
 //! Arms a base. Each weapon becomes ordinary surfaces on a joint of its own, and each clip is told what is carried.
 
+mod borne;
 mod mount;
 mod surfaces;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -13,6 +15,7 @@ use tronie_report::{Problem, Refusal, Result, plain_name};
 use tronie_wardrobe::Outfit;
 use tronie_wardrobe::gear::{GearSpec, Item, Tuning};
 
+pub(crate) use self::borne::Borne;
 use self::surfaces::Smith;
 use crate::base::{Base, Surface};
 use crate::clips::{self, Hands};
@@ -21,6 +24,9 @@ use crate::{FigureSpec, code};
 
 /// The height of the neck over the ankles on the adult for whom gear is written.
 const ADULT_M: f32 = 1.37;
+/// The ends of the names of a bow's own joints.
+const STRING: &str = "_string";
+const ARROW: &str = "_arrow";
 
 /// What a figure carries.
 #[derive(Default)]
@@ -30,6 +36,8 @@ pub(crate) struct Gear {
     pub files: Vec<PathBuf>,
     /// The turns of the arms as it stands.
     pub stance: Vec<(usize, Quat)>,
+    /// It came with the model, which is an export.
+    pub is_the_models: bool,
     spec: GearSpec,
 }
 
@@ -39,13 +47,16 @@ pub(crate) struct Thing {
     /// It and all under it carry the thing, but for its scabbard.
     pub joint: usize,
     /// With those of its scabbard.
-    pub surfaces: std::ops::Range<usize>,
+    pub surfaces: Range<usize>,
     /// Its own hand, and then the other.
     grasps: [Grasp; 2],
     hand: usize,
     /// The joint that bears its sheath, and its place there.
     sheath: (usize, Affine3A),
+    /// From its joint's own space to its file's.
+    axes: Affine3A,
     nock: Option<usize>,
+    arrow: Option<usize>,
     /// Metres for one of its file's millimetres.
     mm: f32,
 }
@@ -59,28 +70,41 @@ fn named<'a, T>(table: &'a BTreeMap<String, T>, clip: Option<&str>) -> Option<&'
     table.iter().find(|(name, _)| plain_name(name) == clip).map(|(_, value)| value)
 }
 
-/// Arms a base. With nothing to carry, it does nothing.
-pub(crate) fn apply(base: &mut Base, spec: &FigureSpec, outfit: &Outfit) -> Result<Gear> {
+/// Arms a base, or finds the gear that it was exported with. With nothing to carry, it does nothing.
+pub(crate) fn apply(base: &mut Base, spec: &FigureSpec, outfit: &Outfit, borne: &[Borne]) -> Result<Gear> {
+    let mut gear = Gear { spec: spec.gear.clone(), is_the_models: !borne.is_empty(), ..Gear::default() };
+    if !gear.is_the_models {
+        forge(&mut gear, base, spec, outfit)?;
+    } else if let Ok(body) = Body::new(&base.skeleton, &[]) {
+        gear.things = borne.iter().take(2).filter_map(|borne| gear.recover(base, &body, borne)).collect();
+    }
+    if gear.things.is_empty() {
+        return Ok(Gear::default());
+    }
+    gear.stance = gear.stand(clips::rigging_with(base, &gear, &base.springs)?, spec.hands);
+    Ok(gear)
+}
+
+/// Builds what a file names.
+fn forge(gear: &mut Gear, base: &mut Base, spec: &FigureSpec, outfit: &Outfit) -> Result<()> {
     let asked = [(Side::Right, &spec.gear.right), (Side::Left, &spec.gear.left)].into_iter();
     let asked = asked.filter_map(|(side, typed)| Some((side, typed.as_ref().filter(|t| plain_name(t) != "none")?)));
     let items = Refusal::gather(
         asked.map(|(side, typed)| Ok((side, Item::load(typed).map_err(|refusal| refusal.within(key(side)))?))),
     )?;
     if items.is_empty() {
-        return Ok(Gear::default());
+        return Ok(());
     }
     let body = Body::new(&base.skeleton, &[]).map_err(|_| {
         let fix = "remove [gear], or use a base with a humanoid skeleton";
         Problem::new(code::GEAR_UNFIT, "gear", "a model that is not a humanoid", "hips, a head and four limbs", fix)
     })?;
     let smith = Smith::new(spec, outfit, items.iter().map(|(_, item)| item))?;
-    let mut gear = Gear { spec: spec.gear.clone(), ..Gear::default() };
     for (side, item) in items {
         gear.add(base, &body, &smith, side, item).map_err(|refusal| refusal.within(key(side)))?;
     }
     base.regroup();
-    gear.stance = gear.stand(clips::rigging(base, gear.first_surface())?, spec.hands);
-    Ok(gear)
+    Ok(())
 }
 
 impl Thing {
@@ -102,40 +126,55 @@ impl Thing {
     /// The joint that it goes with, and its place at rest.
     fn place(&self, spec: &GearSpec, clip: Option<&str>) -> (usize, Affine3A) {
         let tuned = self.tunings(spec, clip).iter().fold(Affine3A::IDENTITY, |all, next| next.matrix(self.mm) * all);
-        if self.is_drawn(spec, clip) { (self.hand, self.grasps[0].frame * tuned) } else { self.sheath }
+        let held = self.is_drawn(spec, clip).then(|| (self.hand, self.grasps[0].frame * tuned));
+        let (anchor, place) = held.unwrap_or(self.sheath);
+        (anchor, place * self.axes)
     }
 }
 
 impl Gear {
-    /// Surfaces from this one on are gear.
-    pub fn first_surface(&self) -> usize {
-        self.things.first().map_or(usize::MAX, |thing| thing.surfaces.start)
+    fn has(&self, surface: usize) -> bool {
+        self.things.iter().any(|thing| thing.surfaces.contains(&surface))
+    }
+
+    /// The surfaces that are not gear.
+    pub fn bearer<'a>(&'a self, base: &'a Base) -> impl Iterator<Item = &'a Surface> {
+        base.surfaces.iter().enumerate().filter(|(index, _)| !self.has(*index)).map(|(_, surface)| surface)
     }
 
     /// The materials of its things, and of any that an exported base carries.
     pub fn materials(&self, base: &Base) -> Vec<usize> {
         let is_gear = |(index, surface): &(usize, &Surface)| {
-            *index >= self.first_surface() || Row::of(&base.materials[surface.material]).is_some_and(|row| row.is_gear)
+            self.has(*index) || Row::of(&base.materials[surface.material]).is_some_and(|row| row.is_gear)
         };
         base.surfaces.iter().enumerate().filter(is_gear).map(|(_, surface)| surface.material).collect()
     }
 
-    fn add(&mut self, base: &mut Base, body: &Body, smith: &Smith, side: Side, item: Item) -> Result<()> {
-        let (skeleton, spec) = (&base.skeleton, &self.spec);
+    /// A thing that has no joints yet.
+    fn thing(&self, base: &Base, body: &Body, side: Side, item: Item, surfaces: Range<usize>) -> Thing {
+        let skeleton = &base.skeleton;
         let bone = |bone: Bone| skeleton.bone(bone).expect("a body has this bone");
         let neck = skeleton.position(skeleton.bone(Bone::Neck).unwrap_or(bone(Bone::Head)));
         let wearer_mm = (neck.y - skeleton.position(bone(Bone::LeftFoot)).y).abs().max(1e-3) / ADULT_M * 1e-3;
-        let mm = wearer_mm * spec.size.on(side).0;
-        let mut thing = Thing {
+        let mm = wearer_mm * self.spec.size.on(side).0;
+        let first_gear = self.things.first().map_or(&surfaces, |thing| &thing.surfaces).start;
+        Thing {
             joint: 0,
-            surfaces: base.surfaces.len()..base.surfaces.len(),
+            surfaces,
             grasps: [side, side.other()].map(|side| body.grasp(side, item.grip_mm * mm)),
             hand: bone(Bone::LeftHand.on(side)),
-            sheath: mount::sheath(base, &item, side, mm),
+            sheath: mount::sheath(base, first_gear, &item, side, mm),
+            axes: Affine3A::IDENTITY,
             nock: None,
+            arrow: None,
             mm,
             item,
-        };
+        }
+    }
+
+    fn add(&mut self, base: &mut Base, body: &Body, smith: &Smith, side: Side, item: Item) -> Result<()> {
+        let mut thing = self.thing(base, body, side, item, base.surfaces.len()..base.surfaces.len());
+        let (spec, mm) = (&self.spec, thing.mm);
         let clips = spec.clips.keys().chain(thing.item.clips.keys()).map(|clip| Some(clip.as_str()));
         let is_ever_sheathed = clips.chain([None]).any(|clip| !thing.is_drawn(spec, clip));
         let ((parent, rest), item) = (thing.place(spec, None), &thing.item);
@@ -147,9 +186,14 @@ impl Gear {
             self.files.extend(surfaces::model(base, &name, model, mm, (joint, rest))?);
         }
         if !item.string.is_empty() {
-            let (name, first) = (format!("{name}_string"), base.vertices.positions.len());
+            let (name, first) = (format!("{name}{STRING}"), base.vertices.positions.len());
             smith.parts(base, &name, &item.string, mm, (joint, rest))?;
             thing.nock = Some(surfaces::nock(base, name, first, (joint, rest)));
+        }
+        if let Some(nock) = thing.nock.filter(|_| !item.arrow.is_empty()) {
+            let (name, first) = (format!("{name}{ARROW}"), base.vertices.positions.len());
+            smith.parts(base, &name, &item.arrow, mm, (joint, rest))?;
+            thing.arrow = Some(surfaces::arrow(base, name, first, nock));
         }
         if is_ever_sheathed {
             smith.parts(base, &format!("{name}_scabbard"), &item.scabbard, mm, thing.sheath)?;
@@ -194,6 +238,7 @@ impl Gear {
                 grasp: is_drawn.then(|| thing.grasps[0].clone()),
                 second: grip.map(|(along_mm, grasp)| SecondGrip { grasp, along_m: along_mm * thing.mm, always }),
                 string: thing.nock.zip(free),
+                arrow: thing.arrow,
             }
         };
         self.things.iter().map(carry).collect()

@@ -10,8 +10,8 @@ use crate::base::Base;
 /// What is this near the line from the bone to the mount is under it.
 const NEAR_MM: f32 = 70.0;
 
-/// The joint that bears a thing when it is put away, and its place at rest.
-pub(super) fn sheath(base: &Base, item: &Item, side: Side, mm: f32) -> (usize, Affine3A) {
+/// The joint that bears a thing when it is put away, and its place at rest. Surfaces from `first_gear` on are gear.
+pub(super) fn sheath(base: &Base, first_gear: usize, item: &Item, side: Side, mm: f32) -> (usize, Affine3A) {
     let skeleton = &base.skeleton;
     let (bones, out): (&[Bone], _) = match item.sheath.on {
         Mount::Hip => (&[Bone::Hips], Vec3::X * -side.sign()),
@@ -20,7 +20,8 @@ pub(super) fn sheath(base: &Base, item: &Item, side: Side, mm: f32) -> (usize, A
     let joint = bones.iter().find_map(|bone| skeleton.bone(*bone)).expect("a body has hips");
     let (from, arms) = (skeleton.position(joint), Side::BOTH.map(|side| skeleton.bone(Bone::LeftUpperArm.on(side))));
     let is_trunk = |at: &usize| !arms.iter().flatten().any(|arm| skeleton.is_under(base.vertices.holder(*at), *arm));
-    let trunk = base.vertices_of(|class| class != Class::Hull).filter(is_trunk);
+    let worn = base.surfaces.iter().take(first_gear).filter(|surface| !surface.hidden && surface.class != Class::Hull);
+    let trunk = worn.flat_map(|surface| surface.vertices.clone()).filter(is_trunk);
     let under = trunk.map(|vertex| base.vertices.positions[vertex] - from);
     let under = under.filter(|point| point.reject_from_normalized(out).length() < NEAR_MM * mm);
     let mount = from + out * under.map(|point| point.dot(out)).fold(NEAR_MM * mm, f32::max);

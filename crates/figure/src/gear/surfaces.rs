@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use glam::{Affine3A, Vec3};
 use tronie_look::Class;
-use tronie_motion::Joint;
+use tronie_motion::{Joint, RESTING_ARROW};
 use tronie_report::{Refusal, Result};
 use tronie_wardrobe::file::{Colors, Design, stock};
 use tronie_wardrobe::gear::{Item, ModelFile};
@@ -111,5 +111,14 @@ pub(super) fn nock(base: &mut Base, name: String, first: usize, (bow, place): Be
         vertices.joints[vertex] = [bow as u32, joint as u32, 0, 0];
         vertices.weights[vertex] = [stays, 1.0 - stays, 0.0, 0.0];
     }
+    joint
+}
+
+/// Gives an arrow, whose vertices are those from `first` on, a joint on the string, and shrinks it to that.
+pub(super) fn arrow(base: &mut Base, name: String, first: usize, nock: usize) -> usize {
+    let (rest, tail) = (base.skeleton.joints()[nock].rest, base.skeleton.position(nock));
+    let joint = base.skeleton.add_joint(Joint { name, parent: Some(nock), rest });
+    base.vertices.positions[first..].iter_mut().for_each(|point| *point = tail.lerp(*point, RESTING_ARROW));
+    base.vertices.joints[first..].fill(rigid(joint).joints);
     joint
 }

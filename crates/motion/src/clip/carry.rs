@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::{Clip, Mover, Script};
 use crate::body::{ARM, align, arc, two_bones};
@@ -14,6 +14,8 @@ const AIM_RAD: [f32; 2] = [0.5, FRAC_PI_2 + 0.45];
 /// A second hand that cannot reach its grip slides toward the first, at most until it is this far from it.
 const NEAREST_SHARE: f32 = 0.35;
 const SLIDES: usize = 24;
+/// An arrow rests at this share of its size, too small to be seen, so that no format needs a way to hide it.
+pub const RESTING_ARROW: f32 = 0.01;
 
 /// One thing in one clip.
 #[derive(Clone, Debug)]
@@ -30,6 +32,8 @@ pub struct Carried {
     pub second: Option<SecondGrip>,
     /// The joint at the middle of a bowstring, and the hand that draws it.
     pub string: Option<(usize, Grasp)>,
+    /// The joint of an arrow, which hangs from that one and has its full size while the string is drawn.
+    pub arrow: Option<usize>,
 }
 
 /// The grip of a second hand.
@@ -91,7 +95,9 @@ impl Clip {
             }
             if let (Some((nock, grasp)), Some(script)) = (&thing.string, script) {
                 let way = bearer.fist(grasp) - bearer.pose.position(bearer.skeleton, *nock);
-                bearer.pose.shift(bearer.skeleton, *nock, way * script.draw(grasp.side, time_s));
+                let drawn = script.draw(grasp.side, time_s);
+                bearer.pose.shift(bearer.skeleton, *nock, way * drawn);
+                thing.arrow.filter(|_| drawn > 0.0).iter().for_each(|arrow| bearer.nock(*arrow, *nock, thing.joint));
             }
         }
     }
@@ -126,6 +132,14 @@ impl Bearer<'_> {
         let own = self.pose.above(self.skeleton, joint).inverse() * world * rest.inverse();
         self.pose.moves[joint] = Move { turn: own.matrix3, shift: own.transform_point3(pivot) - pivot };
         self.pose.carry(self.skeleton, self.skeleton.subtree(joint));
+    }
+
+    /// Gives an arrow its size, and keeps it pointing from the string over the bow's grip.
+    fn nock(&mut self, arrow: usize, nock: usize, bow: usize) {
+        let resting = self.skeleton.position(bow) - self.skeleton.position(nock);
+        let turn = Mat3A::from_quat(arc(resting, resting - self.pose.moves[nock].shift));
+        self.pose.moves[arrow].turn = turn * RESTING_ARROW.recip();
+        self.pose.carry(self.skeleton, &[arrow]);
     }
 
     fn close(&mut self, grasp: &Grasp, weight: f32) {

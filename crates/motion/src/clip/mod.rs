@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-pub use carry::{Carried, SecondGrip};
+pub use carry::{Carried, RESTING_ARROW, SecondGrip};
 pub use keyed::{Keyed, sample};
 pub use retarget::{Manner, Performer};
 pub use script::{STOCK_CLIPS, Script};

@@ -14,6 +14,8 @@ use crate::part::Part;
 const HEM_SPAN: f32 = 64.0;
 const TRIM_WIDTH: f32 = 9.0;
 const GARMENTS: usize = 3;
+/// The heights that are well inside any shorts.
+const HIPS_Y: std::ops::Range<f32> = 740.0..975.0;
 
 /// A top, shorts and slippers.
 pub fn clothes(skin: &Part, design: &Design) -> Part {
@@ -37,6 +39,14 @@ pub fn clothes(skin: &Part, design: &Design) -> Part {
     part.append(cut(skin, 1, shorts_room, shorts));
     part.append(cut(skin, 2, |_| 2.5, slippers));
     part
+}
+
+/// Puts last the triangles of skin that are deep under the shorts, and counts them. A stride folds those through any cloth.
+pub fn put_covered_last(skin: &mut Part) -> usize {
+    let is_covered = |triangle: &[u32; 3]| triangle.iter().all(|at| HIPS_Y.contains(&skin.positions[*at as usize].y));
+    let (covered, open): (Vec<_>, Vec<_>) = skin.triangles.iter().copied().partition(is_covered);
+    skin.triangles = [&open[..], &covered].concat();
+    covered.len()
 }
 
 /// The skin where `inside`, a distance from the hem, is positive, raised by `room` and turned in at the hem.

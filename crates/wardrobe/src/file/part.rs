@@ -65,6 +65,9 @@ pub struct Part {
     pub(crate) mirror: bool,
     pub(crate) repeat: Option<Repeat>,
     pub(crate) bevel_mm: Option<Size>,
+    pub(crate) edge: Option<String>,
+    pub(crate) two_faced: bool,
+    pub(crate) nocked: bool,
     pub(crate) dome_mm: Option<[Mm; 2]>,
     pub(crate) path: Vec<Row>,
     pub(crate) sides: Option<Count<3, 48>>,
@@ -107,19 +110,19 @@ macro_rules! choices {
 }
 
 choices! {
-    Shape { Wrap, Strap, Plate, Sweep, Skin }
+    Shape { Wrap, Strap, Plate, Sweep, Skin, Swell }
     /// The classes that a part can have.
     Stuff { Cloth, Leather, Steel, Gold, Accessory }
     Place { Trunk, Neck, Head, Arms, Hands, Legs, Feet }
     Hand { Left, Right }
     /// What moves a part: the body under it, a set of springs, or one bone.
     Held {
-        Body, Skirt, Cape, Hips, Spine, Chest, UpperChest, Neck, Head, Shoulder, UpperArm, LowerArm, Hand, UpperLeg,
+        Body, Skirt, Flap, Cape, Hips, Spine, Chest, UpperChest, Neck, Head, Shoulder, UpperArm, LowerArm, Hand, UpperLeg,
         LowerLeg, Foot
     }
     HairRule { Tuck, Gather }
     DagShape { Points, Scallops, Rags }
-    Weave { Mail, Quilt, Ribs, Bands, Scales, Fur }
+    Weave { Mail, Quilt, Ribs, Bands, Scales, Fur, Sheen }
     Finish { Paint, Groove, Inlay }
     Motif { Plain, Stitch, Teeth, Diamonds, Dots, Wave }
 }
@@ -147,6 +150,8 @@ pub(crate) struct Folds {
     pub count: Count<1, 40>,
     pub depth_mm: Size,
     pub levels: [Level; 2],
+    /// How far the hem rises and falls, over several folds.
+    pub hem_mm: Option<Size>,
 }
 
 /// Cloth that bunches round the limb between two levels.
@@ -270,6 +275,7 @@ impl Part {
         let single = [
             self.color.as_ref(),
             self.lining.as_ref(),
+            self.edge.as_ref(),
             self.rim.as_ref().and_then(|rim| rim.color.as_ref()),
             self.rivets.as_ref().and_then(|rivets| rivets.color.as_ref()),
             self.pattern.as_ref().and_then(|pattern| pattern.color.as_ref()),

@@ -23,7 +23,7 @@ const COMMON: &str = "shape class color on side over hold bears";
 const DRAPE: &str = "room_mm smooth_mm bridge hang flare";
 const SHEET: &str = "outline holes symmetric ridge_mm thickness_mm rim rivets lining pattern borders lines emblem";
 const WRAP: &str = "profile bulges folds wrinkles facing levels span dags lames hides_mm hair tight mirror";
-const SOLID: &str = "at offset_mm turn upright mirror repeat";
+const SOLID: &str = "at offset_mm turn upright mirror repeat nocked";
 const SECTION: &str = "path sides square crisp faceted";
 
 /// The bytes of a small file.
@@ -140,9 +140,10 @@ impl Reader<'_> {
         let groups: &[&str] = match shape {
             "wrap" => &[COMMON, DRAPE, SHEET, WRAP],
             "strap" => &[COMMON, DRAPE, SECTION, "mirror"],
-            "plate" => &[COMMON, SOLID, SHEET, "bevel_mm dome_mm"],
+            "plate" => &[COMMON, SOLID, SHEET, "bevel_mm edge two_faced dome_mm"],
             "sweep" => &[COMMON, SOLID, SECTION],
             "skin" => &[COMMON, "room_mm"],
+            "swell" => &["shape on side facing bulges"],
             _ => &[],
         };
         let keys: Vec<_> = groups.iter().flat_map(|group| group.split(' ')).collect();

@@ -10,7 +10,7 @@ macro_rules! embedded {
 
 /// The name and text of each piece and outfit.
 pub const PIECES: &[(&str, &str)] = embedded!("pieces" ".toml":
-    "armguards" "baldric" "belt" "boots" "bracers" "brawn" "cape" "cloak" "coat" "cuirass" "feathered_cap"
+    "armguards" "baldric" "beard" "belt" "boots" "bracers" "brawn" "breeches" "cape" "cloak" "coat" "cuirass" "feathered_cap"
     "fur_boots" "fur_mantle" "gambeson" "gloves" "goblin_features" "great_helm" "great_pauldrons" "greaves"
     "harness" "high_collar" "hood" "horned_helm" "jerkin" "kettle_helm" "kilt" "knight_kit" "mail" "mantle" "mask"
     "pauldrons" "pennon" "pouch" "purse" "quiver" "rags" "robe" "sash" "scarf" "shirt" "shoes" "skirt" "skullcap"

@@ -12,7 +12,7 @@ use crate::file::part::{Held, Place};
 impl Fitting<'_> {
     fn holds_of(&mut self, worn: &Worn, rig: Option<&sway::Rig>) -> Vec<Hold> {
         let bone = match worn.part.hold {
-            Held::Body | Held::Skirt | Held::Cape => None,
+            Held::Body | Held::Skirt | Held::Flap | Held::Cape => None,
             Held::Hips => Some(Bone::Hips),
             Held::Spine => Some(Bone::Spine),
             Held::Chest => Some(Bone::Chest),
@@ -53,7 +53,7 @@ impl Fitting<'_> {
     pub(super) fn finish(mut self, outfit: &Outfit) -> Result<Fitted> {
         let painted = self.atlas.paint(&outfit.colors, outfit.design.as_ref())?;
         let (mut sway, worn) = (Sway::default(), std::mem::take(&mut self.worn));
-        let rigs = [Held::Skirt, Held::Cape].map(|kind| {
+        let rigs = [Held::Skirt, Held::Flap, Held::Cape].map(|kind| {
             let swinging = worn.iter().filter(|worn| worn.part.hold == kind);
             (
                 kind,
@@ -118,6 +118,6 @@ impl Fitting<'_> {
             *tissue == Tissue::Shed || triangle.iter().all(|vertex| self.covered[*vertex as usize])
         };
         let hidden = self.form.body.triangles.iter().map(is_hidden).collect();
-        Ok(Fitted { garments, picture: painted.picture, hidden, hair, sway })
+        Ok(Fitted { garments, picture: painted.picture, hidden, hair, swellings: self.swellings, sway })
     }
 }

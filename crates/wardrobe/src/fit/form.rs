@@ -108,6 +108,26 @@ impl<'a> Form<'a> {
         self.envelopes.retain(|(_, source), _| *source != limb);
     }
 
+    /// Moves some vertices of skin, and makes later parts lie over them, tight ones too.
+    pub fn swell(&mut self, limb: Limb, rises: Vec<(usize, Vec3)>) {
+        let (gap_m, measured) = (CLOUD_MM * self.mm(limb), &mut self.measured);
+        let mut is_raised = vec![false; measured.positions.len()];
+        for (vertex, rise) in rises {
+            measured.positions[vertex] += rise;
+            is_raised[vertex] = measured.limbs[vertex] == limb;
+        }
+        let mut points = Vec::new();
+        for (triangle, _) in
+            self.body.triangles.iter().filter(|(corners, _)| corners.iter().all(|at| is_raised[*at as usize]))
+        {
+            sprinkle(&mut points, triangle.map(|vertex| measured.positions[vertex as usize]), gap_m);
+        }
+        *self.skin_points.entry(limb).or_default() += points.len();
+        measured.clouds.entry(limb).or_default().splice(..0, points);
+        self.skins.retain(|(_, source), _| *source != limb);
+        self.envelopes.retain(|(_, source), _| *source != limb);
+    }
+
     /// Makes later parts lie over a mesh.
     pub fn bear(&mut self, limb: Limb, mesh: &Mesh) {
         let gap_m = CLOUD_MM * 1.2 * self.mm(limb);

@@ -76,11 +76,10 @@ pub(super) fn wrap(form: &mut Form, part: &Part, limb: Limb, gauge: Gauge) -> Ve
         let raised = |at: Vec2, gain: f32| {
             // Each lame tilts, so that it lies over the start of the next.
             let share = (at.y - least.y) / (most.y - least.y);
-            let (lap_m, on_limb) = (lap_m * if step < 0.0 { 1.0 - share } else { share } * 2.0, at + Vec2::X * facing);
-            let (fold_m, wrinkle_m) = (relief.fold(at), relief.wrinkle(at));
-            let radius_m = drape.radius(on_limb) + room_m + lap_m + relief.height(at) + wrinkle_m + fold_m * gain;
-            // Cloth that swings out also rises, which makes a hem wave when it is seen level.
-            let point = chart.point(on_limb, radius_m) + relief.shift(on_limb) + chart.up * fold_m * 0.4;
+            let (lap_m, fold) = (lap_m * if step < 0.0 { 1.0 - share } else { share } * 2.0, relief.fold(at));
+            let (on_limb, height_m) = (at + Vec2::X * (facing + fold.round), relief.height(at) + relief.wrinkle(at));
+            let radius_m = drape.radius(on_limb) + room_m + lap_m + height_m + fold.out_m * gain;
+            let point = chart.point(on_limb, radius_m) + relief.shift(on_limb) + chart.up * fold.up_m;
             point.with_y(point.y.max(sole_y - 1e-3 * (sole_y - point.y)))
         };
         let (point, shaded) = (|at| raised(at, 1.0), |at| raised(at, FOLD_GAIN));
@@ -89,15 +88,16 @@ pub(super) fn wrap(form: &mut Form, part: &Part, limb: Limb, gauge: Gauge) -> Ve
         let thickness_m = or(part.thickness_mm, if part.rim.is_some() { 0.0 } else { 4.0 }) * mm;
         let facing_out = vec2(-1.0, 0.3);
         let turned_in = [(Vec2::ZERO, facing_out), (Vec2::NEG_Y * thickness_m, facing_out)];
-        let hem = if thickness_m > 0.0 { edging::along_edges(&sheet, &turned_in) } else { Mesh::default() };
-        let mut patches = edging::finish(part, &sheet, &surface, &hem, gauge);
+        let place = |point: Vec2| vec2(point.x.to_radians(), chart.distance(point.y + lame as f32 * step));
+        let canvas = Canvas { sheet: &sheet, surface: &surface, place: &place, creases: relief.creases(), mm };
+        let mut more = if thickness_m > 0.0 { edging::along_edges(&sheet, &turned_in) } else { Mesh::default() };
+        more.append(&canvas.relief(part, &outline));
+        let mut patches = edging::finish(part, &sheet, &surface, &more, gauge);
         patches.extend(
             part.lining
                 .iter()
                 .map(|color| Patch::plain(sheet.mesh.reversed(thickness_m.max(5.0 * mm)), (part.class.class(), color))),
         );
-        let place = |point: Vec2| vec2(point.x.to_radians(), chart.distance(point.y + lame as f32 * step));
-        let canvas = Canvas { sheet: &sheet, surface: &surface, place: &place, creases: relief.creases(), mm };
         let painting = part.is_painted().then(|| canvas.painting(part));
         Some(Laid { patches, painting, cover: Some(Cover::new(outline, facing, drape.clone(), room_m)), anchor: None })
     };

@@ -11,6 +11,9 @@ mod lay;
 mod measure;
 mod relief;
 mod sway;
+mod swell;
+
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -27,6 +30,7 @@ use self::hair::Strand;
 use self::lay::Laid;
 use self::measure::Measured;
 pub use self::sway::{Sway, SwayChain, SwayCollider};
+use self::swell::Swelling;
 use crate::code;
 use crate::file::part::{Hand, Held, Place, Shape, or};
 use crate::file::{Outfit, Part};
@@ -51,6 +55,8 @@ pub struct Fitted {
     pub hidden: Vec<bool>,
     /// The vertices of hair, with their new places and holds.
     pub hair: Vec<(usize, Vec3, Hold)>,
+    /// The vertices of skin that swell, with what is added to the place and the normal of each.
+    pub swellings: BTreeMap<usize, [Vec3; 2]>,
     /// What swings.
     pub sway: Sway,
 }
@@ -92,6 +98,7 @@ struct Fitting<'a> {
     covered: Vec<bool>,
     /// The vertices of its skin, with the limb whose parts may hide each.
     skin: Vec<(usize, Limb)>,
+    swellings: BTreeMap<usize, Swelling>,
 }
 
 impl Outfit {
@@ -134,7 +141,8 @@ impl<'a> Fitting<'a> {
             vertices_of(Tissue::Hair).map(strand).collect(),
             vertices_of(Tissue::Skin).map(|vertex| (vertex, measured.limbs[vertex])).collect(),
         );
-        Self { atlas: Atlas::default(), worn: Vec::new(), hair, covered: vec![false; body.positions.len()], skin, form }
+        let (covered, swellings) = (vec![false; body.positions.len()], BTreeMap::new());
+        Self { atlas: Atlas::default(), worn: Vec::new(), hair, covered, skin, swellings, form }
     }
 
     fn put_on(&mut self, piece: &'a str, part: &'a Part) {
@@ -153,6 +161,10 @@ impl<'a> Fitting<'a> {
                 Shape::Strap => lay::strap(&mut self.form, part, limb, gauge),
                 Shape::Plate | Shape::Sweep => lay::solids(&mut self.form, part, limb, gauge),
                 Shape::Skin => vec![self.second_skin(part, limb, &mut holds)],
+                Shape::Swell => {
+                    self.swell(part, limb);
+                    continue;
+                }
             };
             for (copy, Laid { patches, painting, cover, anchor }) in laid.into_iter().enumerate() {
                 let copy = if anchor.is_some() { 0 } else { copy };
@@ -226,7 +238,7 @@ impl<'a> Fitting<'a> {
         // The more that a part can move against what is under it, the more must be left there.
         let margin_mm = match part.hold {
             Held::Body => 16.0,
-            Held::Cape => 1000.0,
+            Held::Flap | Held::Cape => 1000.0,
             _ => 32.0,
         };
         let (margin_m, chart) = (or(part.hides_mm, margin_mm) * mm, form.chart(limb));

@@ -7,11 +7,25 @@ use glam::{Vec2, Vec3, vec2};
 use super::chart::Chart;
 use crate::curve::{ease, monotone, scatter};
 use crate::file::Part;
-use crate::file::part::{Folds, Wrinkles, entry};
+use crate::file::part::{Folds, Wrinkles, entry, or};
 use crate::paint::Crease;
 
 /// A ridge has fallen to nothing this far round the limb.
 const RIDGE_RAD: f32 = 0.9;
+/// How much deeper or shallower than the mean a fold may be, and the share of its length at which the shallowest starts.
+const UNEVEN_FOLDS: f32 = 0.55;
+const LATEST_FOLD: f32 = 0.5;
+/// How much of a valley's width is taken from it, in folds that are at least as deep as the second figure.
+const PINCH: f32 = 0.55;
+const PINCHED_MM: f32 = 36.0;
+
+/// A move out from a limb, round it in radians, and up it.
+#[derive(Default)]
+pub(super) struct Fold {
+    pub out_m: f32,
+    pub round: f32,
+    pub up_m: f32,
+}
 
 pub(super) struct Relief<'a> {
     part: &'a Part,
@@ -25,7 +39,7 @@ pub(super) struct Relief<'a> {
 fn fold_phase(folds: Folds, angle: f32, grown: f32) -> f32 {
     let count = folds.count.0 as f32;
     let slow = (count * 0.3).ceil();
-    count * angle + 1.1 * (slow * angle + 0.7).sin() + 0.7 * grown * ((slow + 1.0) * angle + 2.0).sin()
+    count * angle + 1.4 * (slow * angle + 0.7).sin() + 0.7 * grown * ((slow + 1.0) * angle + 2.0).sin()
 }
 
 /// How far a ring of wrinkles rises and falls round the limb, in wrinkles. Neighbours differ, so they zigzag.
@@ -66,18 +80,25 @@ impl<'a> Relief<'a> {
         height * self.mm
     }
 
-    /// What the folds add to that.
-    pub fn fold(&self, at: Vec2) -> f32 {
-        let Some(folds) = self.part.folds else { return 0.0 };
-        let grown = self.between(folds.levels, at.y).clamp(0.0, 1.0);
+    /// What the folds do to a place.
+    pub fn fold(&self, at: Vec2) -> Fold {
+        let Some(folds) = self.part.folds else { return Fold::default() };
+        let (grown, count) = (self.between(folds.levels, at.y).clamp(0.0, 1.0), folds.count.0 as f32);
         let phase = fold_phase(folds, at.x, grown);
-        // Crests are round and valleys tight, as in cloth that hangs.
-        let wave = 0.5 + 0.5 * (phase - 0.35 * phase.sin()).cos();
-        folds.depth_mm.0
-            * self.mm
-            * ease(grown, 0.0, 1.0).midpoint(grown)
-            * wave
-            * (0.82 + 0.18 * (3.0 * at.x + 1.0).sin())
+        // Each fold has a depth of its own, and a shallow one starts later, between two that are already there.
+        let luck = scatter((phase / TAU).round().rem_euclid(count) as i32 + 31 * folds.count.0 as i32);
+        let start = (-luck).max(0.0) * LATEST_FOLD;
+        let own = ((grown - start) / (1.0 - start)).max(0.0);
+        let depth_m = folds.depth_mm.0 * self.mm * ease(own, 0.0, 1.0).midpoint(own) * (1.0 + UNEVEN_FOLDS * luck);
+        let out_m = depth_m * (0.5 + 0.5 * phase.cos());
+        let sag = 0.6 * (2.0 * at.x + 2.4).sin() + 0.4 * (5.0 * at.x + 0.6).sin();
+        Fold {
+            out_m,
+            // Crests spread and valleys are pinched, as in cloth that hangs.
+            round: PINCH * grown * (folds.depth_mm.0 / PINCHED_MM).min(1.0) * phase.sin() / count,
+            // Cloth that swings out also rises, which makes a hem wave when it is seen level.
+            up_m: out_m * 0.5 + or(folds.hem_mm, 0.0) * self.mm * grown * grown * sag,
+        }
     }
 
     /// What the wrinkles add.

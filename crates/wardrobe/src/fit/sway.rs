@@ -2,7 +2,8 @@
 //!
 //! All the layers of a skirt share one set of chains, and so do those of a cape, so that they cannot cross. A skirt's
 //! chains hang from the thighs, and a long one has more from the shins: a stride then carries the cloth with it, where
-//! colliders alone would let a leg slip between two chains.
+//! colliders alone would let a leg slip between two chains. A flap has one chain, from the hips, so it keeps its
+//! width when the legs part. That chain is so thick that either thigh pushes it.
 
 use std::f32::consts::{PI, TAU};
 
@@ -15,6 +16,7 @@ use crate::curve::ease;
 use crate::file::part::{Held, Place};
 
 const SKIRT_CHAINS: usize = 8;
+const FLAP_CHAINS: usize = 2;
 const CAPE_CHAINS: usize = 5;
 /// The gap between the joints of a chain.
 const LINK_MM: f32 = 200.0;
@@ -65,7 +67,7 @@ pub(super) struct Rig {
     knee: Option<usize>,
     /// The angle of the first chain, and the step to each next.
     angles: Vec2,
-    is_ring: bool,
+    kind: Held,
     top_y: f32,
     link_m: f32,
     /// The heights between which the chains take over from the body.
@@ -74,23 +76,28 @@ pub(super) struct Rig {
 }
 
 impl Rig {
+    /// Its chains go all round the hips.
+    fn is_ring(&self) -> bool {
+        self.kind != Held::Cape
+    }
+
     /// A point's angle, from the front for a skirt and from the back for a cape.
     fn angle(&self, point: Vec3) -> f32 {
         let angle = (point.zx() - self.axis).to_angle();
-        if self.is_ring { angle } else { angle.rem_euclid(TAU) - PI }
+        if self.is_ring() { angle } else { angle.rem_euclid(TAU) - PI }
     }
 
     /// The hold of a point whose hold on the body is `own`.
     pub fn hold(&self, point: Vec3, own: Hold) -> Hold {
         let place = (self.angle(point) - self.angles.x) / self.angles.y;
-        let place = if self.is_ring {
-            place.rem_euclid(self.chains as f32)
-        } else {
-            place.clamp(0.0, self.chains as f32 - 1.0)
+        let place = match self.kind {
+            Held::Cape => place.clamp(0.0, self.chains as f32 - 1.0),
+            Held::Flap => place.round().rem_euclid(self.chains as f32),
+            _ => place.rem_euclid(self.chains as f32),
         };
         let link = ((self.top_y - point.y) / self.link_m - 0.5).clamp(0.0, self.links as f32 - 1.0);
         // A skirt lies on the seat, and hangs only from under it.
-        let seat_m = if self.is_ring {
+        let seat_m = if self.is_ring() {
             (self.fade_y[0] - self.fade_y[1]) * 0.8 * ease(self.angle(point).abs(), 1.4, 2.4)
         } else {
             0.0
@@ -111,21 +118,25 @@ impl Rig {
 impl Sway {
     /// Adds the chains of a skirt or a cape that has these points. None if it is too short to swing.
     pub(super) fn rig(&mut self, form: &Form, kind: Held, points: &[Vec3]) -> Option<Rig> {
-        let (chart, mm, is_ring) = (form.chart(Limb::TRUNK), form.mm(Limb::TRUNK), kind == Held::Skirt);
+        let (chart, mm, is_ring) = (form.chart(Limb::TRUNK), form.mm(Limb::TRUNK), kind != Held::Cape);
         let top_y = if is_ring { chart.distance(2.0) } else { chart.distance(4.0) + 60.0 * mm };
         let drop_m = top_y - points.iter().map(|point| point.y).fold(top_y, f32::min);
         if drop_m < 80.0 * mm {
             return None;
         }
         let thigh_m = top_y - chart.distance(1.0);
-        let knee = (is_ring && drop_m > thigh_m * 1.4).then_some(2);
+        let knee = (kind == Held::Skirt && drop_m > thigh_m * 1.4).then_some(2);
         let link_m = knee.map_or(LINK_MM * mm, |links| thigh_m / links as f32);
         let links = (drop_m / link_m).round().clamp(1.0, 6.0) as usize;
+        let (chains, angles) = match kind {
+            Held::Flap => (FLAP_CHAINS, vec2(0.0, PI)),
+            _ => (if is_ring { SKIRT_CHAINS } else { CAPE_CHAINS }, vec2(0.5, 1.0) * TAU / SKIRT_CHAINS as f32),
+        };
         let mut rig = Rig {
             first_joint: form.body.skeleton.joints().len()
                 + self.chains.iter().map(|chain| chain.points.len()).sum::<usize>(),
-            chains: if is_ring { SKIRT_CHAINS } else { CAPE_CHAINS },
-            angles: vec2(0.5, 1.0) * TAU / SKIRT_CHAINS as f32,
+            chains,
+            angles,
             link_m: if knee.is_some() { link_m } else { drop_m / links as f32 },
             knee,
             fade_y: if is_ring {
@@ -135,7 +146,7 @@ impl Sway {
             },
             axis: chart.point(vec2(0.0, chart.distance(2.0)), 0.0).zx(),
             links,
-            is_ring,
+            kind,
             top_y,
         };
         let flat: Vec<_> =
@@ -146,6 +157,7 @@ impl Sway {
                     * 0.9;
             rig.angles = vec2(-reach, 2.0 * reach / (CAPE_CHAINS - 1) as f32);
         }
+        self.colliders = colliders(form);
         for chain in 0..rig.chains {
             let angle = rig.angles.x + rig.angles.y * chain as f32;
             let point = |link: usize| {
@@ -159,19 +171,32 @@ impl Sway {
                 Vec3::new(across.y, y, across.x)
             };
             let side = if angle.sin() > 0.0 { Side::Left } else { Side::Right };
-            let (name, bone, stiffness, gravity) =
-                if is_ring { ("skirt", Bone::LeftUpperLeg, 3.0, 0.12) } else { ("cape", Bone::UpperChest, 0.7, 0.7) };
+            let (name, bone, stiffness, gravity) = match kind {
+                Held::Cape => ("cape", Bone::UpperChest, 0.7, 0.7),
+                Held::Flap => ("skirt_flap", Bone::Hips, 1.6, 0.5),
+                _ => ("skirt", Bone::LeftUpperLeg, 3.0, 0.12),
+            };
             // The back of a short skirt does not follow a thigh that lifts, or it would cut into the other.
             let bone = if is_ring && knee.is_none() && angle.cos() < -0.7 { Bone::Hips } else { bone };
             let lower = knee.map(|knee| ("skirt_hem", Bone::LeftLowerLeg, knee..=links));
             for (name, bone, links) in std::iter::once((name, bone, 0..=knee.unwrap_or(links))).chain(lower) {
-                let (name, parent, points) =
-                    (format!("{name}{chain}"), form.joint(bone.on(side)), links.map(point).collect());
-                self.chains.push(SwayChain { name, parent, points, stiffness, gravity, radius_m: 18.0 * mm });
+                let (name, parent) = (format!("{name}{chain}"), form.joint(bone.on(side)));
+                let points: Vec<_> = links.map(point).collect();
+                let room_m = if kind == Held::Flap { self.clearance_m(&points[1..]) - 4.0 * mm } else { 0.0 };
+                let radius_m = room_m.max(18.0 * mm);
+                self.chains.push(SwayChain { name, parent, points, stiffness, gravity, radius_m });
             }
         }
-        self.colliders = colliders(form);
         Some(rig)
+    }
+
+    /// The least gap between some points and the colliders.
+    fn clearance_m(&self, points: &[Vec3]) -> f32 {
+        let gap = |point: &Vec3, SwayCollider { ends: [from, to], radius_m, .. }: &SwayCollider| {
+            let share = (point - from).dot(to - from) / from.distance_squared(*to).max(1e-12);
+            point.distance(from.lerp(*to, share.clamp(0.0, 1.0))) - radius_m
+        };
+        points.iter().flat_map(|point| self.colliders.iter().map(move |each| gap(point, each))).fold(f32::MAX, f32::min)
     }
 }
 

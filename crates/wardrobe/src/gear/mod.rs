@@ -110,6 +110,8 @@ pub struct Item {
     pub scabbard: Vec<Part>,
     /// Those that a hand draws back.
     pub string: Vec<Part>,
+    /// Those that lie on the string while it is drawn.
+    pub arrow: Vec<Part>,
     /// Its mesh from a file.
     pub model: Option<ModelFile>,
     /// The hand that its moves are written for.
@@ -128,6 +130,8 @@ pub struct Item {
     pub sheath: Sheath,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+    /// The text of its file, and of those that it is like.
+    pub texts: Vec<String>,
     moves: BTreeMap<String, Script>,
 }
 
@@ -136,6 +140,7 @@ struct Layer {
     path: PathBuf,
     head: Head,
     parts: Vec<Part>,
+    text: String,
 }
 
 impl Layer {
@@ -147,13 +152,17 @@ impl Layer {
             Some(_) => {
                 let model = Some(ModelFile { file: path.clone(), ..ModelFile::default() });
                 let head = Head { like: Some(STOCK[0].0.to_owned()), model, ..Head::default() };
-                return Ok(Self { path, head, parts: Vec::new() });
+                return Ok(Self { path, head, parts: Vec::new(), text: String::new() });
             }
             None => {
                 let stock = STOCK.iter().find(|(name, _)| plain_name(name) == plain_name(&typed));
                 stock.ok_or_else(|| unknown(&typed))?.1.to_owned()
             }
         };
+        Self::parse(path, text)
+    }
+
+    fn parse(path: PathBuf, text: String) -> Result<Self> {
         let (mut head, parts): (Head, Vec<Part>) = parse(&path.display().to_string(), &text)?;
         if parts.len() > PARTS {
             let (found, required) = (format!("{} parts", parts.len()), format!("at most {PARTS}"));
@@ -162,7 +171,7 @@ impl Layer {
         if let Some(model) = &mut head.model {
             model.file = path.with_file_name(model.file.to_string_lossy().trim().replace('\\', "/"));
         }
-        Ok(Self { path, head, parts })
+        Ok(Self { path, head, parts, text })
     }
 }
 
@@ -207,19 +216,35 @@ impl Item {
             let next = Layer::read(like, folder).map_err(|refusal| refusal.within(path.display()))?;
             layers.push(next);
         }
+        Self::from_layers(&layers)
+    }
+
+    /// An item from its [`texts`](Self::texts). No file is read.
+    ///
+    /// # Errors
+    /// Every problem with them.
+    pub fn from_texts(name: &str, texts: &[String]) -> Result<Self> {
+        let layers = texts.iter().take(LIKES).map(|text| Layer::parse(name.into(), text.clone()));
+        Ok(Self { name: name.to_owned(), ..Self::from_layers(&Refusal::gather(layers)?)? })
+    }
+
+    fn from_layers(layers: &[Layer]) -> Result<Self> {
+        let path = layers.first().map_or(Path::new(""), |layer| &layer.path);
         let heads = || layers.iter().map(|layer| &layer.head);
         let has_shape = |layer: &&Layer| layer.head.model.is_some() || !layer.parts.is_empty();
         let shaped = layers.iter().find(has_shape).ok_or_else(|| {
             let (required, fix) = ("a `model` or a [[part]]", "`tronie show sword` prints a whole file");
-            Problem::new(code::PIECE_INVALID, layers[0].path.display(), "no shape", required, fix)
+            Problem::new(code::PIECE_INVALID, path.display(), "no shape", required, fix)
         })?;
-        let held = |wanted: fn(Held) -> bool| shaped.parts.iter().filter(|part| wanted(part.hold)).cloned().collect();
+        let (arrow, others): (Vec<_>, Vec<_>) = shaped.parts.iter().cloned().partition(|part| part.nocked);
+        let held = |wanted: fn(Held) -> bool| others.iter().filter(|part| wanted(part.hold)).cloned().collect();
         let is_left = heads().find_map(|head| head.hand) == Some(Hand::Left);
         Ok(Self {
-            name: layers[0].path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             parts: held(|hold| !matches!(hold, Held::Hips | Held::Hand)),
             scabbard: held(|hold| hold == Held::Hips),
             string: held(|hold| hold == Held::Hand),
+            arrow,
             model: shaped.head.model.clone(),
             hand: if is_left { Side::Left } else { Side::Right },
             grip_mm: or(heads().find_map(|head| head.grip_mm), 14.0),
@@ -229,7 +254,8 @@ impl Item {
             clips: heads().rev().flat_map(|head| head.clips.clone()).collect(),
             sheath: heads().find_map(|head| head.sheath).unwrap_or_default(),
             files: layers.iter().map(|layer| layer.path.clone()).filter(|path| path.extension().is_some()).collect(),
-            moves: moves(&layers)?,
+            texts: layers.iter().map(|layer| layer.text.clone()).collect(),
+            moves: moves(layers)?,
         })
     }
 

@@ -66,11 +66,13 @@ impl Brush<'_> {
                     for shift in [vec2(0.0, 1.2), vec2(-0.9, -0.6), vec2(0.9, -0.6)] {
                         self.draw(figure, dark, shift * GROOVE_MM);
                     }
-                    self.draw(figure, own(colors.get("gold")?), Vec2::ZERO);
+                    let gold = colors.get("gold")?;
+                    self.draw(figure, own(gold).map(|_| encoded(lit(color.unwrap_or(gold)), 1.0)), Vec2::ZERO);
+                    self.draw(figure, own(gold), Vec2::Y * GROOVE_MM * 0.6);
                 }
             }
         }
-        self.draw(&Figure::Areas(painting.creases.clone()), Some(encoded(ground * SHADE * 0.7, 0.36)), Vec2::ZERO);
+        self.draw(&Figure::Areas(painting.creases.clone()), Some(encoded(ground * SHADE * 0.7, 0.42)), Vec2::ZERO);
         Ok(())
     }
 
@@ -164,6 +166,11 @@ fn tone(weave: Weave, at: Vec2) -> f32 {
             let reach = (cell * vec2(2.0, 1.0)).length();
             if reach < 0.88 { cell.y * 0.9 - 0.35 } else { -0.9 + (reach - 1.0).max(0.0) * 2.0 }
         }
+        // The slanted streaks by which a painter says that a flat face is polished.
+        Weave::Sheen => match (at.y + at.x * 0.22).rem_euclid(1.0) {
+            ..0.14 | 0.18..0.21 => 1.0,
+            down => (down - 0.75) * 0.9,
+        },
         Weave::Fur => {
             let column = (at.x * 2.0).floor();
             let down = (at.y * 0.4 + scatter(column as i32)).rem_euclid(1.0);

@@ -3,7 +3,7 @@
 use glam::{Affine2, Mat2, Vec2, vec2};
 
 use crate::file::Part;
-use crate::file::part::{Border, Finish, Motif, Pattern, or};
+use crate::file::part::{Border, Finish, Line, Motif, Pattern, or};
 use crate::shape::outline::rounded;
 use crate::shape::sheet::{EdgePoint, Sheet, Surface};
 
@@ -54,13 +54,21 @@ impl Canvas<'_> {
         self.sheet.panel.uv(at) * self.sheet.panel.size_m / self.mm
     }
 
+    /// A line in the outline's coordinates, and its image if the part is symmetric.
+    pub(super) fn paths(&self, part: &Part, line: &Line) -> Vec<Vec<Vec2>> {
+        let points = rounded(&line.path, line.width_mm.is_none(), self.place);
+        let mirrors = if part.is_symmetric() { &[1.0, -1.0][..] } else { &[1.0] };
+        mirrors.iter().map(|x| points.iter().map(|at| at * vec2(*x, 1.0)).collect()).collect()
+    }
+
+    fn flattened(&self, path: Vec<Vec2>) -> Vec<Vec2> {
+        path.into_iter().map(|at| self.flat(at)).collect()
+    }
+
     pub fn painting(&self, part: &Part) -> Painting {
         let mut marks = Vec::new();
         for line in &part.lines {
-            let points = rounded(&line.path, line.width_mm.is_none(), self.place);
-            let mirrors = if part.is_symmetric() { &[1.0, -1.0][..] } else { &[1.0] };
-            let paths =
-                mirrors.iter().map(|x| points.iter().map(|at| self.flat(at * vec2(*x, 1.0))).collect()).collect();
+            let paths = self.paths(part, line).into_iter().map(|path| self.flattened(path)).collect();
             let figure = match line.width_mm {
                 Some(width) => Figure::Strokes(paths, width.0),
                 None => Figure::Areas(paths),
@@ -105,29 +113,33 @@ impl Canvas<'_> {
     }
 
     /// The line that keeps a distance from an edge. Points that a corner brings nearer than that are left out.
-    fn inset(&self, edge: &[EdgePoint], inset_mm: f32) -> Vec<Vec2> {
+    pub(super) fn inset(&self, edge: &[EdgePoint], inset_mm: f32) -> Vec<Vec2> {
         let inset_m = inset_mm * self.mm;
         let is_clear = |point: &&EdgePoint| {
             let moved = point.position + point.inward * inset_m;
             inset_m <= 0.0 || edge.iter().all(|other| other.position.distance(moved) > inset_m * 0.8)
         };
-        edge.iter().filter(is_clear).map(|point| self.flat(point.at + point.inward_at * inset_m)).collect()
+        edge.iter().filter(is_clear).map(|point| point.at + point.inward_at * inset_m).collect()
     }
 
-    fn border(&self, border: &Border) -> Figure {
-        let (inset, width) = (or(border.inset_mm, 0.0), border.width_mm.0);
-        let faces_down = |a: &EdgePoint, b: &EdgePoint| {
+    /// The stretches of edge that a border follows.
+    pub(super) fn runs<'b>(&'b self, border: &'b Border) -> impl Iterator<Item = &'b [EdgePoint]> {
+        let faces_down = move |a: &EdgePoint, b: &EdgePoint| {
             let along = self.flat(b.at) - self.flat(a.at);
             !border.hem || along.x > along.y.abs() * 0.3
         };
-        let runs = self.sheet.edges.iter().flat_map(|edge| edge.chunk_by(faces_down)).filter(|run| run.len() > 1);
+        self.sheet.edges.iter().flat_map(move |edge| edge.chunk_by(faces_down)).filter(|run| run.len() > 1)
+    }
+
+    fn border(&self, border: &Border) -> Figure {
+        let (inset, width, runs) = (or(border.inset_mm, 0.0), border.width_mm.0, self.runs(border));
         if border.motif == Motif::Plain {
             // It starts outside the edge, or the ground would show there when the texture is filtered.
             let outer = if inset == 0.0 { -4.0 } else { inset };
             let band = |run| {
                 self.inset(run, outer).into_iter().chain(self.inset(run, inset + width).into_iter().rev()).collect()
             };
-            return Figure::Areas(runs.map(band).collect());
+            return Figure::Areas(runs.map(band).map(|band| self.flattened(band)).collect());
         }
         let (shape, pitch): (&[[f32; 2]], f32) = match border.motif {
             Motif::Stitch => (&[[-1.6, -0.5], [1.6, -0.5], [1.6, 0.5], [-1.6, 0.5]], 5.5),
@@ -149,7 +161,7 @@ impl Canvas<'_> {
             _ => (&[[-0.7, 0.5], [-0.4, -0.2], [0.0, -0.5], [0.45, -0.35], [0.15, -0.15], [0.2, 0.2], [0.7, 0.5]], 1.3),
         };
         let mut areas = Vec::new();
-        for line in runs.map(|run| self.inset(run, inset + width * 0.5)) {
+        for line in runs.map(|run| self.flattened(self.inset(run, inset + width * 0.5))) {
             let length: f32 = line.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
             let step = (length / (length / (pitch * width)).round().max(1.0)).max(1.0);
             let mut next = step * 0.5;

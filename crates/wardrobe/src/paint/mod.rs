@@ -3,6 +3,7 @@
 mod brush;
 mod canvas;
 mod design;
+mod relief;
 
 use etagere::{AtlasAllocator, size2};
 use glam::{Affine2, UVec2, Vec2};

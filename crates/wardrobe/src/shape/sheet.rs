@@ -76,6 +76,12 @@ impl Surface<'_> {
     }
 }
 
+/// The move in a surface's coordinates that goes a way along it, where it has these slopes.
+pub(crate) fn step_along(slopes: [Vec3; 2], way: Vec3) -> Vec2 {
+    let metric = Mat2::from_cols_array(&[(0, 0), (0, 1), (1, 0), (1, 1)].map(|(i, j)| slopes[i].dot(slopes[j])));
+    metric.inverse_or_zero() * vec2(slopes[0].dot(way), slopes[1].dot(way))
+}
+
 /// Places for lattice lines along one axis, and the surface's mean length up to each sample.
 fn spacing(surface: &Surface, outline: &Outline, axis: usize, gauge: Gauge) -> (Vec<f32>, Vec<f32>) {
     let (least, most) = outline.bounds();
@@ -230,9 +236,7 @@ impl Sheet {
                     (up * surface.handedness).cross(positions[side + 1] - positions[side]).normalize_or_zero()
                 });
                 let inward = (a + b) / (1.0 + a.dot(b)).max(0.4);
-                let metric =
-                    Mat2::from_cols_array(&[(0, 0), (0, 1), (1, 0), (1, 1)].map(|(i, j)| slopes[i].dot(slopes[j])));
-                let inward_at = metric.inverse_or_zero() * vec2(slopes[0].dot(inward), slopes[1].dot(inward));
+                let inward_at = step_along(slopes, inward);
                 EdgePoint { at: run[index], position: positions[index], normal: up, inward, inward_at }
             };
             (0..=last).map(point).collect()
