@@ -14,10 +14,13 @@ member() { printf '[[cast]]\ncharacter = "%s"\n%b\n' "$1" "${2:-}"; }
 
 {
   echo 'kind = "scene"'
-  for name in recruit soldier knight archer mage cleric thief berserker orc; do member "$name" 'facing = -8'; done
+  for name in recruit soldier knight archer mage cleric thief berserker orc; do member "$name" 'facing = -8\nstance = {}'; done
 } > gear.toml
 "$tronie" draw gear.toml --size 2200x620 -o gear.png
 mount gear.png gear.jpg
+
+"$tronie" draw "$pictures/company.toml" --size 3600x1290 -o company.png
+convert company.png -gravity south -crop 3240x1160+0+20 +repage -resize 2000x -quality 88 "$pictures/company.jpg"
 
 "$tronie" new scene duel
 "$tronie" draw duel.toml --time 0.56 --size 1200x760 -o duel.png
