@@ -10,7 +10,7 @@ use tronie_raster::Picture;
 
 use super::curve::{Line, specks};
 use super::eye::{Eye, closure};
-use super::paint::{Palette, color_near, darkened, ink, lightness};
+use super::paint::{Palette, color_near, darkened, darkest, ink, lightness};
 use super::sheet::{Columns, FEATHER_PX, insert, stroke, stroke_texture};
 use crate::mask::{Bounds, ease};
 use crate::propose::{Head, bounds_of};
@@ -59,7 +59,9 @@ impl Brow {
         let Palette { skin, light, .. } = setting.palette;
         let hair = color_near(setting.hair, head.to_canvas(middle), 0.5 * unit_px).unwrap_or(skin);
         let own = ink(parts)?;
-        let most = (0.45 * lightness(skin)).min(lightness(hair) - 0.21);
+        // It must stand out from the hair's own lines too.
+        let strands = darkest(setting.hair).map_or(1.0, lightness);
+        let most = (0.45 * lightness(skin)).min(lightness(hair) - 0.21).min(strands - 0.05);
         let color = darkened(own, own.lerp(hair, 0.6) * 0.3, most);
         Some(Self {
             line,

@@ -29,7 +29,7 @@ impl Mark {
         }
     }
 
-    pub fn texture(self, Palette { skin, ink, light }: Palette) -> Picture {
+    pub fn texture(self, Palette { skin, light, .. }: Palette) -> Picture {
         let bump = |share: f32| ease(share.min(1.0 - share), 0.0, 0.5);
         let ramp = |share: f32| 2.0 * share.min(1.0 - share);
         let water = |inside: f32, edge: f32, glint: f32| {
@@ -80,8 +80,9 @@ impl Mark {
                 Self::Vein => {
                     let point = Vec2::from_angle(0.3).rotate(at - 0.5).abs();
                     let arc = (point.distance(Vec2::splat(0.39)) - 0.29).abs().max(point.max_element() - 0.33);
-                    let red = hex(0xe62837).lerp(ink, 0.6 * ease(arc, 0.035, 0.055));
-                    red.extend(1.0 - ease(arc, 0.05, 0.07))
+                    // A light edge sets it off from red hair.
+                    let red = hex(0xdc1e32).lerp(Vec3::splat(light), ease(arc, 0.04, 0.056));
+                    red.extend(1.0 - ease(arc, 0.062, 0.082))
                 }
             }
         };

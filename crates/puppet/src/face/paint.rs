@@ -53,6 +53,11 @@ pub(super) fn ink(parts: &[&Part]) -> Option<Vec3> {
     tone(colors(parts), [0.0, 0.25])
 }
 
+/// The colour of the few lines in some broad parts.
+pub(super) fn darkest(parts: &[&Part]) -> Option<Vec3> {
+    tone(colors(parts).into_iter().step_by(7).collect(), [0.0, 0.06])
+}
+
 /// The usual colour of some parts within a distance of a point on the canvas, without their lines or their glints.
 pub(super) fn color_near(parts: &[&Part], point: Vec2, reach_px: f32) -> Option<Vec3> {
     let places = (-6..=6).flat_map(|y| (-6..=6).map(move |x| point + Vec2::new(x as f32, y as f32) * reach_px / 6.0));
