@@ -58,7 +58,8 @@ impl Brow {
         let gives_way = painted_px < HAIRLINE_PX.max(0.8 * THICKNESS * unit_px);
         let Palette { skin, light, .. } = setting.palette;
         let hair = color_near(setting.hair, head.to_canvas(middle), 0.5 * unit_px).unwrap_or(skin);
-        let own = ink(parts)?;
+        // A hairline has too few pixels to be sure of its hue.
+        let own = ink(parts)?.lerp(0.42 * hair, if gives_way { 0.6 } else { 0.0 });
         // It must stand out from the hair's own lines too.
         let strands = darkest(setting.hair).map_or(1.0, lightness);
         let most = (0.45 * lightness(skin)).min(lightness(hair) - 0.21).min(strands - 0.05);

@@ -102,12 +102,14 @@ impl<'a> Relief<'a> {
     pub fn of(&self, part: usize) -> impl Fn(Vec2) -> f32 {
         let (anchor, carrier) = (self.face.anchor(part), carrier(self.parts, part));
         let (role, lift) = (self.parts[carrier].role, self.lift(carrier));
+        // A neck that was cut from a painting has left bits of its outline on the collar, so it bends behind the jaw.
+        let neck_end = if self.parts[carrier].from_painting > 0 { 1.1 } else { 1.5 };
         move |point| match (anchor, role) {
             // A feature's depth does not change down it, so its layers stay together however far its lids or lips move.
             (Some(anchor), _) => self.dome(Vec2::new(anchor.x + (point.x - anchor.x) * FEATURE_SLOPE, anchor.y)),
             (_, Role::Nose) => self.dome(point) + NOSE,
             (_, Role::Eyewear) => self.dome(point.with_y(0.0)) + GLASSES,
-            (_, Role::Neck) => NECK * (1.0 - ease(self.place(point).y, 0.6, 1.5)),
+            (_, Role::Neck) => NECK * (1.0 - ease(self.place(point).y, neck_end - 0.9, neck_end)),
             _ if role == Role::Face || role.is_feature() => self.dome(point),
             _ => self.shell(point, lift),
         }
