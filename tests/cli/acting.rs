@@ -99,8 +99,10 @@ fn the_shut_line_curves_with_a_feeling_and_the_file_can_move_and_thicken_it() {
     desk.write_puppet(&format!("{COLORED}line_width = 4\nline = [[110, 98], [122, 98]]"));
     let thick = places(&desk.acting("smile"), LINE);
     assert!(thick.len() > 2 * thin.len() && middle(&thick)[1] < middle(&thin)[1] - 5.0);
-    desk.write_puppet("face.mouth.line = [[110, 98]]");
-    desk.refused("inspect a.toml", &["character-value"]);
+    for line in ["[[110, 98]]", "[[110, 98], [122, 9000]]", "[[110, 98], [110, 104]]"] {
+        desk.write_puppet(&format!("face.mouth.line = {line}"));
+        desk.refused("inspect a.toml", &["character-value"]);
+    }
 }
 
 #[test]

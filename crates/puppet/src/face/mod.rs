@@ -105,16 +105,18 @@ fn art_points(part: &Part, head: Head) -> Vec<Vec2> {
 }
 
 /// The file's line of the lips, on the canvas.
-fn authored_line(spec: &FaceSpec, scale: f32, faults: &mut Faults) -> Option<Vec<Vec2>> {
-    const KEY: &str = "face.mouth.line";
-    let points: Vec<_> = spec.mouth.line.as_ref()?.iter().map(|point| faults.point(KEY, *point) * scale).collect();
-    let is_line = (2..=32).contains(&points.len()) && (points[0].x - points[points.len() - 1].x).abs() >= 2.0;
-    if !is_line {
-        let (required, fix) =
-            ("from 2 to 32 points, with the ends side by side", "give both corners and points between");
-        faults.value(KEY, format!("{} points", points.len()), required, fix);
-    }
-    is_line.then_some(points)
+fn authored_line(spec: &FaceSpec, head: Head, scale: f32, faults: &mut Faults) -> Option<Vec<Vec2>> {
+    let points: Vec<_> = spec.mouth.line.as_ref()?.iter().map(|point| Vec2::from(*point) * scale).collect();
+    let is_near = |point: &&Vec2| (head.to_own(**point) - head.face.centre()).abs().cmple(head.face.size()).all();
+    let found = match points.iter().find(|point| !is_near(point)) {
+        _ if !(2..=32).contains(&points.len()) => format!("{} points", points.len()),
+        Some(far) => format!("the point {}, which is far from the face", far / scale),
+        None if (points[0].x - points[points.len() - 1].x).abs() < 2.0 => "ends one above the other".into(),
+        None => return Some(points),
+    };
+    let (required, fix) = ("from 2 to 32 points across the face", "give both corners of the mouth, and points between");
+    faults.value("face.mouth.line", found, required, fix);
+    None
 }
 
 impl Face {
@@ -172,7 +174,7 @@ impl Face {
             skin: face.skin.as_ref(),
             palette,
             eyes_apart_px: face.eyes_apart_px(),
-            line: authored_line(spec, assembly.scale, faults),
+            line: authored_line(spec, head, assembly.scale, faults),
             scale: assembly.scale,
         };
         face.mouth = Mouth::new(&sources, head, &spec.mouth);
