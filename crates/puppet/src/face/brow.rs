@@ -8,7 +8,7 @@ use tronie_motion::face::{Control, Feature};
 use tronie_parts::{Part, Role};
 use tronie_raster::Picture;
 
-use super::curve::{Line, specks};
+use super::curve::{Line, specks_over};
 use super::eye::{Eye, closure};
 use super::paint::{Palette, color_near, darkened, darkest, ink, lightness};
 use super::sheet::{Columns, FEATHER_PX, insert, stroke, stroke_texture};
@@ -50,7 +50,9 @@ pub(super) struct Setting<'a> {
 
 impl Brow {
     pub fn new(parts: &[&Part], head: Head, outward: f32, setting: &Setting) -> Option<Self> {
-        let art = specks(parts.iter().copied(), head);
+        // A brow that was painted through the bangs may be faint throughout.
+        let most_alpha = parts.iter().flat_map(|part| &part.art.picture.pixels).map(|pixel| pixel[3]).max()?;
+        let art = specks_over(parts.iter().copied(), head, most_alpha / 3);
         let (line, bounds) = (Line::through(&art)?, Bounds::of(art.iter().map(|(point, _)| *point))?);
         let (middle, width) = (bounds.centre(), bounds.size().x.max(1.0));
         let unit_px = setting.eye.map_or(width, |eye| eye.opening.size().x.min(0.3 * head.face.size().x));
@@ -59,7 +61,7 @@ impl Brow {
         let Palette { skin, light, .. } = setting.palette;
         let hair = color_near(setting.hair, head.to_canvas(middle), 0.5 * unit_px).unwrap_or(skin);
         // A hairline has too few pixels to be sure of its hue.
-        let own = ink(parts)?.lerp(0.42 * hair, if gives_way { 0.6 } else { 0.0 });
+        let own = ink(parts).unwrap_or(setting.palette.ink).lerp(0.42 * hair, if gives_way { 0.6 } else { 0.0 });
         // It must stand out from the hair's own lines too.
         let strands = darkest(setting.hair).map_or(1.0, lightness);
         let most = (0.45 * lightness(skin)).min(lightness(hair) - 0.21).min(strands - 0.05);

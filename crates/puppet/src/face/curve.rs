@@ -10,9 +10,14 @@ pub(super) type Speck = (Vec2, f32);
 
 /// The pixels of some parts that are at least half opaque. Dark ones count most, since lines are dark.
 pub(super) fn specks<'a>(parts: impl IntoIterator<Item = &'a Part>, head: Head) -> Vec<Speck> {
+    specks_over(parts, head, 127)
+}
+
+/// The same for the pixels that have more than some alpha.
+pub(super) fn specks_over<'a>(parts: impl IntoIterator<Item = &'a Part>, head: Head, least: u8) -> Vec<Speck> {
     let of_part = |Part { art, .. }: &'a Part| {
         let width = art.picture.width as i32;
-        (0..).zip(&art.picture.pixels).filter(|(_, pixel)| pixel[3] > 127).map(move |(index, &[r, g, b, a])| {
+        (0..).zip(&art.picture.pixels).filter(move |(_, pixel)| pixel[3] > least).map(move |(index, &[r, g, b, a])| {
             let point = Vec2::new((art.left + index % width) as f32, (art.top + index / width) as f32) + 0.5;
             let darkness = 1.05 - f32::from(r.max(g).max(b)) / 255.0;
             (head.to_own(point), darkness * darkness * f32::from(a) / 255.0)
