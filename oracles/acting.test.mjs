@@ -19,6 +19,7 @@ writeFileSync(
   file,
   `kind = "puppet"
 layers = "puppet"
+cloth.physics = false
 clips.held = { face = [[0, "blink; lip_O"]], turn = [[0, 18, -9]] }
 clips.act = { face = [[0.3, "joy"], [0.6, "crying"], [1, "lip_I"]], turn = [[0.5, -20, 10], [1, 25, -5]] }
 `,
