@@ -31,6 +31,8 @@ pub struct Export {
     pub clips: Option<Vec<String>>,
     /// Whether those go over the ground. The model's own always do as they did.
     pub travel: Travel,
+    /// The pose of a figure in layers: a clip's name or file, and a time in seconds. None is its stance.
+    pub moment: Option<(String, f32)>,
     /// WebP and KTX2 textures become PNGs, which are larger but which every engine reads.
     pub png_textures: bool,
     /// Folders outside its own from which a model may read.
@@ -114,13 +116,17 @@ impl Export {
                 "leave out --clips and --root-motion",
             )]);
         }
+        if self.moment.is_some() && !(is_figure && has_extension(path, &["psd"])) {
+            let (found, required) = ("a moment of a clip", "a figure that is written as .psd");
+            problems.add([Problem::new(code::USAGE, path.display(), found, required, "leave out --clip and --time")]);
+        }
         if let Some(spine) = self.spine {
             return self.write_puppet(&problems.or(character)?, Some(spine), path);
         }
         let (format, target) = (problems.keep(ExportFormat::of(path)), problems.keep(Target::new(path)));
         let ((character, format), target) = problems.or(character.zip(format).zip(target))?;
         match &character.built {
-            Built::Figure(_) if format == ExportFormat::Psd => Self::write_layers(&character, &target),
+            Built::Figure(_) if format == ExportFormat::Psd => self.write_layers(&character, &target),
             Built::Figure(_) => self.write_figure(&character, format, &target),
             Built::Eye(_) | Built::Scene(_) => Err(character.is_not(crate::Kind::Figure)),
             Built::Puppet(_) if format == ExportFormat::Glb => self.write_puppet(&character, None, path),
@@ -168,8 +174,8 @@ impl Export {
         })
     }
 
-    fn write_layers(character: &Character, target: &Target) -> Result<ExportReport> {
-        let (bytes, beside) = crate::layered::write_psd(character, target)?;
+    fn write_layers(&self, character: &Character, target: &Target) -> Result<ExportReport> {
+        let (bytes, beside) = crate::layered::write_psd(character, self.moment.as_ref(), target)?;
         Ok(ExportReport {
             output: target.named.display().to_string(),
             beside: beside.iter().map(|path| path.display().to_string()).collect(),

@@ -56,7 +56,7 @@ pub(crate) fn to_json(document: &Document) -> String {
         let (rect, depth) = (layer.rect(), (f64::from(layer.depth?) * 1e4).round() / 1e4);
         Some((
             layer.name.clone(),
-            json!({ "depth_median": depth, "xyxy": [rect.left, rect.top, rect.right, rect.bottom] }),
+            json!({ "tag": layer.name, "depth_median": depth, "xyxy": [rect.left, rect.top, rect.right, rect.bottom] }),
         ))
     };
     let parts: serde_json::Map<_, _> = document.layers.iter().filter_map(entry).collect();

@@ -39,6 +39,12 @@ pub struct ExportArgs {
     /// Let those clips go over the ground, and not stay on the spot
     #[arg(long)]
     root_motion: bool,
+    /// For .psd, a clip to take the pose from: a name or a file
+    #[arg(long, value_name = "NAME|FILE")]
+    clip: Option<String>,
+    /// The moment of that clip, in seconds
+    #[arg(long, requires = "clip", value_name = "S", default_value_t = 0.0)]
+    time: f32,
     /// Turn WebP and KTX2 textures into PNGs, which are larger but which every engine reads
     #[arg(long)]
     png_textures: bool,
@@ -48,14 +54,16 @@ pub struct ExportArgs {
 
 impl ExportArgs {
     pub fn run(self, printer: Printer) -> Result<ExitCode> {
-        let Self { character, output, to, spine_version, reference, clips, root_motion, png_textures, folders } = self;
+        let Self { character, output, to, spine_version, reference, clips, root_motion, png_textures, folders, .. } =
+            self;
+        let moment = self.clip.map(|clip| (clip, self.time));
         let spine = Spine { version: spine_version.unwrap_or_default(), reference_fps: reference };
         let spine = (to == Some(Engine::Spine)).then_some(spine);
         let is_named = |name: &String| !name.trim().is_empty() && !name.trim().eq_ignore_ascii_case("none");
         let clips = clips.map(|names| names.into_iter().filter(is_named).collect());
         let travel = if root_motion { Travel::RootMotion } else { Travel::InPlace };
-        let report =
-            Export { character, clips, travel, spine, png_textures, allowed_folders: folders.allowed }.write(output)?;
+        let report = Export { character, clips, travel, moment, spine, png_textures, allowed_folders: folders.allowed }
+            .write(output)?;
         Ok(printer.done(&report, &report.warnings, || text(&report)))
     }
 }

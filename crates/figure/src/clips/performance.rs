@@ -139,7 +139,7 @@ impl<'a> Performance<'a> {
         sum
     }
 
-    pub(super) fn role<'b>(&'b self, expression: &'b Expression, pose: &'b Pose, shot: &Shot) -> Role<'b> {
+    pub(crate) fn role<'b>(&'b self, expression: &'b Expression, pose: &'b Pose, shot: &Shot) -> Role<'b> {
         let posed = if self.is_plain {
             self.figure.standing(shot.frame)
         } else {

@@ -27,8 +27,9 @@ impl Nearest {
     /// Each role is drawn in the colour of one class. There are fewer roles here than classes.
     fn new(easel: &Easel, roles: &[Role]) -> Result<Self> {
         let keyed = roles.iter().zip(Class::ALL);
-        let parts =
-            keyed.clone().flat_map(|(&role, class)| easel::flat(easel.parts(|region| region.0 == role, false), class));
+        // With no eyes in it, a face would show the inside of its hood.
+        let of_role = |role| easel.parts(|(own, _)| own == role || (own, role) == (Role::Eyewhite, Role::Face), false);
+        let parts = keyed.clone().flat_map(|(&role, class)| easel::flat(of_role(role), class));
         let drawn = easel.draw_hard(parts.filter(|part| !matches!(part.form.alpha, Alpha::Layer { .. })).collect())?;
         let role = |pixel: &[u8; 4]| {
             let off = |(_, class): &(&Role, Class)| {
@@ -61,6 +62,7 @@ pub(super) fn sheets(easel: &Easel) -> Result<Vec<Sheet>> {
     reorder(&mut order, &sheets, &nearest);
     let rank = |role: Role| order.iter().position(|&other| other == role);
     sheets.sort_by_key(|sheet| rank(sheet.role));
+    super::pairs::settle(&mut sheets, easel)?;
 
     let backs: Vec<Option<Sheet>> =
         sheets.par_iter_mut().map(|sheet| give_way(sheet, &nearest, &rank, easel)).collect();
@@ -197,9 +199,7 @@ fn round_off(sheet: &mut Sheet, nearest: &Nearest, easel: &Easel) {
         (Role::Neck, _) => (Bone::Neck, Bone::Head, 70.0),
         _ => return,
     };
-    let [Some(root), Some(next)] =
-        [root, next].map(|bone| Some(easel.project(easel.figure.standing_joint(bone)?).truncate()))
-    else {
+    let [Some(root), Some(next)] = [root, next].map(|bone| easel.joint(bone)) else {
         return;
     };
     let (radius, role, ink) = (easel.pixels(radius_mm) as f32, sheet.role, easel.ink_reach());

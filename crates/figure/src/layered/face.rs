@@ -3,6 +3,7 @@
 use glam::Vec3;
 use tronie_layers::{Art, Blend, Rect, Role, Side};
 use tronie_look::{Class, Part};
+use tronie_motion::Bone;
 use tronie_raster::srgb;
 use tronie_report::Result;
 
@@ -85,8 +86,8 @@ fn past_skin(easel: &Easel, skin: &[Part], parts: Vec<Part>, rect: Rect) -> Resu
 /// Takes the mouth off the face, as the least opaque art that gives the same picture over bare skin.
 fn lift_mouth(easel: &Easel, face: &mut Art) -> Option<Art> {
     let line = &easel.figure.face.mouth.as_ref()?.line;
-    let corners =
-        [(line.from_x, line.highest()), (line.to_x, line.lowest())].map(|(x, y)| easel.project(Vec3::new(x, y, 0.0)));
+    let corners = [(line.from_x, line.highest()), (line.to_x, line.lowest())]
+        .map(|(x, y)| easel.project(easel.carried(Bone::Head, Vec3::new(x, y, super::face_z(easel)))));
     let lips = corners.map(|at| Rect::at(at.x as i32, at.y as i32, 1, 1));
     let lips = lips[0].join(lips[1]).grown(easel.pixels(5.0) + 1).meet(face.rect());
     let mut mouth = face.within(lips);

@@ -7,16 +7,17 @@ mod body;
 mod easel;
 mod face;
 mod fill;
+mod pairs;
 mod regions;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use tronie_layers::{Art, Blend, Document, Layer, Role, Side};
 use tronie_motion::Bone;
 use tronie_raster::Picture;
 use tronie_report::Result;
 
 use self::easel::Easel;
-use crate::Figure;
+use crate::{Expression, Figure, Performance, shot};
 
 /// A figure from the front, as an artist would hand it to a rigger.
 #[derive(Clone, Debug)]
@@ -40,56 +41,61 @@ struct Sheet {
 }
 
 impl Figure {
-    /// Draws it in layers, on a canvas of this height.
+    /// Draws it in layers as it stands, on a canvas of this height.
     ///
     /// # Errors
     /// If a texture cannot be decoded.
     pub fn layered(&self, height: u32) -> Result<Layered> {
-        let easel = Easel::new(self, height)?;
-        let mut sheets = body::sheets(&easel)?;
-        face::add_features(&easel, &mut sheets)?;
-        let layer = |sheet: Sheet| {
-            let (back, side) = (if sheet.is_back { " back" } else { "" }, sheet.side.map_or("", Side::suffix));
-            Layer { depth: Some(sheet.depth), ..Layer::new(format!("{}{back}{side}", sheet.role), sheet.art.trimmed()) }
-        };
-        let layers = sheets.into_iter().map(layer).filter(|layer| !layer.rect().is_empty()).collect();
-        let document = Document { width: easel.canvas.width(), height, layers, ..Document::default() };
-        let mut painting = Art::filled(easel.canvas, [255; 4]);
-        painting.lay(&document.composite().into(), Blend::Normal, 1.0);
-        let joints = self.body_18().map(|joint| Some(easel.project(joint?).truncate().into()));
-        Ok(Layered { document, painting: painting.picture, joints })
+        draw(&Easel::new(shot::Role { figure: self, expression: &Expression::default(), posed: None }, height)?)
     }
+}
 
-    fn standing_joint(&self, bone: Bone) -> Option<Vec3> {
-        let skeleton = &self.base.skeleton;
-        skeleton.bone(bone).map(|joint| self.stance[joint].transform_point3(skeleton.position(joint)))
+impl Performance<'_> {
+    /// Draws one moment in layers, with a neutral face, on a canvas of this height.
+    ///
+    /// # Errors
+    /// If a texture cannot be decoded.
+    pub fn layered(&mut self, time_s: f32, height: u32) -> Result<Layered> {
+        let pose = self.pose(time_s);
+        draw(&Easel::new(self.role(&Expression::default(), &pose, &shot::Shot::default()), height)?)
     }
+}
 
-    fn body_18(&self) -> [Option<Vec3>; 18] {
-        use Bone::*;
-        let mut joints = [None; 18];
-        let limbs = [
-            RightUpperArm,
-            RightLowerArm,
-            RightHand,
-            LeftUpperArm,
-            LeftLowerArm,
-            LeftHand,
-            RightUpperLeg,
-            RightLowerLeg,
-            RightFoot,
-            LeftUpperLeg,
-            LeftLowerLeg,
-            LeftFoot,
-        ];
-        joints[2..14].copy_from_slice(&limbs.map(|bone| self.standing_joint(bone)));
-        joints[0] = self.face.nose;
-        joints[1] = joints[2].zip(joints[5]).map(|(right, left)| right.midpoint(left));
-        for eye in self.face.eyes.iter().flatten() {
-            joints[if eye.centre.x < self.face.middle_x { 14 } else { 15 }] = Some(eye.iris.centre.extend(0.0));
-        }
-        joints
+fn draw(easel: &Easel) -> Result<Layered> {
+    let mut sheets = body::sheets(easel)?;
+    face::add_features(easel, &mut sheets)?;
+    let layer = |sheet: Sheet| {
+        let (back, side) = (if sheet.is_back { " back" } else { "" }, sheet.side.map_or("", Side::suffix));
+        Layer { depth: Some(sheet.depth), ..Layer::new(format!("{}{back}{side}", sheet.role), sheet.art.trimmed()) }
+    };
+    let layers = sheets.into_iter().map(layer).filter(|layer| !layer.rect().is_empty()).collect();
+    let canvas = easel.canvas;
+    let document = Document { width: canvas.width(), height: canvas.height(), layers, ..Document::default() };
+    let mut painting = Art::filled(canvas, [255; 4]);
+    painting.lay(&document.composite().into(), Blend::Normal, 1.0);
+    Ok(Layered { document, painting: painting.picture, joints: body_18(easel).map(|joint| joint.map(Into::into)) })
+}
+
+fn body_18(easel: &Easel) -> [Option<Vec2>; 18] {
+    use Bone::*;
+    let (mut joints, face) = ([None; 18], &easel.figure.face);
+    let arms = [RightUpperArm, RightLowerArm, RightHand, LeftUpperArm, LeftLowerArm, LeftHand];
+    let legs = [RightUpperLeg, RightLowerLeg, RightFoot, LeftUpperLeg, LeftLowerLeg, LeftFoot];
+    let on_head = |point: Vec3| easel.project(easel.carried(Head, point)).truncate();
+    joints[2..8].copy_from_slice(&arms.map(|bone| easel.joint(bone)));
+    joints[8..14].copy_from_slice(&legs.map(|bone| easel.joint(bone)));
+    joints[0] = face.nose.map(on_head);
+    joints[1] = joints[2].zip(joints[5]).map(|(right, left)| right.midpoint(left));
+    for eye in face.eyes.iter().flatten() {
+        joints[if eye.centre.x < face.middle_x { 14 } else { 15 }] =
+            Some(on_head(eye.iris.centre.extend(face_z(easel))));
     }
+    joints
+}
+
+/// About how far forward the eyes and the mouth are at rest.
+fn face_z(easel: &Easel) -> f32 {
+    easel.figure.head.as_ref().map_or(0.0, |head| head.bounds.most.z - head.mm(20.0))
 }
 
 impl Layered {
