@@ -1,6 +1,6 @@
 //! The stages that make parts, in order.
 
-use tronie_report::{Problem, Refusal, Result, plain_name};
+use tronie_report::{Problem, Refusal, Result};
 
 use crate::color::HALF;
 use crate::grid::{Grid, pixels};
@@ -31,17 +31,15 @@ pub fn assemble(inputs: &Inputs, edits: &Edits) -> Result<Assembly> {
     let mut problems = authored::unknown_names("roles", edits.roles.keys(), &layer_names);
     problems.extend(authored::unknown_names("seams", edits.seams.keys(), &authored::names_of(&parts)));
 
-    let seams =
-        edits.seams.iter().map(|(name, line)| (plain_name(name), line.iter().map(|&at| scale.apply(at)).collect()));
-    sides::divide(&mut parts, &seams.collect::<Vec<_>>(), run.see_through);
+    let settled = sides::divide(&mut parts, edits, space, run.see_through, &mut problems);
     stack::name_uniquely(&mut parts);
     let filed: Vec<String> = parts.iter().map(|part| part.name.clone()).collect();
     let is_exact = report.raw.is_some_and(|raw| raw.mean_error < EXACT);
     match &painting {
         Some(_) if is_exact => {}
-        Some(painting) => paint::arrange(&mut parts, painting, edits, run.see_through),
+        Some(painting) => paint::arrange(&mut parts, painting, edits, &settled, run.see_through),
         None => {
-            let order = order::solve(&parts, None, &edits.order, run.see_through);
+            let order = order::solve(&parts, None, &edits.order, &settled, run.see_through);
             stack::rearrange(&mut parts, &order);
         }
     }

@@ -10,6 +10,7 @@ mod authored;
 mod clean;
 pub mod code;
 mod color;
+mod cut;
 mod edits;
 mod fit;
 mod flatten;

@@ -4,8 +4,19 @@
 //! Lengths are shares of the body, from chin to sole, since the size of a head is a matter of style.
 
 mod chain;
+mod ink;
 mod joints;
+mod pair;
 mod physique;
+mod ribbon;
+mod seam;
+mod separate;
 mod shape;
 
 pub use self::joints::{Joint, JointBasis, Joints, Located};
+pub(crate) use self::physique::{Limb, Physique};
+pub(crate) use self::seam::Seam;
+pub(crate) use self::separate::{Merged, separate};
+pub(crate) fn tune(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}

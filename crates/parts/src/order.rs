@@ -3,6 +3,7 @@
 use tronie_layers::Role;
 use tronie_report::plain_name;
 
+use crate::sides::Settled;
 use crate::{Part, stack};
 
 /// The worth of the file's order for one pair, beside the painting's evidence.
@@ -45,6 +46,7 @@ pub(crate) fn solve(
     parts: &[Part],
     evidence: Option<&[Vec<f32>]>,
     authored: &[String],
+    settled: &Settled,
     see_through: bool,
 ) -> Vec<usize> {
     let listed: Vec<_> = parts.iter().map(|part| place_in(authored, part)).collect();
@@ -59,7 +61,7 @@ pub(crate) fn solve(
             (FILE, front > back),
             (USUAL, are_known && evidence.is_some() && a.role > b.role),
             (AUTHORED, listed[back].is_some() && listed[front] > listed[back]),
-            (CERTAIN, are_known && is_always_before(a.role, b.role) || a.clip == Some(back)),
+            (CERTAIN, are_known && is_always_before(a.role, b.role) || a.clip == Some(back) || settled.holds(a, b)),
         ];
         seen + rules.into_iter().filter(|(_, holds)| *holds).map(|(worth, _)| worth).sum::<f32>()
     };

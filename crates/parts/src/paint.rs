@@ -4,7 +4,6 @@
 //! from the painting: tone, order, splits, missing art, outlines, and last the pixels themselves. Since a part takes
 //! the painting's pixels only after every edge is where the painting has it, none takes a copy of a part in front.
 
-mod cut;
 mod edges;
 mod evidence;
 mod matte;
@@ -17,19 +16,21 @@ mod tone;
 
 pub(crate) use self::painting::{Painting, WHITE, flattened};
 pub(crate) use self::recover::holes;
+use crate::sides::Settled;
 use crate::{Edits, Part, order, stack};
 
 /// Puts the parts in the order that the painting shows, and splits those that are both behind and before another.
-pub(crate) fn arrange(parts: &mut Vec<Part>, painting: &Painting, edits: &Edits, see_through: bool) {
+pub(crate) fn arrange(parts: &mut Vec<Part>, painting: &Painting, edits: &Edits, settled: &Settled, see_through: bool) {
     if see_through {
         let owners = stack::owners_in(parts, order::usual(parts).into_iter(), painting.rect());
         tone::undo_drift(parts, &owners, painting);
     }
     let mut misfits = evidence::misfits(parts, painting);
-    let order = order::solve(parts, Some(&evidence::pairs(parts, &misfits, painting)), &edits.order, see_through);
+    let order =
+        order::solve(parts, Some(&evidence::pairs(parts, &misfits, painting)), &edits.order, settled, see_through);
     stack::rearrange(parts, &order);
     misfits = order.iter().map(|&index| std::mem::replace(&mut misfits[index], evidence::none())).collect();
-    split::split(parts, &misfits, painting);
+    split::split(parts, &misfits, settled, painting);
 }
 
 /// Gives the parts the painting's outlines and pixels. Layers that are exact and whole are left alone. Returns how many

@@ -1,44 +1,67 @@
 //! Dividing a layer that holds both of a pair into left and right.
 
-use tronie_layers::{Art, Mask, Role, Side};
-use tronie_report::plain_name;
+use tronie_layers::{Art, Rect, Role, Side};
+use tronie_report::{Problem, plain_name};
 
-use crate::color::{HALF, gap, luma};
+use crate::color::HALF;
 use crate::grid::{Grid, pixels};
 use crate::islands::{self, Island};
-use crate::{Part, stack};
+use crate::limbs::{self, Limb, Merged, Physique, Seam};
+use crate::{Edits, Part, stack};
 
-type Sides = Grid<Option<Side>>;
+pub(crate) type Sides = Grid<Option<Side>>;
 
-/// Divides each paired layer that holds both sides. `seams` are authored lines, by plain name.
-pub(crate) fn divide(parts: &mut Vec<Part>, seams: &[(String, Vec<[f32; 2]>)], see_through: bool) {
-    let areas: Vec<usize> = parts.iter().map(|part| part.art.count_over(0)).collect();
-    let mut added = Vec::new();
-    for index in 0..parts.len() {
+/// The two parts that a layer becomes.
+pub(crate) struct Halves {
+    /// Right and left.
+    pub arts: [Art; 2],
+    /// Of limbs that touch, the one in front.
+    pub front: Option<Side>,
+    /// What of the other is in front of that all the same.
+    pub piece: Option<Art>,
+}
+
+/// The names of limbs that were divided, from back to front. They have one colour, so the painting cannot order them.
+#[derive(Default)]
+pub(crate) struct Settled(Vec<Vec<String>>);
+
+impl Settled {
+    pub fn holds(&self, front: &Part, back: &Part) -> bool {
+        self.0
+            .iter()
+            .any(|names| names.iter().skip_while(|name| **name != back.name).skip(1).any(|name| *name == front.name))
+    }
+}
+
+fn name_on(part: &Part, side: Side) -> String {
+    let stem = part.side.and_then(|side| part.name.strip_suffix(side.suffix())).unwrap_or(&part.name);
+    format!("{stem}{}", side.suffix())
+}
+
+/// Divides each paired layer that holds both sides. A seam that would cut a limb adds to `problems`.
+pub(crate) fn divide(
+    parts: &mut Vec<Part>,
+    edits: &Edits,
+    space: Rect,
+    see_through: bool,
+    problems: &mut Vec<Problem>,
+) -> Settled {
+    let (mut added, mut touching) = (Vec::new(), Vec::new());
+    for (index, halves) in find_halves(parts, edits, space, see_through, problems).into_iter().enumerate() {
         let part = &parts[index];
-        let seam = seams.iter().find(|(name, _)| *name == plain_name(&part.name));
-        // See-through puts limbs that touch on one side's layer, and leaves the other empty or a speck.
-        let is_twin =
-            |other: usize| other != index && parts[other].role == part.role && areas[other] * 10 > areas[index];
-        let may_hold_both = part.side.is_none() || see_through && !(0..parts.len()).any(is_twin);
-        let middle = middle_for(part.role, parts).unwrap_or(part.art.rect().center()[0]);
-        let sides = match seam {
-            Some((_, line)) => Some(by_seam(&part.art, line)),
-            None if part.role.is_paired() && may_hold_both => find_sides(part, middle),
-            None => None,
-        };
-        let Some(sides) = sides else {
-            let off_middle = part.art.rect().center()[0] - middle;
-            if part.role.is_paired() && part.side.is_none() && off_middle.abs() * 2.0 > part.art.rect().width() as f32 {
-                parts[index].side = Some(if off_middle < 0.0 { Side::Right } else { Side::Left });
+        let Some(Halves { arts: [right, left], front, piece }) = halves else {
+            let (rect, middle) = (part.art.rect(), middle_for(part, parts));
+            if part.role.is_paired()
+                && part.side.is_none()
+                && (rect.center()[0] - middle).abs() * 2.0 > rect.width() as f32
+            {
+                parts[index].side = Some(if rect.center()[0] < middle { Side::Right } else { Side::Left });
             }
             continue;
         };
-        let stem = part.side.and_then(|side| part.name.strip_suffix(side.suffix())).unwrap_or(&part.name);
-        let [right, left] = [Side::Right, Side::Left].map(|side| Part {
-            side: Some(side),
-            ..part.with_art(format!("{stem}{}", side.suffix()), half(&part.art, &sides, side))
-        });
+        let [right, left] = [(Side::Right, right), (Side::Left, left)]
+            .map(|(side, art)| Part { side: Some(side), ..part.with_art(name_on(part, side), art) });
+        touching.extend(front.map(|front| ([right.name.clone(), left.name.clone()], front, piece)));
         parts[index] = right;
         added.push((index, left));
     }
@@ -52,6 +75,74 @@ pub(crate) fn divide(parts: &mut Vec<Part>, seams: &[(String, Vec<[f32; 2]>)], s
     }
     stack::insert(parts, added);
     drop_specks_of_pairs(parts, see_through);
+    Settled(touching.into_iter().filter_map(|(names, front, piece)| settle(parts, &names, front, piece)).collect())
+}
+
+/// For each part, the halves that it becomes, if it holds both of a pair.
+fn find_halves(
+    parts: &[Part],
+    edits: &Edits,
+    space: Rect,
+    see_through: bool,
+    problems: &mut Vec<Problem>,
+) -> Vec<Option<Halves>> {
+    let (scale, areas) = (edits.scale.unwrap_or(1.0), parts.iter().map(|p| p.art.count_over(0)).collect::<Vec<_>>());
+    let is_alone = |index: usize| {
+        let is_twin = |other: usize| parts[other].role == parts[index].role && areas[other] * 10 > areas[index];
+        !(0..parts.len()).any(|other| other != index && parts[other].shown && is_twin(other))
+    };
+    // See-through puts limbs that touch on one side's layer, and leaves the other empty or a speck.
+    let may_hold_both = |index: usize| parts[index].side.is_none() || see_through && is_alone(index);
+    let seam_of = |part: &Part| {
+        let (_, line) = edits.seams.iter().find(|(name, _)| crate::order::is_called(part, name))?;
+        Some(Seam { line: line.iter().map(|at| at.map(|value| value * scale)).collect(), scale })
+    };
+    let mut authored: Vec<Option<Sides>> = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        let seam = seam_of(part).filter(|_| may_hold_both(index) || is_alone(index));
+        let divided = seam.map(|seam| (seam.sides(&part.art), seam));
+        let is_limb = Limb::ALL.iter().any(|limb| limb.roles().contains(&part.role));
+        let faults = divided.as_ref().filter(|_| is_limb).map_or(Vec::new(), |(sides, seam)| seam.faults(part, sides));
+        authored.push(divided.map(|(sides, _)| sides).filter(|_| faults.is_empty()));
+        problems.extend(faults);
+    }
+    let (physique, mut found) = (Physique::of(parts, space), parts.iter().map(|_| None).collect::<Vec<_>>());
+    for limb in Limb::ALL {
+        let merged = |(index, part): (usize, &Part)| {
+            let place = |side| edits.order.iter().position(|name| plain_name(name) == plain_name(&name_on(part, side)));
+            let front =
+                place(Side::Right).zip(place(Side::Left)).map(|(r, l)| if r > l { Side::Right } else { Side::Left });
+            let is_merged = authored[index].is_some() || part.shown && may_hold_both(index) && is_alone(index);
+            (limb.roles().contains(&part.role) && is_merged).then(|| Merged {
+                index,
+                sides: authored[index].take(),
+                front,
+            })
+        };
+        let layers = parts.iter().enumerate().filter_map(merged).collect();
+        limbs::separate(parts, layers, limb, &physique).into_iter().for_each(|(index, two)| found[index] = Some(two));
+    }
+    for (index, (part, found)) in parts.iter().zip(&mut found).enumerate().filter(|(_, (_, found))| found.is_none()) {
+        let apart =
+            || (part.role.is_paired() && may_hold_both(index)).then(|| by_islands(part, middle_for(part, parts)))?;
+        *found = authored[index].take().or_else(apart).map(|sides| Halves::plain(&part.art, &sides));
+    }
+    found
+}
+
+/// Puts two limbs that are neighbours in their order, and adds any piece. Returns their names from back to front.
+fn settle(parts: &mut Vec<Part>, names: &[String; 2], front: Side, piece: Option<Art>) -> Option<Vec<String>> {
+    let back = parts.windows(2).position(|two| two[0].name == names[0] && two[1].name == names[1])?;
+    if front == Side::Right {
+        let mut order: Vec<usize> = (0..parts.len()).collect();
+        order.swap(back, back + 1);
+        stack::rearrange(parts, &order);
+    }
+    let named = format!("{} front", parts[back].name);
+    let piece = piece.map(|art| (back + 1, Part { piece_of: Some(back), ..parts[back].with_art(named, art) }));
+    let count = 2 + usize::from(piece.is_some());
+    stack::insert(parts, piece.into_iter().collect());
+    Some(parts[back..back + count].iter().map(|part| part.name.clone()).collect())
 }
 
 fn drop_specks_of_pairs(parts: &mut Vec<Part>, see_through: bool) {
@@ -65,63 +156,37 @@ fn drop_specks_of_pairs(parts: &mut Vec<Part>, see_through: bool) {
 }
 
 /// The x of the middle of what a pair hangs on.
-fn middle_for(role: Role, parts: &[Part]) -> Option<f32> {
-    let holders = if role.is_of_head() { [Role::Face, Role::Neck] } else { [Role::Topwear, Role::Face] };
+fn middle_for(pair: &Part, parts: &[Part]) -> f32 {
+    let holders = if pair.role.is_of_head() { [Role::Face, Role::Neck] } else { [Role::Topwear, Role::Face] };
     let holder = holders.into_iter().find_map(|holder| parts.iter().find(|part| part.shown && part.role == holder));
-    holder.map(|part| part.art.rect().center()[0])
+    holder.unwrap_or(pair).art.rect().center()[0]
 }
 
-/// One side's art. The right one, which is drawn first, runs on a little under the left, so that no crack shows.
-fn half(art: &Art, sides: &Sides, side: Side) -> Art {
-    let own = sides.map(|found| found == Some(side));
-    let overlap = own.grown((art.rect().height() as i32 / 200).max(2));
-    let mut half = art.clone();
-    half.fade(|x, y| 255 * u8::from(own[(x, y)] || side == Side::Right && overlap[(x, y)] && art.at(x, y)[3] == 255));
-    half.trimmed()
-}
-
-fn by_seam(art: &Art, line: &[[f32; 2]]) -> Sides {
-    let (rect, mut line) = (art.rect(), line.to_vec());
-    if line[0][1] > line[line.len() - 1][1] {
-        line.reverse();
+impl Halves {
+    /// The right half, which is drawn first, runs on a little under the left, so that no crack shows.
+    fn plain(art: &Art, sides: &Sides) -> Self {
+        let half = |side| {
+            let own = sides.map(|found| found == Some(side));
+            let (mut half, near) = (art.clone(), own.grown((art.rect().height() as i32 / 200).max(2)));
+            half.fade(|x, y| {
+                255 * u8::from(own[(x, y)] || side == Side::Right && near[(x, y)] && art.at(x, y)[3] == 255)
+            });
+            half.trimmed()
+        };
+        Self { arts: [Side::Right, Side::Left].map(half), front: None, piece: None }
     }
-    let (first, last, outside) = (line[0], line[line.len() - 1], rect.grown(1));
-    let (top, bottom) = (first[1].min(outside.top as f32), last[1].max(outside.bottom as f32));
-    let left = line.iter().fold(outside.left as f32, |left, point| left.min(point[0]));
-    line.extend([[last[0], bottom], [left, bottom], [left, top], [first[0], top]]);
-    let mask = Mask::polygon(&line, rect);
-    let side = |x, y| if mask.at(x, y) > HALF { Side::Right } else { Side::Left };
-    Grid::from_fn(rect, |x, y| (art.at(x, y)[3] > 0).then(|| side(x, y)))
 }
 
-fn find_sides(part: &Part, middle: f32) -> Option<Sides> {
+/// The sides of a pair that does not touch.
+fn by_islands(part: &Part, middle: f32) -> Option<Sides> {
     let art = &part.art;
     let is_limb = matches!(part.role, Role::Handwear | Role::Legwear | Role::Footwear);
     let found = islands::of_art(art, if is_limb { HALF } else { 0 });
-    let mut sides = Grid::filled(art.rect(), None);
-    let is_split = if let Some(divide) = widest_gap(&found, part.role, middle) {
-        for island in &found {
-            let side = if island.centroid()[0] < divide { Side::Right } else { Side::Left };
-            island.pixels().for_each(|at| sides[at] = Some(side));
-        }
-        true
-    } else {
-        is_limb && seed_limbs(found.first()?, part, middle, &mut sides)
-    };
-    if !is_split {
-        return None;
+    let (divide, mut sides) = (widest_gap(&found, part.role, middle)?, Grid::filled(art.rect(), None));
+    for island in &found {
+        let side = if island.centroid()[0] < divide { Side::Right } else { Side::Left };
+        island.pixels().for_each(|at| sides[at] = Some(side));
     }
-    // Each side spreads through the art, and is slow to cross an outline or a gap.
-    let is_open = |x, y| sides.get(x, y) == Some(None) && art.at(x, y)[3] > 0;
-    let at_edge = |&(x, y): &(i32, i32)| {
-        sides[(x, y)].is_some() && (is_open(x - 1, y) || is_open(x + 1, y) || is_open(x, y - 1) || is_open(x, y + 1))
-    };
-    let seeds: Vec<_> = pixels(art.rect()).filter(at_edge).collect();
-    sides.flood(seeds.into_iter(), |[x, y], [to_x, to_y]| {
-        let (from, to) = (art.at(x, y), art.at(to_x, to_y));
-        let edge = u32::from(gap(from, to)).min((luma(from) - luma(to)).unsigned_abs() * 2);
-        (to[3] > 0).then(|| 1 + edge * edge / 4 + u32::from(255 - to[3]))
-    });
     let [to_right, to_left] = [Side::Right, Side::Left].map(|side| sides.distances(|found| found == Some(side)));
     for at in pixels(art.rect()).filter(|&(x, y)| art.at(x, y)[3] > 0) {
         sides[at].get_or_insert(if to_right[at] < to_left[at] { Side::Right } else { Side::Left });
@@ -152,32 +217,4 @@ fn widest_gap(found: &[Island], role: Role, middle: f32) -> Option<f32> {
         && (straddles || !role.is_of_eye() || pair[1] - pair[0] > found[0].rect.width() as f32)
         && !large.iter().any(spans_both))
     .then_some(divide)
-}
-
-/// Marks where two limbs that touch are each certain. Returns whether the island looks like two limbs at all.
-fn seed_limbs(island: &Island, part: &Part, middle: f32, sides: &mut Sides) -> bool {
-    let rect = island.rect;
-    let least = (island.area / rect.height() as usize / 6) as i32;
-    let rows = island.runs.chunk_by(|a, b| a.y == b.y);
-    let rows: Vec<Vec<_>> = rows.map(|row| row.iter().filter(|run| run.right - run.left > least).collect()).collect();
-    let apart =
-        rows.chunk_by(|a, b| a.len() == b.len()).filter(|rows| rows[0].len() == 2).max_by_key(|rows| rows.len());
-    let reach = (middle - rect.left as f32).min(rect.right as f32 - middle);
-    let is_centered = reach > rect.width() as f32 * 0.3;
-    if let Some(rows) = apart.filter(|rows| rows.len() * 5 > rect.height() as usize)
-        && (is_centered || part.role != Role::Handwear)
-    {
-        for (run, side) in rows.iter().flat_map(|row| row.iter().zip([Side::Right, Side::Left])) {
-            (run.left..run.right).for_each(|x| sides[(x, run.y)] = Some(side));
-        }
-        return true;
-    }
-    // Limbs that are pressed together all the way are certain only along their outer quarters.
-    for row in rows.iter().filter(|row| !row.is_empty()) {
-        let (y, left, right) = (row[0].y, row[0].left, row[row.len() - 1].right);
-        let quarter = (right - left) / 4;
-        (left..row[0].right.min(left + quarter)).for_each(|x| sides[(x, y)] = Some(Side::Right));
-        (row[row.len() - 1].left.max(right - quarter)..right).for_each(|x| sides[(x, y)] = Some(Side::Left));
-    }
-    reach > rect.width() as f32 * 0.4 && part.pivot.is_none()
 }

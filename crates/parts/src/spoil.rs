@@ -8,10 +8,10 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use tronie_layers::{Art, Blend, Content, Document, Layer, Rect, Role, Tag};
 
-use crate::Fit;
 use crate::color::HALF;
 use crate::grid::pixels;
 use crate::resample::resample;
+use crate::{Fit, measure};
 
 /// How layers are spoiled.
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +107,7 @@ impl Spoiling {
 /// The layers under See-through's names, with legs, shoes and some other pairs in one layer.
 fn merged(truth: &Document, rng: &mut Rng) -> Vec<(String, Art, Option<f32>)> {
     let (joins_eyes, arms) = (rng.bool(), [None, Some(""), Some("-l")][rng.usize(..3)]);
+    let arms = arms.or(arms_touch(truth).then_some("-r"));
     let mut layers: Vec<(String, Art, Option<f32>)> = Vec::new();
     for layer in truth.layers.iter().filter(|layer| !layer.hidden) {
         let (Content::Art(art), tag) = (&layer.content, Tag::of(&layer.name)) else { continue };
@@ -123,6 +124,12 @@ fn merged(truth: &Document, rng: &mut Rng) -> Vec<(String, Art, Option<f32>)> {
         layers.push((name, joined, layer.depth));
     }
     layers
+}
+
+fn arms_touch(truth: &Document) -> bool {
+    let arms = truth.layers.iter().filter(|layer| Tag::of(&layer.name).role == Some(Role::Handwear));
+    let arms: Vec<Art> = arms.map(|layer| layer.flattened(layer.rect())).collect();
+    matches!(&arms[..], [one, other] if measure::overlap(one, other) > 0)
 }
 
 /// With a faint haze round it, specks, and no pixel quite opaque.

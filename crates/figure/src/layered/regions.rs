@@ -195,7 +195,10 @@ impl<'a> Sorter<'a> {
         let is_top = share(Role::Topwear) > share(Role::Bottomwear);
         match held.0 {
             Role::Topwear if is_top => held,
-            _ if is_long || share(Role::Bottomwear) < share(Role::Legwear) * 0.1 => (Role::Legwear, self.side(center)),
+            // A cape is as long as trousers.
+            _ if is_long && !is_top || share(Role::Bottomwear) < share(Role::Legwear) * 0.1 => {
+                (Role::Legwear, self.side(center))
+            }
             _ if is_top => (Role::Topwear, None),
             _ => (Role::Bottomwear, None),
         }

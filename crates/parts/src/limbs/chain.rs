@@ -49,6 +49,16 @@ impl Chain {
         squares
     }
 
+    /// The link that is nearest a point, and how far along it the nearest place is, from 0 to 1.
+    pub fn nearest(&self, point: Vec2) -> (usize, f32) {
+        let on = |link: usize| {
+            let (from, way) = (point - self.points[link], self.link(link));
+            let share = (from.dot(way) / way.length_squared().max(1e-3)).clamp(0.0, 1.0);
+            (from.distance_squared(way * share), (link, share))
+        };
+        (1..3).map(on).fold(on(0), |best, next| if next.0 < best.0 { next } else { best }).1
+    }
+
     pub fn link(&self, link: usize) -> Vec2 {
         self.points[link + 1] - self.points[link]
     }
@@ -91,7 +101,7 @@ impl<'a> Search<'a> {
 
     /// The cost of a chain's leaving the art, and of its unlikeness to the usual limb.
     pub fn strain(&self, chain: &Chain) -> f32 {
-        let Proportions { limb, root, root_spread, lengths, .. } = self.usual;
+        let Proportions { limb, root, root_spread, lengths, stiffness, .. } = self.usual;
         let mut bare = 0.0;
         for link in 0..3 {
             for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
@@ -117,7 +127,6 @@ impl<'a> Search<'a> {
         let unequal = ((stretches[0] - stretches[1]) / UNEQUAL).powi(2).ln_1p();
         let bend =
             |link: usize| 1.0 - chain.link(link).normalize_or_zero().dot(chain.link(link + 1).normalize_or_zero());
-        let stiffness = if limb == Limb::Arm { [1.5, 6.0] } else { [4.5, 2.0] };
         let astray = ((chain.points[0] - root) / root_spread).length_squared();
         // No limb folds flat on itself, though a chain that did would fill a wide sleeve.
         let doubled = 40.0 * (bend(0) - 1.6).max(0.0);

@@ -25,6 +25,8 @@ pub(super) struct Proportions {
     pub lengths: [f32; 3],
     /// At the root, the two joints and the tip.
     pub radii: [f32; 4],
+    /// The cost of a right angle at each of the two joints.
+    pub stiffness: [f32; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,8 @@ pub(crate) struct Physique {
 }
 
 impl Limb {
+    pub const ALL: [Self; 2] = [Self::Arm, Self::Leg];
+
     /// From the root outward.
     pub fn roles(self) -> &'static [Role] {
         match self {
@@ -93,6 +97,11 @@ impl Physique {
         Self { length, space, neck, pelvis, doubt: 1.0 + 15.0 * folded / length }
     }
 
+    /// The x between a pair of limbs.
+    pub fn middle(&self, limb: Limb) -> f32 {
+        if limb == Limb::Arm { self.neck.x } else { self.pelvis.x }
+    }
+
     /// The shares were measured on Tronie's own figures.
     pub(super) fn proportions(&self, limb: Limb, side: Side) -> Proportions {
         let outward = if side == Side::Right { Vec2::NEG_X } else { Vec2::X };
@@ -102,6 +111,7 @@ impl Physique {
         };
         Proportions {
             limb,
+            stiffness: if limb == Limb::Arm { [1.5, 6.0] } else { [4.5, 2.0] },
             root: middle + outward * across * self.length,
             root_spread: Vec2::from(spread) * self.length * self.doubt,
             lengths: lengths.map(|share| share * self.length),

@@ -6,10 +6,10 @@
 use rayon::prelude::*;
 use tronie_layers::{Art, Blend, Role};
 
-use super::cut::cut;
 use super::{Painting, matte};
 use crate::Part;
 use crate::color::{HALF, SOLID, gap, luma, unmix, with_alpha};
+use crate::cut::cut;
 use crate::grid::{AROUND, Grid, STEP, pixels};
 
 /// Any difference beyond this is simply another colour.
@@ -22,6 +22,7 @@ const PULL: i32 = 3;
 const STIFFNESS: f32 = 40.0;
 /// Alpha from which a faint stroke, such as a wisp of hair, may be firmed up.
 const FAINT: u8 = 24;
+const WAVES: usize = 16;
 
 /// A part's art with room to grow, and how deep inside its shape each pixel is.
 struct Shape<'a> {
@@ -180,7 +181,7 @@ impl Site<'_> {
         let stiffness = STIFFNESS * painting.unit as f32 * if is_feature { 0.25 } else { 1.0 };
         let costs: [i32; 256] =
             std::array::from_fn(|edge| (stiffness * (0.25 + (-(edge as f32 / 20.0).powi(2)).exp())) as i32);
-        cut(&mut inside, &band, |a, b| {
+        cut(&mut inside, &band, WAVES, |a, b| {
             if is_open(b) { costs[usize::from(gap(painting.at(a.0, a.1), painting.at(b.0, b.1)))] } else { 0 }
         });
         matte::soften(self, &inside, &sheer)

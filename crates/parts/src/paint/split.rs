@@ -12,6 +12,7 @@ use super::evidence::{self, ABSENT, DOUBT, Misfit};
 use crate::color::{HALF, SOLID, gap};
 use crate::grid::{AROUND, Grid, STEP, bounds, pixels};
 use crate::islands::{self, Island};
+use crate::sides::Settled;
 use crate::stack::{self, Owners};
 use crate::{Part, order};
 
@@ -22,11 +23,11 @@ const PIECE_MARGIN: f32 = 0.06;
 /// The least mean lead in misfit that overturns the order.
 const SURE_LEAD: usize = 20;
 
-pub(super) fn split(parts: &mut Vec<Part>, misfits: &[Misfit], painting: &Painting) {
+pub(super) fn split(parts: &mut Vec<Part>, misfits: &[Misfit], settled: &Settled, painting: &Painting) {
     let mut owners = stack::owners(parts, painting.rect());
     let best = evidence::best(misfits, painting.rect());
     let shown_through: Vec<Vec<Island>> =
-        (0..parts.len()).map(|index| shown_through(parts, index, misfits, &best, &owners, painting)).collect();
+        (0..parts.len()).map(|index| shown_through(parts, index, misfits, &best, settled, &owners, painting)).collect();
     let fronts = owners.clone();
     for (index, islands) in shown_through.iter().enumerate() {
         islands.iter().flat_map(Island::pixels).for_each(|at| owners[at] = Some(index as u16));
@@ -71,6 +72,7 @@ fn shown_through(
     index: usize,
     misfits: &[Misfit],
     best: &Grid<(u8, u16)>,
+    settled: &Settled,
     owners: &Owners,
     painting: &Painting,
 ) -> Vec<Island> {
@@ -80,9 +82,11 @@ fn shown_through(
         let is_settled = order::is_always_before(front.role, role) && front.role != Role::Face && role != Role::Face;
         !(is_settled || front.role.is_feature() && (role.is_feature() || role == Role::Face))
     };
+    let may_cover: Vec<bool> =
+        parts.iter().map(|front| may_cover(front) && !settled.holds(front, &parts[index])).collect();
     let lead = |x: i32, y: i32| {
         let front = usize::from(owners.get(x, y)??);
-        let own = own.get(x, y).filter(|&own| own != ABSENT && front > index && may_cover(&parts[front]))?;
+        let own = own.get(x, y).filter(|&own| own != ABSENT && front > index && may_cover[front])?;
         Some(misfits[front][(x, y)].saturating_sub(own))
     };
     let wins = Grid::from_fn(own.rect, |x, y| {

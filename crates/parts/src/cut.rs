@@ -6,8 +6,6 @@ use crate::grid::{AROUND, Grid};
 const NONE: u32 = u32::MAX;
 /// For each of [`AROUND`], the way back.
 const BACK: [usize; 8] = [1, 0, 3, 2, 7, 6, 5, 4];
-/// Flow in a narrow band stays local, so later waves move little. Stopping keeps the time in proportion to the band.
-const MOST_WAVES: usize = 16;
 
 struct Node {
     /// What being inside is worth, less the flow that has left.
@@ -17,10 +15,12 @@ struct Node {
 }
 
 /// Decides the pixels of `band`, each given with what it gains by being inside. The others keep their value.
-/// `parting` is the cost of the line passing between two pixels.
-pub(super) fn cut(
+/// `parting` is the cost of the line passing between two pixels. Flow in a narrow band stays local, so later `waves`
+/// move little, and stopping keeps the time in proportion to the band.
+pub(crate) fn cut(
     inside: &mut Grid<bool>,
     band: &[((i32, i32), i32)],
+    waves: usize,
     parting: impl Fn((i32, i32), (i32, i32)) -> i32,
 ) {
     let mut numbers = Grid::filled(inside.rect, NONE);
@@ -40,7 +40,7 @@ pub(super) fn cut(
     };
     let mut nodes: Vec<Node> = band.iter().map(node).collect();
     let mut heights = vec![NONE; nodes.len()];
-    for _ in 0..MOST_WAVES {
+    for _ in 0..waves {
         let reached = measure_heights(&nodes, &mut heights);
         if !push_down(&mut nodes, &heights, &reached) {
             break;
