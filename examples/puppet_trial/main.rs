@@ -1,41 +1,32 @@
-//! Rigs generated characters whose true layers are known, and scores the result.
+//! Rigs generated characters whose true layers and joints are known, and scores the result.
 //!
 //! `cargo run --release --example puppet_trial -- FIRST_SEED COUNT [HEIGHT] [KEEP_DIR]`
 //!
-//! Each seed makes a figure, draws it in layers, and spoils those until their raw error is 10 or more. It passes if it
-//! rigs with no edit and no check fails. `uncovered` is the error, against the true layers, of the hidden pixels that
-//! motion may uncover: for the parts, and for the spoiled layers that they were made from.
+//! Each seed makes a figure in a pose, draws it in layers, and spoils those until their raw error is 10 or more. It
+//! passes if it rigs with no edit and no check fails. `uncovered` is the error, against the true layers, of the hidden
+//! pixels that motion may uncover: for the parts, and for the spoiled layers that they were made from.
+
+mod generate;
+mod score;
 
 use std::error::Error;
 use std::path::Path;
 
 use fastrand::Rng;
-use tronie::{Character, Layered, Puppet, Status};
-use tronie_layers::{Content, Tag};
-use tronie_parts::{Art, Assembly, Blend, Document, Edits, Inputs, Rect, Role, Source, Spoiling, assemble};
+use tronie::{Character, Layered, Puppet, Status, Travel};
+use tronie_parts::{Assembly, Document, Edits, Inputs, Role, Source, Spoiling, assemble};
 
 const LEAST_RAW_ERROR: f32 = 10.0;
-const HAZE: u8 = 8;
-/// How far a part may move over another, as a share of the canvas's height.
-const MOTION: f32 = 0.02;
+/// In hundredths of the figure's height.
+const NEAR_JOINT: f32 = 3.0;
 
-fn character_file(rng: &mut Rng) -> String {
-    let mut pick = |names: &'static str| rng.choice(names.split(' ').collect::<Vec<_>>()).unwrap_or_default();
-    let base = pick(
-        "woman woman woman youth youth soldier recruit veteran knight archer mage cleric thief berserker goblin orc",
-    );
-    let (key, build) = (
-        if ["woman", "youth"].contains(&base) { "base" } else { "extends" },
-        pick("petite slender average athletic stocky heavy"),
-    );
-    let style = pick("bob long crown_braid ponytail twin_tails braid tousled spiky swept_back cropped");
-    let skin = pick("porcelain ivory fair peach beige golden olive tan bronze umber cocoa ebony goblin frost");
-    let hair = pick("black brown chestnut auburn ginger blond platinum silver white red pink violet blue");
-    let (eyes, heads, eye_size) = (rng.u32(..1 << 24), 5.5 + rng.f32() * 2.0, rng.f32() - 0.3);
-    format!(
-        "{key} = '{base}'\nbody = {{ build = '{build}', heads = {heads:.2} }}\nface.eye_size = {eye_size:.2}\n\
-         hair.style = '{style}'\ncolors = {{ skin = '{skin}', hair = '{hair}', eyes = '#{eyes:06x}' }}\n"
-    )
+struct Outcome {
+    passes: bool,
+    /// For the parts, and for the spoiled layers.
+    uncovered: [f32; 2],
+    joints: Vec<Option<f32>>,
+    /// Of limbs that touch or cross: the pixels that went to the right one, and all.
+    sides: Option<[usize; 2]>,
 }
 
 fn spoil_and_assemble(truth: &Layered, seed: u64) -> tronie::Result<(Document, Assembly)> {
@@ -52,76 +43,73 @@ fn spoil_and_assemble(truth: &Layered, seed: u64) -> tronie::Result<(Document, A
     }
 }
 
-fn arts(document: &Document) -> Vec<(Role, &Art)> {
-    let layers = document.layers.iter().map(|layer| (Tag::of(&layer.name).role, &layer.content));
-    layers
-        .filter_map(|layer| if let (Some(role), Content::Art(art)) = layer { Some((role, art)) } else { None })
-        .collect()
-}
-
-fn of_role(arts: &[(Role, &Art)], role: Role) -> Art {
-    let own = arts.iter().filter(|(own, _)| *own == role);
-    let mut joined = Art::clear(own.clone().fold(Rect::default(), |rect, (_, art)| rect.join(art.rect())));
-    own.for_each(|(_, art)| joined.lay(art, Blend::Normal, 1.0));
-    joined
-}
-
-/// Premultiplied, read between pixels.
-fn sample(art: &Art, [x, y]: [f32; 2]) -> [f32; 4] {
-    let (left, top) = ((x - 0.5).floor(), (y - 0.5).floor());
-    [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)].into_iter().fold([0.0; 4], |sum, (dx, dy)| {
-        let color = art.at((left + dx) as i32, (top + dy) as i32).map(f32::from);
-        let share = (1.0 - (x - 0.5 - left - dx).abs()) * (1.0 - (y - 0.5 - top - dy).abs()) * color[3] / 255.0;
-        std::array::from_fn(|c| sum[c] + share * if c == 3 { 255.0 } else { color[c] })
-    })
-}
-
-/// The mean error of the parts and of the spoiled layers, on hidden pixels near where their own layer shows.
-fn uncovered(truth: &Document, spoiled: &Document, assembly: &Assembly) -> [f32; 2] {
-    let (true_arts, reach) = (arts(truth), (truth.height as f32 * MOTION) as i32);
-    let parts: Vec<_> = assembly.parts.iter().map(|part| (part.role, &part.art)).collect();
-    let front = |x, y| true_arts.iter().rfind(|(_, art)| art.at(x, y)[3] > 128).map(|(role, _)| *role);
-    let (mut sums, mut count) = ([0.0; 2], 0.0);
-    for &role in Role::ALL {
-        let [real, made, given] = [&true_arts, &parts, &arts(spoiled)].map(|arts| of_role(arts, role));
-        let rect = real.rect().join(made.rect()).grown(reach);
-        for (x, y) in rect.rows().flat_map(|y| rect.columns().map(move |x| (x, y))) {
-            let shows_near = |(dx, dy): (i32, i32)| front(x + dx * reach, y + dy * reach) == Some(role);
-            let center = [x as f32 + 0.5, y as f32 + 0.5];
-            let [u, v] = assembly.to_canvas.apply(center);
-            let is_held =
-                [real.at(x, y), made.at(x, y), given.at(u as i32, v as i32)].iter().any(|color| color[3] > HAZE);
-            if is_held
-                && front(x, y).is_some_and(|front| front != role)
-                && [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().any(shows_near)
-            {
-                let (wanted, found) = (sample(&real, center), [sample(&made, center), sample(&given, [u, v])]);
-                for (sum, found) in sums.iter_mut().zip(found) {
-                    *sum += (0..4).map(|c| f64::from((found[c] - wanted[c]).abs())).sum::<f64>() / 4.0;
-                }
-                count += 1.0;
-            }
-        }
+fn layered(seed: u64, height: u32, file: &Path) -> Result<Layered, Box<dyn Error>> {
+    let (mut rng, pose, clip) = (Rng::with_seed(seed), generate::pose_of(seed), file.with_extension("clip"));
+    std::fs::write(file, generate::character_file(&mut rng, pose))?;
+    let character = Character::open(file)?;
+    if pose == "stance" {
+        return Ok(character.layered(height)?);
     }
-    sums.map(|sum| (sum / count) as f32)
+    std::fs::write(&clip, generate::clip_file(&mut rng, pose))?;
+    Ok(character.perform(clip.to_str(), Travel::InPlace)?.layered(0.0, height)?)
 }
 
-/// Whether the character passes, and whether its uncovered pixels are no worse than its layers'.
-fn trial(seed: u64, height: u32, folder: &Path) -> Result<[bool; 2], Box<dyn Error>> {
-    let file = folder.join(format!("{seed}.toml"));
-    std::fs::write(&file, character_file(&mut Rng::with_seed(seed)))?;
-    let truth = Character::open(&file)?.layered(height)?;
+fn trial(seed: u64, height: u32, folder: &Path) -> Result<Outcome, Box<dyn Error>> {
+    let (file, pose) = (folder.join(format!("{seed}.toml")), generate::pose_of(seed));
+    let truth = layered(seed, height, &file)?;
     let (spoiled, assembly) = spoil_and_assemble(&truth, seed)?;
     std::fs::write(file.with_extension("psd"), spoiled.to_psd())?;
     tronie::save_png(&truth.painting, file.with_extension("png"))?;
-    let [made, given] = uncovered(&truth.document, &spoiled, &assembly);
+    let uncovered @ [made, given] = score::uncovered(&truth.document, &spoiled, &assembly);
+    let joints = score::joints(&truth, &assembly);
+    let sides = match pose {
+        "clasped" | "folded" => Some(score::sides(&truth.document, &assembly, &[Role::Handwear])),
+        "crossed" => Some(score::sides(&truth.document, &assembly, &[Role::Legwear, Role::Footwear])),
+        _ => None,
+    };
     let [raw, rest] =
         [assembly.report.raw, assembly.report.rest].map(|likeness| likeness.unwrap_or_default().mean_error);
+    let worst = joints.iter().flatten().fold(0.0f32, |worst, off| worst.max(*off));
+    println!(
+        "{seed} {pose}: raw {raw:.2}, rest {rest:.2}, uncovered {made:.2} from {given:.2}, {} joints near, worst {worst:.1}%{}",
+        near(&joints),
+        sides.map_or(String::new(), |sides| format!(", {:.1}% on the right limb", percent(sides)))
+    );
     let mut checks = Puppet::new(assembly, &Default::default(), &Default::default())?.check();
     checks.retain(|check| check.status == Status::Fail);
-    println!("{seed}: raw {raw:.2}, rest {rest:.2}, uncovered {made:.2} from {given:.2}");
     checks.iter().for_each(|check| println!("  fails {}: {}: {}", check.code, check.object, check.found));
-    Ok([checks.is_empty(), made <= given])
+    Ok(Outcome { passes: checks.is_empty(), uncovered, joints, sides })
+}
+
+fn near(joints: &[Option<f32>]) -> usize {
+    joints.iter().flatten().filter(|&&off| off <= NEAR_JOINT).count()
+}
+
+fn percent([some, all]: [usize; 2]) -> f32 {
+    some as f32 * 100.0 / all.max(1) as f32
+}
+
+fn summarise(outcomes: &[Outcome], count: u32) {
+    let counted = |holds: fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| holds(outcome)).count();
+    let mean = |of: usize| outcomes.iter().map(|outcome| outcome.uncovered[of]).sum::<f32>() / outcomes.len() as f32;
+    println!("{} of {count} pass", counted(|outcome| outcome.passes));
+    let no_worse = counted(|outcome| outcome.uncovered[0] <= outcome.uncovered[1]);
+    println!("uncovered pixels: {:.1} from {:.1}, and no worse on {no_worse}", mean(0), mean(1));
+
+    let joints: Vec<_> = outcomes.iter().flat_map(|outcome| outcome.joints.iter().copied()).collect();
+    let told: Vec<f32> = joints.iter().flatten().copied().collect();
+    println!(
+        "joints: {} of {} within {NEAR_JOINT}%, {} not told, a mean of {:.2}%, and all near on {}",
+        near(&joints),
+        joints.len(),
+        joints.len() - told.len(),
+        told.iter().sum::<f32>() / told.len() as f32,
+        counted(|outcome| near(&outcome.joints) == outcome.joints.len())
+    );
+    let sides: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.sides).collect();
+    let all = percent([0, 1].map(|of| sides.iter().map(|sides| sides[of]).sum()));
+    let good = sides.iter().filter(|&&sides| percent(sides) >= 97.0).count();
+    println!("limbs that touch: {all:.1}% of pixels on the right one, and 97% or more on {good} of {}", sides.len());
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -131,13 +119,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let scratch = tempfile::tempdir()?;
     let folder = arguments.get(3).map_or(scratch.path(), Path::new);
     std::fs::create_dir_all(folder)?;
-    let mut totals = [0; 2];
+    let mut outcomes = Vec::new();
     for seed in first..first + count {
         match trial(seed.into(), height, folder) {
-            Ok(held) => totals = [0, 1].map(|index| totals[index] + u32::from(held[index])),
+            Ok(outcome) => outcomes.push(outcome),
             Err(refusal) => println!("{seed}: refused: {refusal}"),
         }
     }
-    println!("{} of {count} pass; on {} the uncovered pixels are no worse than the layers'", totals[0], totals[1]);
+    summarise(&outcomes, count);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Figures written in layers, and the empty layers of a new puppet.
 
-use tronie::Character;
+use tronie::{Character, Travel};
 use tronie_parts::{Document, Edits, Inputs, Role, Source, Spoiling, assemble};
 
 use crate::desk::{Desk, column, rows};
@@ -45,4 +45,17 @@ fn a_new_puppet_has_empty_named_layers_and_replaces_nothing() {
     desk.write("mine.psd", "art");
     desk.refused("new puppet mine", &["overwrites-input"]);
     assert_eq!((desk.files().len(), desk.read("mine.psd")), (3, b"art".to_vec()));
+}
+
+#[test]
+fn a_clip_poses_the_layers_and_their_joints() {
+    let desk = Desk::new();
+    desk.write("up.clip", "length 1\nkey 0 stand\nkey 1; hand_l 60 100 0 90");
+    let (youth, clip) = (Character::open("youth").unwrap(), desk.path("up.clip"));
+    let layered = youth.perform(clip.to_str(), Travel::InPlace).unwrap().layered(1.0, 320).unwrap();
+    let [shoulder, wrist] = [5, 7].map(|joint| layered.joints[joint].unwrap());
+    let arm = layered.document.layers.iter().find(|layer| layer.name == "handwear-l").unwrap();
+    assert!(wrist[1] < shoulder[1] && arm.flattened(arm.rect()).at(wrist[0] as i32, wrist[1] as i32)[3] > 200);
+    desk.refused("export youth -o a.glb --clip up.clip", &["usage"]);
+    desk.refused("export youth -o a.psd --clip nothing", &["clip-unknown"]);
 }

@@ -1,4 +1,7 @@
 //! The depths that See-through writes beside a PSD: `NAME.psd.json`, or failing that `NAME_depth.psd`.
+//!
+//! The first is as its `dump_parts_psd` writes it: `frame_size` is the height and then the width, and `parts` has each
+//! layer's `tag`, `xyxy` and `depth_median` under its name.
 
 use std::collections::HashMap;
 use std::path::Path;

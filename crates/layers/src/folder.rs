@@ -1,11 +1,11 @@
-//! Folders of layers: with ComfyUI's manifest, with a bare list of placed pictures, or of whole-canvas pictures alone.
+//! Folders of layers: with ComfyUI's manifest or See-through's, with a bare list of placed pictures, or of whole-canvas pictures alone.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tronie_report::{Problem, Refusal, Result};
 
 use crate::{Art, Document, Layer, Rect, Tag, code, depths, files, limits};
@@ -35,6 +35,9 @@ pub(crate) fn read(path: &Path) -> Result<Document> {
     };
     let manifest = Some(path).filter(|path| !path.is_dir());
     let manifest = manifest.or(files::find(&listed, "layers.json").map(|path| &**path)).or(named("layers.json"));
+    // In the folder of a whole run, `info.json` places nothing, and each picture is the whole canvas.
+    let places = |info: &&Path| files::read_json(info).is_ok_and(|info| listed_parts(&info).is_some());
+    let manifest = manifest.or_else(|| files::find(&listed, "info.json").map(|path| &**path).filter(places));
     let mut document = Document::default();
     let entries = match manifest {
         Some(manifest) => read_manifest(manifest, &listed, &mut document)?,
@@ -95,8 +98,22 @@ fn loose_pictures(listed: &[PathBuf]) -> Vec<Entry> {
     entries.into_iter().map(|(_, entry)| entry).collect()
 }
 
+/// See-through's own `info.json` in the form of ComfyUI's manifest.
+fn listed_parts(info: &Value) -> Option<Value> {
+    let entry = |(name, part): (&String, &Value)| {
+        let [left, top, right, bottom] = part["xyxy"].as_array()?.first_chunk()?;
+        let mut entry =
+            json!({ "filename": format!("{name}.png"), "left": left, "top": top, "right": right, "bottom": bottom });
+        part.get("depth_median").into_iter().for_each(|depth| entry["depth_median"] = depth.clone());
+        Some(entry)
+    };
+    let layers: Vec<Value> = info["parts"].as_object()?.iter().map(entry).collect::<Option<_>>()?;
+    Some(json!({ "height": info["frame_size"][0], "width": info["frame_size"][1], "layers": layers }))
+}
+
 fn read_manifest(path: &Path, listed: &[PathBuf], document: &mut Document) -> Result<Vec<Entry>> {
     let json = files::read_json(path)?;
+    let json = listed_parts(&json).unwrap_or(json);
     document.files.push(path.to_owned());
     if let (Some(width), Some(height)) = (json["width"].as_f64(), json["height"].as_f64()) {
         limits::check_size("the canvas", width, height).map_err(|refusal| refusal.within(path.display()))?;

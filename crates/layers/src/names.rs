@@ -56,6 +56,15 @@ const PHRASES: &[(Role, &str)] = &[
          hairaccessory headdress 帽子 髪飾り 頭飾り カチューシャ ヘアピン 角 冠",
     ),
 ];
+/// See-through's older models run the side into the tag.
+const SHORT_TAGS: [(&str, &str); 6] = [
+    ("eyer", "eye r"),
+    ("eyel", "eye l"),
+    ("browr", "brow r"),
+    ("browl", "brow l"),
+    ("earr", "ear r"),
+    ("earl", "ear l"),
+];
 const CLOSED: &str = "close closed shut blink 閉 とじ つむり 瞑";
 const BEHIND: &str = "back rear behind 後 うしろ";
 const OPEN: &str = "open opened 開 あき あけ";
@@ -78,7 +87,7 @@ pub struct Tag {
 impl Tag {
     /// Reads a name in any letter case and width, with any punctuation and numbering.
     pub fn of(name: &str) -> Self {
-        let name = Name::new(name);
+        let name = Name::new(SHORT_TAGS.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| long));
         let has = |phrases| name.best_match(phrases).is_some();
         let side = match (has("r right 右"), has("l left 左")) {
             (true, false) => Some(Side::Right),

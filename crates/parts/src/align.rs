@@ -16,6 +16,8 @@ const WORST: f32 = 64.0;
 const MOST_MISFIT: f32 = 30.0;
 /// A true fit has at most this share of the misfit of fits that are a little way off.
 const MOST_SHARE: f32 = 0.8;
+/// A figure is nearly its own mirror image, so a picture is mirrored if its mirror has only this share of its misfit.
+const MIRRORED_SHARE: f32 = 0.9;
 
 struct Probe {
     at: [f32; 2],
@@ -29,11 +31,20 @@ struct Matcher<'a> {
     sharp: Vec<Probe>,
     figure: Rect,
     picture: &'a Art,
+    /// The picture is read from right to left.
+    is_mirrored: bool,
 }
 
-/// The fit of the parts on the picture, or how far off the best one is, out of 255. The first guess that no search
-/// can clearly better is kept as it is.
-pub(crate) fn align(parts: &[Part], picture: &Art, guesses: &[Fit]) -> Result<Fit, f32> {
+/// Why layers are not those of a picture.
+pub(crate) enum Misfit {
+    /// How far off the best fit is, out of 255.
+    Other(f32),
+    Mirrored,
+}
+
+/// The fit of the parts on the picture. The first guess that no search can
+/// clearly better is kept as it is.
+pub(crate) fn align(parts: &[Part], picture: &Art, guesses: &[Fit]) -> Result<Fit, Misfit> {
     let matcher = Matcher::new(parts, picture);
     let misfit = |fit: Fit| matcher.misfit(&matcher.sharp, 1, fit);
     let best_of = |fits: &[Fit]| fits.iter().copied().min_by(|&a, &b| misfit(a).total_cmp(&misfit(b)));
@@ -44,7 +55,16 @@ pub(crate) fn align(parts: &[Part], picture: &Art, guesses: &[Fit]) -> Result<Fi
         let found: Vec<Fit> = matcher.search().into_par_iter().map(|fit| matcher.descend(fit, 0.03)).collect();
         fit = best_of(&found).filter(|&found| misfit(found) < misfit(fit) * 0.95).unwrap_or(fit);
     }
-    if matcher.is_true(fit) { Ok(fit) } else { Err(misfit(fit)) }
+    let (own, is_true) = (misfit(fit), matcher.is_true(fit));
+    let mirror = Matcher { is_mirrored: true, ..matcher };
+    let middle = fit.apply([mirror.middle(), 0.0])[0];
+    let turned = mirror.nudged(fit, [picture.rect().width() as f32 - 2.0 * middle, 0.0, 0.0]);
+    let misfit = |fit: &Fit| mirror.misfit(&mirror.sharp, 1, *fit);
+    let mut tried = guesses.iter().copied().chain([mirror.descend(turned, 0.02)]);
+    match tried.any(|fit| misfit(&fit) < own * MIRRORED_SHARE - 0.5 && mirror.is_true(fit)) {
+        true => Err(Misfit::Mirrored),
+        false => is_true.then_some(fit).ok_or(Misfit::Other(own)),
+    }
 }
 
 impl<'a> Matcher<'a> {
@@ -70,12 +90,19 @@ impl<'a> Matcher<'a> {
             even.extend(probe((rect.left, rect.top)));
             sharp.extend(cross.max_by_key(contrast).and_then(probe));
         }
-        Self { even, sharp, figure, picture }
+        Self { even, sharp, figure, picture, is_mirrored: false }
+    }
+
+    /// The x about which the layers are most nearly alike.
+    fn middle(&self) -> f32 {
+        self.even.iter().map(|probe| probe.at[0]).sum::<f32>() / self.even.len().max(1) as f32
     }
 
     fn misfit(&self, probes: &[Probe], stride: usize, fit: Fit) -> f32 {
         let misfit = |probe: &Probe| {
-            let Some(found) = bilinear(self.picture, fit.apply(probe.at)) else { return WORST * 0.75 };
+            let [x, y] = fit.apply(probe.at);
+            let x = if self.is_mirrored { self.picture.rect().width() as f32 - x } else { x };
+            let Some(found) = bilinear(self.picture, [x, y]) else { return WORST * 0.75 };
             let off = |color: &[u8; 4]| (0..3).fold(0.0f32, |off, c| off.max((found[c] - f32::from(color[c])).abs()));
             probe.colors.iter().map(off).fold(WORST, f32::min)
         };

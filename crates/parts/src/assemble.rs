@@ -6,7 +6,9 @@ use crate::color::HALF;
 use crate::grid::{Grid, pixels};
 use crate::paint::{self, Painting};
 use crate::place::{Placed, place};
-use crate::{Assembly, Dropped, Edits, Fit, Inputs, Part, Report, authored, code, links, measure, order, sides, stack};
+use crate::{
+    Assembly, Dropped, Edits, Fit, Inputs, Part, Report, authored, code, links, measure, order, sides, stack, unrigged,
+};
 
 /// Layers that are this close to their painting are the ones that it was flattened from, and are left as they are.
 const EXACT: f32 = 0.25;
@@ -47,7 +49,7 @@ pub fn assemble(inputs: &Inputs, edits: &Edits) -> Result<Assembly> {
         Refusal::gather(edits.patches.iter().map(|patch| authored::patch(&mut parts, patch, painting.as_ref(), scale)));
     if let Some(painting) = &painting {
         let ordered = measure::likeness(&stack::composite(&parts, space), painting);
-        report.recovered = paint::paint(&mut parts, painting, is_exact);
+        report.recovered = paint::paint(&mut parts, painting, is_exact, run.see_through && !is_exact);
         run.warnings.extend(measure::doubt(ordered, report.recovered));
     }
     stack::name_uniquely(&mut parts);
@@ -95,6 +97,7 @@ pub fn assemble(inputs: &Inputs, edits: &Edits) -> Result<Assembly> {
     };
     run.warnings
         .extend(links::carry_unknown(&mut parts, |part| authored_names().any(|name| order::is_called(part, name))));
+    run.warnings.extend(unrigged::warnings(&parts, &run.names));
     Ok(Assembly {
         width: space.width(),
         height: space.height(),

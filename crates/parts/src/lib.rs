@@ -29,6 +29,7 @@ mod resample;
 mod sides;
 mod spoil;
 mod stack;
+mod unrigged;
 
 pub use assemble::assemble;
 pub use assembly::{Assembly, Part};

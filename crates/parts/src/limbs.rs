@@ -17,6 +17,3 @@ pub use self::joints::{Joint, JointBasis, Joints, Located};
 pub(crate) use self::physique::{Limb, Physique};
 pub(crate) use self::seam::Seam;
 pub(crate) use self::separate::{Merged, separate};
-pub(crate) fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use tronie_layers::{Art, Document, MAX_CANVAS_PIXELS, Rect, read_picture};
 use tronie_report::{Code, Problem, Refusal, Result};
 
-use crate::align::align;
+use crate::align::{Misfit, align};
 use crate::paint::{WHITE, flattened};
 use crate::resample::{resample, resize};
 use crate::{Dropped, Edits, Fit, Inputs, Part, authored, clean, code, flatten, head, stack};
@@ -113,8 +113,11 @@ pub(crate) fn place(inputs: &Inputs, edits: &Edits) -> Result<Placed> {
         let guesses: Vec<Fit> =
             head::guesses(&head.parts, &run.parts).into_iter().map(|guess| guess.then(on_given)).collect();
         let target = target.unwrap_or_else(|| flattened(&stack::composite(&run.parts, given), WHITE));
-        let fit =
-            if stack::bounds(&head.parts).is_empty() { Err(255.0) } else { align(&head.parts, &target, &guesses) };
+        let fit = if stack::bounds(&head.parts).is_empty() {
+            Err(Misfit::Other(255.0))
+        } else {
+            align(&head.parts, &target, &guesses)
+        };
         let fix = "give the run on a crop of this figure's head, or none";
         fit.map(|fit| (head, fit.then(scale)))
             .map_err(|misfit| mismatch(code::HEAD_MISMATCH, source.label("the head"), misfit, fix))
@@ -145,7 +148,12 @@ fn guesses(canvas: Rect, painting: Rect) -> [Fit; 3] {
     [Fit::SAME, centered_on_a_square, Fit::between(canvas, painting)]
 }
 
-fn mismatch(code: Code, object: String, misfit: f32, fix: &str) -> Refusal {
-    let found = format!("no scale or place at which the layers fit; at best their edges are off by {misfit:.0} of 255");
+fn mismatch(code: Code, object: String, misfit: Misfit, fix: &str) -> Refusal {
+    let (found, fix) = match misfit {
+        Misfit::Mirrored => ("a mirror image of what it must match".to_owned(), "flip it from left to right"),
+        Misfit::Other(off) => {
+            (format!("no scale or place at which the layers fit; at best their edges are off by {off:.0} of 255"), fix)
+        }
+    };
     Problem::new(code, object, found, "one picture in both, at any scale, but not turned or mirrored", fix).into()
 }

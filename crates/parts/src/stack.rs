@@ -95,6 +95,12 @@ pub(crate) fn composite(parts: &[Part], rect: Rect) -> Art {
     stack
 }
 
+/// One pixel of the shown parts on a ground.
+pub(crate) fn color_at(parts: &[Part], ground: [u8; 4], x: i32, y: i32) -> [u8; 4] {
+    let held = parts.iter().filter(|part| part.shown).map(|part| (part.blend, part.art.at(x, y)));
+    held.filter(|(_, color)| color[3] > 0).fold(ground, |under, (blend, color)| blend.over(under, color, 1.0))
+}
+
 /// The last of `order` that is more than half opaque at each pixel of a box that holds them all.
 pub(crate) fn owners_in(parts: &[Part], order: impl Iterator<Item = usize>, rect: Rect) -> Owners {
     let mut owners = Grid::filled(rect, None);

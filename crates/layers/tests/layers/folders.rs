@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use tronie_layers::{Document, Rect, code};
+use tronie_layers::{Document, Rect, Tag, code};
 
 use crate::codes;
 
@@ -73,4 +73,19 @@ fn a_manifest_that_says_nothing_usable_is_refused() {
     }
     let huge = folder(Some(r#"{"width": 90000, "height": 9, "layers": []}"#));
     assert_eq!(codes(&Document::open(huge.path()).unwrap_err()), [code::TOO_LARGE]);
+}
+
+#[test]
+fn see_throughs_own_folder_is_placed_by_its_info_and_its_short_tags_are_known() {
+    let folder = folder(None);
+    png(&folder.path().join("eyel.png"), 2, [0, 0, 0, 255]);
+    let info = r#"{"frame_size": [20, 30], "parts": {
+        "eyel": {"xyxy": [9, 6, 11, 8], "depth_median": 0.2, "tag": "eyel"},
+        "face": {"xyxy": [7, 5, 11, 9], "depth_median": 0.4, "tag": "face", "part_id": 0}}}"#;
+    fs::write(folder.path().join("info.json"), info).unwrap();
+    let document = Document::open(folder.path()).unwrap();
+    assert_eq!((names(&document), document.width, document.height), (vec!["face", "eyel"], 30, 20));
+    assert_eq!((document.layers[1].rect(), Tag::of("eyel")), (Rect::at(9, 6, 2, 2), Tag::of("eye-l")));
+    let written: serde_json::Value = serde_json::from_str(&document.depths_json()).unwrap();
+    assert_eq!(written["parts"]["eyel"], serde_json::from_str::<serde_json::Value>(info).unwrap()["parts"]["eyel"]);
 }

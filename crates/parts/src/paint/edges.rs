@@ -6,9 +6,10 @@
 use rayon::prelude::*;
 use tronie_layers::{Art, Blend, Role};
 
+use super::outline::Depths;
 use super::{Painting, matte};
 use crate::Part;
-use crate::color::{HALF, SOLID, gap, luma, unmix, with_alpha};
+use crate::color::{HALF, SOLID, gap, luma, with_alpha};
 use crate::cut::cut;
 use crate::grid::{AROUND, Grid, STEP, pixels};
 
@@ -27,7 +28,6 @@ const WAVES: usize = 16;
 /// A part's art with room to grow, and how deep inside its shape each pixel is.
 struct Shape<'a> {
     art: &'a Art,
-    role: Role,
     depth: Grid<u16>,
 }
 
@@ -46,10 +46,9 @@ pub(super) struct Site<'a> {
 pub(super) fn trace(parts: &mut [Part], painting: &Painting) {
     let room = |part: &Part| part.art.rect().grown(painting.reach * 2 + 2).meet(painting.rect());
     let plain = parts.iter().filter(|part| part.is_plain());
-    let arts: Vec<(Art, Role)> = plain.map(|part| (part.art.within(room(part)), part.role)).collect();
+    let arts: Vec<Art> = plain.map(|part| part.art.within(room(part))).collect();
     let depths = |art: &Art| Grid::of_art(art, |pixel| pixel[3]).distances(|alpha| alpha <= HALF);
-    let shapes: Vec<Shape> =
-        arts.par_iter().map(|(art, role)| Shape { art, role: *role, depth: depths(art) }).collect();
+    let shapes: Vec<Shape> = arts.par_iter().map(|art| Shape { art, depth: depths(art) }).collect();
     let mut cover = Grid::filled(painting.rect(), 0u8);
     let plain: Vec<&mut Part> = parts.iter_mut().filter(|part| part.is_plain()).collect();
     for (index, part) in plain.into_iter().enumerate().rev() {
@@ -86,27 +85,15 @@ impl Site<'_> {
         std::iter::once(under).chain(over)
     }
 
+    /// Whether only the ground is behind this part at a pixel.
+    pub fn is_over_ground(&self, x: i32, y: i32) -> bool {
+        self.behind.iter().all(|shape| shape.art.at(x, y)[3] <= HALF)
+    }
+
     /// Whether the layers as they are already give the painting's pixel, as an artist's own do.
     pub fn is_exact(&self, x: i32, y: i32) -> bool {
         let stacked = self.backdrops(x, y).last().map(|under| Blend::Normal.over(under, self.art.at(x, y), 1.0));
         stacked.is_some_and(|stacked| gap(stacked, self.painting.at(x, y)) <= 2)
-    }
-
-    /// This part's share of a mark on bare skin just outside its shape, such as the tip of a lock or of a lash. It is too
-    /// thin for the cut to follow, but must not stay on the face.
-    pub fn crumb(&self, x: i32, y: i32) -> Option<[u8; 4]> {
-        let skin =
-            self.behind.iter().find(|shape| shape.art.at(x, y)[3] > 0).filter(|shape| shape.role == Role::Face)?;
-        let (painted, bare, reach) = (self.painting.at(x, y), skin.art.at(x, y), self.painting.reach);
-        if skin.depth[(x, y)] <= reach as u16 * STEP || luma(painted) + 24 > luma(bare) {
-            return None;
-        }
-        let near = [reach, reach * 2]
-            .into_iter()
-            .flat_map(|reach| AROUND.map(|(dx, dy)| self.art.at(x + dx * reach, y + dy * reach)));
-        let mixes = near.filter(|color| color[3] > HALF).map(|color| (color, unmix(painted, bare, color)));
-        let (color, (share, off)) = mixes.min_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))?;
-        (off < 8.0 + f32::from(gap(painted, bare)) * 0.2).then(|| with_alpha(color, (share * 255.0) as u8))
     }
 
     /// How much more a pixel is like this part than like what lies behind it.
@@ -142,7 +129,7 @@ impl Site<'_> {
             }
         }
         // The ground of a scene is only a guess where the figure covers it.
-        if self.painting.plain.is_none() && self.behind.iter().all(|shape| shape.art.at(x, y)[3] <= HALF) {
+        if self.painting.plain.is_none() && self.is_over_ground(x, y) {
             return (behind - own) / 3;
         }
         // An ink line belongs to the part that it outlines, and is no lighter than that.
@@ -170,8 +157,7 @@ impl Site<'_> {
             let signed =
                 i32::from(depth[at]) - i32::from(away[at].min(if alpha[at] >= FAINT { STEP } else { u16::MAX }));
             // Over the ground an outline may be far out, with pale cloth inside it. Over another part it may be that part's.
-            let is_over_a_part = || self.behind.iter().any(|shape| shape.art.at(x, y)[3] > HALF);
-            let pull = if signed < 0 && !is_feature && is_over_a_part() { PULL * 2 } else { PULL };
+            let pull = if signed < 0 && !is_feature && !self.is_over_ground(x, y) { PULL * 2 } else { PULL };
             let prior = (i32::from(alpha[at]) - 128) / 32 + signed * pull / unit;
             let seen = if alpha[at] > 0 && self.is_exact(x, y) { prior } else { self.likeness(x, y) };
             (at, (prior + seen) * 4)
@@ -184,7 +170,8 @@ impl Site<'_> {
         cut(&mut inside, &band, WAVES, |a, b| {
             if is_open(b) { costs[usize::from(gap(painting.at(a.0, a.1), painting.at(b.0, b.1)))] } else { 0 }
         });
-        matte::soften(self, &inside, &sheer)
+        let away = if is_feature { alpha.distances(|alpha| alpha > HALF) } else { away };
+        matte::soften(self, &Depths { inward: depth, outward: &away }, &inside, &sheer)
     }
 }
 

@@ -2,11 +2,12 @@
 //! so its place between the two is its alpha, and it carries none of the backdrop's colour with it.
 
 use rayon::prelude::*;
-use tronie_layers::Art;
+use tronie_layers::{Art, Rect, Role};
 
 use super::edges::Site;
+use super::outline::{self, Depths};
 use crate::color::{HALF, gap, unmix, with_alpha};
-use crate::grid::{AROUND, Grid, STEP};
+use crate::grid::{AROUND, Grid, STEP, pixels};
 
 /// Colours closer than this cannot be unmixed.
 const LEAST_CONTRAST: u8 = 24;
@@ -16,7 +17,7 @@ const WISP_CONTRAST: f32 = 180.0;
 const LEAST_SHARE: f32 = 0.06;
 
 /// The part's art with this shape and a soft edge. Sheer and covered areas are left as they are.
-pub(super) fn soften(site: &Site, inside: &Grid<bool>, sheer: &Grid<bool>) -> Art {
+pub(super) fn soften(site: &Site, layer: &Depths, inside: &Grid<bool>, sheer: &Grid<bool>) -> Art {
     let edge =
         Edge { site, inside, depth: inside.distances(|inside| !inside), away: inside.distances(|inside| inside) };
     let (mut art, rect) = (site.art.clone(), inside.rect);
@@ -25,8 +26,13 @@ pub(super) fn soften(site: &Site, inside: &Grid<bool>, sheer: &Grid<bool>) -> Ar
             for (x, pixel) in rect.columns().zip(row) {
                 let is_settled = pixel[3] == 0 && edge.away[(x, y)] > edge.band() * 2
                     || pixel[3] == 255 && edge.depth[(x, y)] > edge.band();
-                if !is_settled && !sheer.holds(x, y) && site.cover[(x, y)] < 255 {
-                    *pixel = if site.cover[(x, y)] < HALF / 2 { edge.open(x, y) } else { edge.covered(x, y) };
+                if !is_settled && !sheer.holds(x, y) {
+                    let seen = match site.cover[(x, y)] {
+                        255 => *pixel,
+                        cover if cover < HALF / 2 => edge.open(x, y),
+                        _ => edge.covered(x, y),
+                    };
+                    *pixel = edge.smoothed(layer, (x, y), seen);
                 }
             }
         },
@@ -47,6 +53,51 @@ impl Edge<'_> {
         (self.site.painting.unit as u16 + 1) * STEP
     }
 
+    /// A pixel as the painting has it, brought as near to the smooth outline as the painting leaves room for.
+    fn smoothed(&self, layer: &Depths, (x, y): (i32, i32), seen: [u8; 4]) -> [u8; 4] {
+        let (site, own, unit) = (self.site, self.site.art.at(x, y), self.site.painting.unit);
+        let (is_open, cut) = (site.cover[(x, y)] < HALF / 2, Depths { inward: &self.depth, outward: &self.away });
+        let is_plain_to_see = site.painting.plain.is_some() && site.cover[(x, y)] < 255 && site.is_over_ground(x, y);
+        let is_stroke = site.role.is_feature() && !matches!(site.role, Role::Eyelash | Role::Eyebrow);
+        if is_plain_to_see || is_stroke || seen == own && is_open && own[3] > 0 && site.is_exact(x, y) {
+            return seen;
+        } else if site.role == Role::Eyebrow {
+            return self.brow(x, y);
+        }
+        let near = || AROUND.iter().map(|(dx, dy)| (x + dx * (unit + 1), y + dy * (unit + 1)));
+        let inner = near().map(|(x, y)| site.art.at(x, y)).max_by_key(|color| color[3]).unwrap_or(own);
+        let is_skin = matches!(site.role, Role::Face | Role::Neck | Role::Ears);
+        let shows_near = || near().any(|(x, y)| site.cover.get(x, y).is_some_and(|cover| cover < HALF));
+        if !is_open && !is_skin && !shows_near() {
+            return seen;
+        }
+        let depth = outline::depth(layer, &cut, (x, y), if is_skin { unit * 2 + 1 } else { unit + 1 });
+        let contrast = site.backdrops(x, y).map(|backdrop| gap(backdrop, inner)).max().unwrap_or(0);
+        let sureness = ((f32::from(contrast) - 50.0) / 70.0).clamp(0.0, 1.0);
+        let room = if is_skin || !is_open { 0.0 } else { sureness * sureness * 2.0 * unit as f32 };
+        let [least, most] = [depth - room, depth + room].map(|depth| ((depth * 0.8 + 0.5) * 255.0) as u8);
+        let color = [seen, own].into_iter().find(|color| color[3] > 0).unwrap_or(inner);
+        if color[3] == 0 { color } else { with_alpha(color, seen[3].clamp(least, most)) }
+    }
+
+    /// A brow keeps the shape that its layer has, and is as strong as the painting's is along it. Pixel by pixel it would
+    /// take the lines of the fringe that it crosses.
+    fn brow(&self, x: i32, y: i32) -> [u8; 4] {
+        let (site, unit) = (self.site, self.site.painting.unit);
+        let near = pixels(Rect::at(x, y, 1, 1).grown(unit)).map(|(x, y)| site.art.at(x, y));
+        let color = near.max_by_key(|color| color[3]).unwrap_or_default();
+        let share = |x: i32| {
+            let under = site.backdrops(x, y).last().unwrap_or_default();
+            let (painted, own) = (site.painting.at(x, y), site.art.at(x, y));
+            let sureness = (f32::from(gap(under, color)) / 100.0).min(1.0);
+            unmix(painted, under, color).0 * sureness + f32::from(own[3]) / 270.0 * (1.0 - sureness)
+        };
+        let mut shares = [-2, -1, 0, 1, 2].map(|step| share(x + step * unit));
+        shares.sort_by(f32::total_cmp);
+        let most = outline::blurred(x, y, 1, unit, |x, y| f32::from(site.art.at(x, y)[3])) * 2.0;
+        with_alpha(color, (shares[2] * most.min(255.0)) as u8)
+    }
+
     fn open(&self, x: i32, y: i32) -> [u8; 4] {
         let (site, depth) = (self.site, self.depth[(x, y)]);
         let (painted, own) = (site.painting.at(x, y), site.art.at(x, y));
@@ -60,9 +111,9 @@ impl Edge<'_> {
             return own;
         }
         if self.away[(x, y)] > STEP + 1 {
-            return site.crumb(x, y).unwrap_or_default();
+            return [0; 4];
         }
-        let hard = if depth > 0 { with_alpha(painted, 255) } else { site.crumb(x, y).unwrap_or_default() };
+        let hard = if depth > 0 { with_alpha(painted, 255) } else { [0; 4] };
         let near =
             AROUND.into_iter().map(|(dx, dy)| (x + dx, y + dy)).filter(|&(x, y)| self.inside.rect.contains(x, y));
         // The backdrop is the one that shows just outside.

@@ -27,10 +27,7 @@ pub(crate) fn holes(parts: &[Part], owners: &Owners, painting: &Painting) -> Vec
             })
     };
     let is_shown = |x: i32, y: i32| {
-        let shown = parts
-            .iter()
-            .filter(|part| part.shown)
-            .fold(ground, |under, part| part.blend.over(under, part.art.at(x, y), 1.0));
+        let shown = stack::color_at(parts, ground, x, y);
         shown != ground && gap(shown, painting.at(x, y)) < gap(ground, painting.at(x, y)) / 2
     };
     let bare = Grid::from_fn(painting.rect(), |x, y| {
@@ -60,7 +57,7 @@ pub(super) fn recover(parts: &mut Vec<Part>, painting: &Painting, near: i32) -> 
     let owners = stack::owners(parts, painting.rect());
     let largest = (owners.values.iter().flatten().count() as f32 * LARGEST_SHARE) as usize;
     let mut gains: Vec<Vec<_>> = vec![Vec::new(); parts.len() + 1];
-    for (taker, gap) in pale_gaps(&owners, painting) {
+    for (taker, gap) in pale_gaps(parts, &owners, painting) {
         gains[taker].extend(gap.pixels().map(|(x, y)| ((x, y), painting.at(x, y))));
     }
     for hole in holes(parts, &owners, painting)
@@ -78,7 +75,9 @@ pub(super) fn recover(parts: &mut Vec<Part>, painting: &Painting, near: i32) -> 
         let seeds = pixels(rect).filter(|&at| way[at] && owners[at].is_some());
         takers.flood(seeds, |[x, y], [to_x, to_y]| {
             let toll = if is_hole[(to_x, to_y)] { 4 } else { 100 };
-            way[(to_x, to_y)].then(|| toll + u32::from(gap(painting.at(x, y), painting.at(to_x, to_y))))
+            // A layer that is a little too wide lies on the hole's own colour, which is no reason to give it the hole.
+            let from = owners[(x, y)].map_or(painting.at(x, y), |owner| parts[usize::from(owner)].art.at(x, y));
+            way[(to_x, to_y)].then(|| toll + u32::from(gap(from, painting.at(to_x, to_y))))
         });
         for (x, y) in pixels(rect).filter(|&at| is_hole[at]) {
             // Dust on the ground is not art.
@@ -120,15 +119,19 @@ fn with_enclosed_art(hole: &Island, rect: Rect, owners: &Owners, painting: &Pain
 
 /// Small enclosed gaps with no line between them and a part that is as pale as the ground, each with that part. They
 /// are more of its cloth.
-fn pale_gaps(owners: &Owners, painting: &Painting) -> Vec<(usize, Island)> {
+fn pale_gaps(parts: &[Part], owners: &Owners, painting: &Painting) -> Vec<(usize, Island)> {
     if painting.plain.is_none() || painting.alpha.is_some() {
         return Vec::new();
     }
     let is_bare = Grid::from_fn(owners.rect, |x, y| owners[(x, y)].is_none() && !painting.is_art(x, y));
+    let gap_to_ground = |color| gap(color, painting.ground(0, 0));
     let with_taker = |gap: Island| {
         let beside = gap.pixels().flat_map(|(x, y)| AROUND[..4].iter().map(move |(dx, dy)| (x + dx, y + dy)));
-        let pale: Vec<u16> =
-            beside.filter(|&(x, y)| !painting.is_art(x, y)).filter_map(|(x, y)| owners.get(x, y)?).collect();
+        let pale_owner = |(x, y): (i32, i32)| {
+            let is_pale = |&owner: &u16| gap_to_ground(parts[usize::from(owner)].art.at(x, y)) < HALF;
+            owners.get(x, y)?.filter(|owner| !painting.is_art(x, y) && is_pale(owner))
+        };
+        let pale: Vec<u16> = beside.filter_map(pale_owner).collect();
         (pale.len().pow(2) > gap.area * 2).then(|| (usize::from(pale[pale.len() / 2]), gap))
     };
     let gaps = islands::find(is_bare.rect, |at| is_bare.values[at]).into_iter();

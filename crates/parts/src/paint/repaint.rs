@@ -36,7 +36,6 @@ pub(super) fn repaint(parts: &mut [Part], painting: &Painting) {
     for (index, part) in parts.iter_mut().enumerate().take(count) {
         part.from_painting = counts.iter().map(|counts| counts[index]).sum();
     }
-    copy_pieces_back(parts);
 }
 
 /// The pixels where a part shows just beside one that is in front of it.
@@ -137,7 +136,7 @@ fn settle(mix: &mut [Share], through: f32, ground: [u8; 4], painted: [u8; 4]) {
 }
 
 /// A part has its piece's pixels under that piece, so that the two look alike if filtering lets the part show.
-fn copy_pieces_back(parts: &mut [Part]) {
+pub(super) fn copy_pieces_back(parts: &mut [Part]) {
     for index in 0..parts.len() {
         let (behind, [piece, ..]) = parts.split_at_mut(index) else { continue };
         let Some(base) = piece.piece_of.and_then(|base| behind.get_mut(base)) else { continue };

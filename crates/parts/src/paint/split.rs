@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use tronie_layers::{Rect, Role};
+use tronie_layers::{Art, Rect, Role};
 
 use super::Painting;
 use super::evidence::{self, ABSENT, DOUBT, Misfit};
@@ -22,6 +22,9 @@ const PIECE_AREA: f32 = 60.0;
 const PIECE_MARGIN: f32 = 0.06;
 /// The least mean lead in misfit that overturns the order.
 const SURE_LEAD: usize = 20;
+/// How far a sure area is carried on, as a share of the figure, and the most change of colour on the way.
+const SPREAD: f32 = 0.015;
+const ALIKE: u8 = 28;
 
 pub(super) fn split(parts: &mut Vec<Part>, misfits: &[Misfit], settled: &Settled, painting: &Painting) {
     let mut owners = stack::owners(parts, painting.rect());
@@ -101,7 +104,7 @@ fn shown_through(
     };
     // Where two parts of the body meet they have one colour, and a slight lead there is only their drift.
     let least_lead = if order::is_often_split(role) { SURE_LEAD / 2 } else { SURE_LEAD };
-    let is_sure = |island: &Island| {
+    let is_likely = |island: &Island| {
         let mean = |value: &dyn Fn(i32, i32) -> u8| {
             island.pixels().map(|(x, y)| usize::from(value(x, y))).sum::<usize>() / island.area
         };
@@ -112,14 +115,23 @@ fn shown_through(
         } else {
             painting.area(20.0).max(island.area / 3)
         };
-        thick >= least_thick
-            && lead >= least_lead.max(mean(&|x, y| own[(x, y)]) * 3 / 8)
-            && (island.area > painting.area(1000.0) || island.pixels().any(meets_an_edge))
+        thick >= least_thick && lead >= least_lead.max(mean(&|x, y| own[(x, y)]) * 3 / 8)
     };
-    let sure: Vec<Island> = islands::find(wins.rect, |at| wins.values[at]).into_iter().filter(is_sure).collect();
-    let rect = sure.iter().fold(Rect::default(), |rect, island| rect.join(island.rect)).grown(painting.reach * 2 + 2);
+    let likely = islands::find(wins.rect, |at| wins.values[at]).into_iter().filter(is_likely);
+    let (mut sure, inner): (Vec<Island>, Vec<Island>) =
+        likely.partition(|island| island.area > painting.area(1000.0) || island.pixels().any(meets_an_edge));
+    // The lines of one thing, such as a bow, divide it into several areas.
+    let joins =
+        |island: &Island| sure.iter().any(|other| !other.rect.grown(painting.reach * 2).meet(island.rect).is_empty());
+    let joined: Vec<Island> = inner.into_iter().filter(joins).collect();
+    sure.extend(joined);
+    let rect = sure.iter().fold(Rect::default(), |rect, island| rect.join(island.rect));
+    let spread = if order::is_often_split(role) { (painting.figure_size * SPREAD) as i32 } else { 0 };
+    let rect = rect.grown(spread + painting.reach * 2 + 2);
     let mut area = Grid::filled(rect, false);
     sure.iter().flat_map(Island::pixels).for_each(|at| area[at] = true);
+    let may_show = |x: i32, y: i32| lead(x, y).is_some() && own[(x, y)] <= best[(x, y)].0.saturating_add(DOUBT * 2);
+    spread_to_outline(&mut area, &parts[index].art, spread, may_show, painting);
     // Lines and marks inside an area fit neither layer well, and go with it.
     let mut area = area.closed(painting.reach);
     let gaps = islands::find(rect, |at| !area.values[at]);
@@ -131,6 +143,39 @@ fn shown_through(
     gaps.iter().filter(is_unsure).flat_map(Island::pixels).for_each(|at| area[at] = true);
     let area = Grid::from_fn(rect, |x, y| area[(x, y)] && lead(x, y).is_some());
     islands::find(rect, |at| area.values[at])
+}
+
+/// Carries an area on as far as both the layer and the painting stay as they are inside it. Where a thing lies on another
+/// of nearly its colour, only some of it is sure.
+fn spread_to_outline(
+    area: &mut Grid<bool>,
+    art: &Art,
+    most: i32,
+    may_show: impl Fn(i32, i32) -> bool,
+    painting: &Painting,
+) {
+    let is_inner =
+        |&(x, y): &(i32, i32)| AROUND.iter().all(|(dx, dy)| area.holds(x + dx * painting.unit, y + dy * painting.unit));
+    let mut ring: Vec<_> = pixels(area.rect).filter(|at| area[*at] && is_inner(at)).map(|at| (at, at)).collect();
+    let mut reached = Grid::filled(area.rect, false);
+    ring.iter().for_each(|&(at, _)| reached[at] = true);
+    for _ in 0..most {
+        let mut next = Vec::new();
+        for ((x, y), seed) in ring {
+            for (x, y) in AROUND[..4].iter().map(|(dx, dy)| (x + dx, y + dy)) {
+                let is_alike = |picture: &Art| gap(picture.at(x, y), picture.at(seed.0, seed.1)) < ALIKE;
+                if reached.get(x, y) == Some(false) && may_show(x, y) && is_alike(art) && is_alike(&painting.art) {
+                    reached[(x, y)] = true;
+                    next.push(((x, y), seed));
+                }
+            }
+        }
+        ring = next;
+    }
+    if most > 0 {
+        let outlined = reached.grown(painting.unit + 1);
+        area.values.iter_mut().zip(outlined.values).for_each(|(held, outlined)| *held |= outlined);
+    }
 }
 
 /// The pieces that a part needs: the index that each goes in front of, and the pixels that it must cover. One piece
@@ -151,7 +196,7 @@ fn levels(
             };
             let beside =
                 covered.iter().filter(|(x, y)| AROUND[..4].iter().any(|(dx, dy)| lies_on_both(x + dx, y + dy)));
-            beside.count() as f32 > painting.figure_size / 30.0
+            beside.count() as f32 > painting.figure_size / 100.0
         };
         match levels.last_mut() {
             Some(last) if !needs_hole(last) => {

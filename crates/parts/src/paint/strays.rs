@@ -62,7 +62,8 @@ pub(super) fn return_strays(parts: &mut [Part], owners: &Owners, painting: &Pain
     let (rect, unit) = (crate::stack::bounds(parts), painting.unit);
     let owner = |x: i32, y: i32| owners.get(x, y).flatten().map(usize::from);
     let is_foreign = |&(x, y): &(i32, i32)| {
-        owner(x, y).is_some_and(|owner| {
+        // An eye is repainted too freely for any colour to be foreign to it.
+        owner(x, y).filter(|&owner| !parts[owner].role.is_feature()).is_some_and(|owner| {
             let is_far = |dx: i32, dy: i32| gap(parts[owner].art.at(x + dx, y + dy), painting.at(x, y)) > FOREIGN;
             is_far(0, 0) && AROUND.iter().filter(|(dx, dy)| is_far(dx * unit, dy * unit)).count() >= 5
         })
@@ -95,7 +96,8 @@ pub(super) fn return_strays(parts: &mut [Part], owners: &Owners, painting: &Pain
         };
         let likely: Vec<_> = foreign.iter().copied().filter(is_likelier).collect();
         let taken = joined(&likely, |x, y| owner(x, y) == Some(index), painting);
-        let taken = taken.into_iter().filter(|&(x, y)| owner(x, y).is_some_and(|under| under < index));
+        let is_under = |under: usize| under < index && !parts[under].role.is_feature();
+        let taken = taken.into_iter().filter(|&(x, y)| owner(x, y).is_some_and(is_under));
         let taken: Vec<_> = taken.map(|(x, y)| ((x, y), painting.at(x, y))).collect();
         taken.iter().for_each(|&(at, _)| is_taken[at] = true);
         given += taken.len();

@@ -5,7 +5,7 @@ use tronie_layers::Rect;
 
 use super::Painting;
 use crate::Part;
-use crate::color::{SOLID, difference};
+use crate::color::{HALF, SOLID, difference, gap, luma, with_alpha};
 use crate::grid::{AROUND, Grid, pixels};
 use crate::stack::Owners;
 
@@ -105,6 +105,18 @@ pub(super) fn match_locally(parts: &mut [Part], owners: &Owners, painting: &Pain
             (0..3).for_each(|c| pixel[c] = (f32::from(pixel[c]) + shift[c] + 0.5) as u8);
         }
     });
+}
+
+/// Gives a stroke one colour, that of the painting where the stroke is strong. Its layer's is thinned by blur.
+pub(super) fn ink(part: &mut Part, painting: &Painting) {
+    let solid = pixels(part.art.rect()).filter(|&(x, y)| part.art.at(x, y)[3] > HALF);
+    let mut pairs: Vec<_> = solid.map(|(x, y)| (part.art.at(x, y), painting.at(x, y))).collect();
+    pairs.sort_by_key(|(_, painted)| luma(*painted));
+    // A pale brow on dark skin or hair is not the darkest thing there.
+    let Some(&(own, painted)) = pairs.get(pairs.len() / 8) else { return };
+    if f32::from(gap(own, painted)) < OTHER_ART * 2.0 {
+        part.art.picture.pixels.iter_mut().for_each(|pixel| *pixel = with_alpha(painted, pixel[3]));
+    }
 }
 
 #[inline]

@@ -67,3 +67,17 @@ fn a_part_with_no_depth_takes_that_of_its_neighbours() {
 fn empty_layers_are_refused() {
     assert_eq!(parts(tronie_parts::Document::blank_puppet(), None).unwrap_err().problems[0].code, code::LAYERS_EMPTY);
 }
+
+#[test]
+fn what_will_not_be_rigged_is_named() {
+    let mut layers = doll();
+    layers.layers.retain(|layer| !["eyewhite", "irides"].contains(&&*layer.name));
+    let spot = |name| layer(name, &[([115, 72, 5, 5], HAIR)]);
+    layers.layers.extend([spot("eye"), spot("$ik_0"), Layer { hidden: true, ..spot("winter hat") }]);
+    let made = parts(layers, None).unwrap();
+    let found: Vec<_> = made.warnings.iter().filter(|warning| warning.code == code::NOT_RIGGED).collect();
+    assert_eq!(found.len(), 3);
+    for (warning, named) in found.iter().zip(["$ik_0", "winter hat", "only one eye"]) {
+        assert!(warning.found.contains(named), "{warning}");
+    }
+}

@@ -3,5 +3,6 @@
 mod artists;
 mod doll;
 mod edits;
+mod limbs;
 mod painted;
 mod real;

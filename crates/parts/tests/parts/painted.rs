@@ -145,3 +145,24 @@ fn a_head_run_is_placed_and_its_hair_goes_on_beyond_the_crop() {
     let stranger = canvas(vec![layer("face", &[([100, 100, 60, 20], [0, 255, 0])])]);
     assert_eq!(assemble(&with_head(stranger), &Edits::default()).unwrap_err().problems[0].code, code::HEAD_MISMATCH);
 }
+
+#[test]
+fn a_mirrored_painting_is_named_as_that() {
+    let mut mirrored = painting(&doll());
+    mirrored.pixels.chunks_mut(200).for_each(<[_]>::reverse);
+    let refusal = parts(spoiled(&doll(), 0), Some(mirrored)).unwrap_err();
+    assert_eq!(refusal.problems[0].code, code::PAINTING_MISMATCH);
+    assert!(refusal.problems[0].found.contains("mirror"), "{refusal}");
+}
+
+#[test]
+fn the_shadow_of_a_fringe_goes_with_it_and_leaves_bare_skin() {
+    let mut truth = doll();
+    let mut shadow = oval([100, 42, 30, 19], [200, 150, 130]);
+    shadow.picture.pixels.iter_mut().for_each(|pixel| *pixel = [200, 150, 130, pixel[3]]);
+    art_of(&mut truth, "face").tint(&shadow, Blend::Normal, 1.0);
+    let made = parts(spoiled(&truth, 1), Some(painting(&truth))).unwrap();
+    assert!([50, 59].iter().all(|&y| gap(pixel(&made, "face", 100, y), SKIN) < 12));
+    assert!((30..220).contains(&pixel(&made, "front hair", 100, 59)[3]));
+    assert!(gap(made.rest().pixel(100, 59), [200, 150, 130]) < 8);
+}
