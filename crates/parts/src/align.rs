@@ -16,8 +16,8 @@ const WORST: f32 = 64.0;
 const MOST_MISFIT: f32 = 30.0;
 /// A true fit has at most this share of the misfit of fits that are a little way off.
 const MOST_SHARE: f32 = 0.8;
-/// A figure is nearly its own mirror image, so a picture is mirrored if its mirror has only this share of its misfit.
-const MIRRORED_SHARE: f32 = 0.9;
+/// A figure is nearly its own mirror image, so a mirror is told by the probes that fit only one way, by this much.
+const ONE_WAY: f32 = 30.0;
 
 struct Probe {
     at: [f32; 2],
@@ -56,12 +56,16 @@ pub(crate) fn align(parts: &[Part], picture: &Art, guesses: &[Fit]) -> Result<Fi
         fit = best_of(&found).filter(|&found| misfit(found) < misfit(fit) * 0.95).unwrap_or(fit);
     }
     let (own, is_true) = (misfit(fit), matcher.is_true(fit));
+    let straight: Vec<f32> = matcher.even.iter().map(|probe| matcher.off(probe, fit)).collect();
     let mirror = Matcher { is_mirrored: true, ..matcher };
     let middle = fit.apply([mirror.middle(), 0.0])[0];
     let turned = mirror.nudged(fit, [picture.rect().width() as f32 - 2.0 * middle, 0.0, 0.0]);
-    let misfit = |fit: &Fit| mirror.misfit(&mirror.sharp, 1, *fit);
-    let mut tried = guesses.iter().copied().chain([mirror.descend(turned, 0.02)]);
-    match tried.any(|fit| misfit(&fit) < own * MIRRORED_SHARE - 0.5 && mirror.is_true(fit)) {
+    let is_better = |fit: Fit| {
+        let leads = mirror.even.iter().zip(&straight).map(|(probe, straight)| straight - mirror.off(probe, fit));
+        let [wins, losses] = [1.0, -1.0].map(|sign| leads.clone().filter(|lead| lead * sign > ONE_WAY).count());
+        wins > losses * 3 + straight.len() / 300 && mirror.is_true(fit)
+    };
+    match guesses.iter().copied().chain([mirror.descend(turned, 0.02)]).any(is_better) {
         true => Err(Misfit::Mirrored),
         false => is_true.then_some(fit).ok_or(Misfit::Other(own)),
     }
@@ -98,15 +102,18 @@ impl<'a> Matcher<'a> {
         self.even.iter().map(|probe| probe.at[0]).sum::<f32>() / self.even.len().max(1) as f32
     }
 
+    #[inline]
+    fn off(&self, probe: &Probe, fit: Fit) -> f32 {
+        let [x, y] = fit.apply(probe.at);
+        let x = if self.is_mirrored { self.picture.rect().width() as f32 - x } else { x };
+        let Some(found) = bilinear(self.picture, [x, y]) else { return WORST * 0.75 };
+        let off = |color: &[u8; 4]| (0..3).fold(0.0f32, |off, c| off.max((found[c] - f32::from(color[c])).abs()));
+        probe.colors.iter().map(off).fold(WORST, f32::min)
+    }
+
     fn misfit(&self, probes: &[Probe], stride: usize, fit: Fit) -> f32 {
-        let misfit = |probe: &Probe| {
-            let [x, y] = fit.apply(probe.at);
-            let x = if self.is_mirrored { self.picture.rect().width() as f32 - x } else { x };
-            let Some(found) = bilinear(self.picture, [x, y]) else { return WORST * 0.75 };
-            let off = |color: &[u8; 4]| (0..3).fold(0.0f32, |off, c| off.max((found[c] - f32::from(color[c])).abs()));
-            probe.colors.iter().map(off).fold(WORST, f32::min)
-        };
-        probes.iter().step_by(stride).map(misfit).sum::<f32>() / probes.len().div_ceil(stride).max(1) as f32
+        let offs = probes.iter().step_by(stride).map(|probe| self.off(probe, fit));
+        offs.sum::<f32>() / probes.len().div_ceil(stride).max(1) as f32
     }
 
     /// The figure's longer side on the picture.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tronie_layers::Side;
+use tronie_layers::{Rect, Role, Side};
 use tronie_report::Problem;
 
 use crate::{Part, code};
@@ -24,12 +24,25 @@ pub(crate) fn warnings(parts: &[Part], names: &[String]) -> Vec<Problem> {
         warn("parts", found, "a shut eye or an open mouth", "switch them on with `show` in a clip, or leave them out")
     });
     let eyes = || parts.iter().filter(|part| part.shown && part.role.is_of_eye());
-    let has_only = |side: Side| eyes().next().is_some() && eyes().all(|eye| eye.side == Some(side));
-    let profile = (has_only(Side::Left) || has_only(Side::Right)).then(|| {
-        let found = "only one eye, as in a view from the side, so it is moved as if it faced the front".to_owned();
-        warn("head", found, "both eyes", "if it is a side view, place its joints under [bones] and write its clips")
+    let has = |side: Side| eyes().any(|eye| eye.side == Some(side));
+    let is_one_eyed = eyes().next().is_some() && !(has(Side::Left) && has(Side::Right));
+    let sign = is_one_eyed.then_some("only one eye").or(arms_point_one_way(parts).then_some("both arms to one side"));
+    let profile = sign.map(|sign| {
+        let found = format!("{sign}, as in a view from the side, which is moved as if it faced the front");
+        warn("figure", found, "a view from the front", "place its joints under [bones], and write its own clips")
     });
     [markers, hidden, profile].into_iter().flatten().collect()
+}
+
+fn arms_point_one_way(parts: &[Part]) -> bool {
+    let bounds = |role: Role, side: Option<Side>| {
+        let own = parts.iter().filter(|part| part.shown && (part.role, part.side) == (role, side));
+        own.map(|part| part.art.rect()).reduce(Rect::join)
+    };
+    let Some(face) = bounds(Role::Face, None) else { return false };
+    let arms = [Side::Right, Side::Left].map(|side| bounds(Role::Handwear, Some(side)).map(|arm| arm.center()[0]));
+    let are_all = |holds: &dyn Fn(f32) -> bool| arms.iter().all(|arm| arm.is_some_and(holds));
+    are_all(&|x| x > face.right as f32) || are_all(&|x| x < face.left as f32)
 }
 
 fn listed<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {

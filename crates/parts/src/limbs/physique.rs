@@ -37,7 +37,7 @@ pub(crate) struct Physique {
     pub space: Rect,
     neck: Vec2,
     pelvis: Vec2,
-    /// How much less sure the places of those are than on a figure that stands.
+    /// How much less sure the places of those are than on a figure that stands, and how much readier its knees.
     doubt: f32,
 }
 
@@ -111,7 +111,7 @@ impl Physique {
         };
         Proportions {
             limb,
-            stiffness: if limb == Limb::Arm { [1.5, 6.0] } else { [4.5, 2.0] },
+            stiffness: if limb == Limb::Arm { [1.5, 6.0] } else { [4.5 / self.doubt.powi(2), 2.0] },
             root: middle + outward * across * self.length,
             root_spread: Vec2::from(spread) * self.length * self.doubt,
             lengths: lengths.map(|share| share * self.length),

@@ -5,7 +5,7 @@ use tronie_layers::{Art, Role, Side};
 
 use super::chain::Chain;
 use crate::color::HALF;
-use crate::grid::{Grid, pixels};
+use crate::grid::{AROUND, Grid, pixels};
 use crate::sides::Sides;
 
 /// Colours across the limb.
@@ -107,7 +107,7 @@ impl<'a> Ribbon<'a> {
     /// The other limb's opaque pixels that this one passes under.
     pub fn hidden(&self) -> Vec<Hidden> {
         let is_other =
-            |&(x, y): &(i32, i32)| self.sides[(x, y)] == Some(self.side.opposite()) && self.art.at(x, y)[3] == 255;
+            |&(x, y): &(i32, i32)| self.sides[(x, y)] == Some(self.side.opposite()) && is_opaque(self.art, x, y);
         let under = |(x, y): (i32, i32), link: usize| {
             let (from, way) = (Vec2::new(x as f32, y as f32) + 0.5 - self.chain.points[link], self.chain.link(link));
             let share = from.dot(way) / way.length_squared().max(1e-3);
@@ -166,6 +166,12 @@ impl<'a> Ribbon<'a> {
         };
         runs.flat_map(evened).collect()
     }
+}
+
+/// Whether a pixel hides what is filled in behind it. A model leaves the line between two limbs a little clear.
+fn is_opaque(art: &Art, x: i32, y: i32) -> bool {
+    let is_between = |(dx, dy): &(i32, i32)| [3, -3].iter().all(|way| art.at(x + dx * way, y + dy * way)[3] == 255);
+    art.at(x, y)[3] == 255 || art.at(x, y)[3] > HALF && AROUND.iter().filter(|way| is_between(way)).count() >= 4
 }
 
 /// With each gap crossed by a straight line, and the ends held level. `usual` stands in if nothing is known.

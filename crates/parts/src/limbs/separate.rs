@@ -118,7 +118,7 @@ fn halves(art: &Art, role: Role, mut sides: Sides, chains: Chains, front: Option
     });
     let piece = is_interleaved.then(|| {
         let (mut piece, near) = (art.clone(), tucked.grown(margin));
-        piece.fade(|x, y| 255 * u8::from(near[(x, y)] && sides[(x, y)] == Some(back)));
+        piece.fade(|x, y| 255 * u8::from(near[(x, y)] && sides[(x, y)] == Some(back) && art.at(x, y)[3] == 255));
         piece.trimmed()
     });
     Halves { arts, front: Some(front), piece: piece.filter(|piece| !piece.rect().is_empty()) }

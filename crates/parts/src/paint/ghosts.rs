@@ -141,7 +141,8 @@ fn mend(
     // A rim that had taken the colour of what is behind it lets that through instead.
     let is_rim = AROUND.iter().any(|(dx, dy)| parts[index].art.at(x + dx, y + dy)[3] < HALF);
     let (share, off) = unmix(painted, stacked(&parts[..index]), own);
-    if is_rim && share * 255.0 < f32::from(own[3]) && off * 2.0 < f32::from(gap(whole, painted)) {
+    let is_backed = painting.plain.is_some() || parts[..index].iter().any(|part| part.art.at(x, y)[3] > HALF);
+    if is_rim && is_backed && share * 255.0 < f32::from(own[3]) && off * 2.0 < f32::from(gap(whole, painted)) {
         return Some((index, (x, y), with_alpha(own, (share * 255.0) as u8)));
     }
     let is_skin = parts[index].role == Role::Face;

@@ -20,7 +20,9 @@ pub(super) fn even(parts: &mut [Part], painting: &Painting) {
             own[3] > 0 && AROUND[..4].iter().any(|(dx, dy)| art.at(x + dx, y + dy)[3] < HALF)
         };
         let even = |((x, y), &own): ((i32, i32), &[u8; 4])| {
-            let under = stack::color_at(&parts[..index], painting.ground(x, y), x, y);
+            // A scene's own ground is left behind, so a rim there must do on a pale one too.
+            let ground = painting.plain.unwrap_or_else(|| painting.ground(x, y).map(|value| value.midpoint(255)));
+            let under = stack::color_at(&parts[..index], ground, x, y);
             let [now, then] = [own, softened(art, x, y, 1.0)].map(|color| Blend::Normal.over(under, color, 1.0));
             let [now, then] = [now, then].map(|color| stack::color_at(&parts[index + 1..], color, x, y));
             ((x, y), softened(art, x, y, (MOST_CHANGE / f32::from(gap(now, then)).max(1.0)).min(1.0).powi(3)))

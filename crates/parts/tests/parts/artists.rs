@@ -41,7 +41,7 @@ fn limbs_that_touch_are_divided_along_their_outline() {
     document.layers[1] = layer("legwear-l", &[([86, 250, 18, 60], SKIN), ([112, 250, 22, 60], SKIN)]);
     let made = parts(document, None).unwrap();
     assert_eq!(
-        [("legwear-r", 80), ("legwear-l", 80), ("legwear-r", 97), ("legwear-l", 97)]
+        [("legwear-r", 80), ("legwear-l", 80), ("legwear-r", 110), ("legwear-l", 97)]
             .map(|(name, x)| pixel(&made, name, x, 250)[3]),
         [255, 0, 0, 255]
     );

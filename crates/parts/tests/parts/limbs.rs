@@ -134,7 +134,7 @@ fn an_authored_line_and_order_are_followed() {
 #[test]
 fn a_line_that_would_cut_a_limb_is_refused_with_its_row() {
     for (line, found) in [
-        (vec![[20.0, 0.0]], "leaves nothing for `-r`: from row 98"),
+        (vec![[20.0, 0.0]], "leaves nothing for `-r`: from row 99"),
         (vec![[192.0, 0.0]], "cuts into a limb on row"),
         (vec![[150.0, 0.0], [140.0, 238.0], [150.0, 220.0], [160.0, 300.0]], "of one limb twice"),
         (vec![[150.0, 130.0], [60.0, 140.0], [60.0, 160.0], [150.0, 170.0]], "breaks a piece off `-r`"),
