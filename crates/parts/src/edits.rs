@@ -25,7 +25,8 @@ pub struct Edits {
     /// Parts from back to front. Those that are not listed find their own places.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub order: Vec<String>,
-    /// Lines from top to bottom that divide a layer with both limbs in it, by the layer's name.
+    /// Lines from top to bottom that divide a layer with both limbs in it, by the layer's name. One that ends at its
+    /// first point goes round the front one of two crossed limbs.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub seams: BTreeMap<String, Vec<[f32; 2]>>,
     /// Art to lift from the painting.

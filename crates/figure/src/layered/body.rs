@@ -74,7 +74,28 @@ pub(super) fn sheets(easel: &Easel) -> Result<Vec<Sheet>> {
     let mut backs: Vec<Sheet> = backs.into_iter().flatten().collect();
     backs.append(&mut sheets);
     match_whole(&mut backs, &whole, easel.ink_reach());
+    lengthen_neck(&mut backs, easel);
     Ok(backs)
+}
+
+/// Carries the neck on up behind the face, so that a head that turns uncovers no gap.
+fn lengthen_neck(sheets: &mut [Sheet], easel: &Easel) {
+    let [Some(neck), Some(face)] =
+        [Role::Neck, Role::Face].map(|role| sheets.iter().position(|sheet| sheet.role == role))
+    else {
+        return;
+    };
+    let (face, neck) = (sheets[face].art.clone(), &mut sheets[neck].art);
+    let solid = neck.bounds_over(254);
+    let width = |&y: &i32| solid.columns().filter(|&x| neck.at(x, y)[3] == 255).count();
+    let Some(row) = solid.rows().take(easel.pixels(40.0) as usize).max_by_key(width) else { return };
+    let above = Rect { top: row - easel.pixels(70.0), bottom: row, ..solid };
+    *neck = neck.within(neck.rect().join(above));
+    for (x, y) in pixels(above).filter(|&(x, y)| face.at(x, y)[3] == 255) {
+        if neck.at(x, y)[3] < 255 {
+            *neck.at_mut(x, y) = neck.at(x, row);
+        }
+    }
 }
 
 /// Moves some roles to where they hide the least of what should show.

@@ -110,7 +110,17 @@ impl<'a> Sorter<'a> {
                 pieces.entry(vertices.pieces[triangle[0] as usize]).or_default().is_skirt |= is_skirt;
             }
         }
+        let shin = skeleton.bone_position(Bone::LeftLowerLeg).zip(skeleton.bone_position(Bone::LeftFoot));
+        let middle = skeleton.bone_position(Bone::Hips).unwrap_or_default().x;
+        // The panel of an open coat does not hang between the legs, but far out from a shin.
+        let hangs_free = |at: &Vec3| {
+            shin.is_some_and(|(knee, ankle)| {
+                let off = ((at.x - middle).abs() - (knee.x - middle)).hypot(at.z - knee.z);
+                (ankle.lerp(knee, 0.3).y..knee.y).contains(&at.y) && off > (knee.y - ankle.y) * 0.5
+            })
+        };
         for piece in pieces.values_mut() {
+            piece.is_skirt |= piece.points.iter().any(hangs_free);
             piece.bounds = Bounds::of(piece.points.iter().copied());
             let middle = piece.bounds.map_or(0.0, |bounds| bounds.centre().y);
             piece.points.retain(|point| point.y <= middle);
@@ -195,10 +205,7 @@ impl<'a> Sorter<'a> {
         let is_top = share(Role::Topwear) > share(Role::Bottomwear);
         match held.0 {
             Role::Topwear if is_top => held,
-            // A cape is as long as trousers.
-            _ if is_long && !is_top || share(Role::Bottomwear) < share(Role::Legwear) * 0.1 => {
-                (Role::Legwear, self.side(center))
-            }
+            _ if is_long || share(Role::Bottomwear) < share(Role::Legwear) * 0.1 => (Role::Legwear, self.side(center)),
             _ if is_top => (Role::Topwear, None),
             _ => (Role::Bottomwear, None),
         }

@@ -148,7 +148,9 @@ fn mend(
     let is_skin = parts[index].role == Role::Face;
     let farthest = if is_skin { skin::farthest(&parts[index].art, painting) } else { painting.reach * 2 };
     let takes = |&front: &usize| parts[front].role != Role::Irides;
-    let mut rings = (1..=farthest).flat_map(|ring| AROUND.map(|(dx, dy)| (ring, x + dx * ring, y + dy * ring)));
+    let mut rings = (1..=farthest)
+        .step_by(painting.unit as usize)
+        .flat_map(|ring| AROUND.map(|(dx, dy)| (ring, x + dx * ring, y + dy * ring)));
     let (_, front, beside) = rings.find_map(|(ring, x, y)| {
         let front = cover_of(index, x, y).filter(takes)?;
         (ring <= if parts[front].role == Role::Eyebrow { painting.unit } else { painting.reach * 3 }
