@@ -62,8 +62,9 @@ pub(crate) fn align(parts: &[Part], picture: &Art, guesses: &[Fit]) -> Result<Fi
     let turned = mirror.nudged(fit, [picture.rect().width() as f32 - 2.0 * middle, 0.0, 0.0]);
     let is_better = |fit: Fit| {
         let leads = mirror.even.iter().zip(&straight).map(|(probe, straight)| straight - mirror.off(probe, fit));
-        let [wins, losses] = [1.0, -1.0].map(|sign| leads.clone().filter(|lead| lead * sign > ONE_WAY).count());
-        wins > losses * 3 + straight.len() / 300 && mirror.is_true(fit)
+        let [wins, losses] = [1.0, -1.0].map(|sign| leads.clone().filter(|lead| lead * sign > ONE_WAY).count() as f32);
+        // Chance gives a lead of about the root of their number.
+        wins > losses * 1.5 && wins - losses > 4.0 * (wins + losses).sqrt() && mirror.is_true(fit)
     };
     match guesses.iter().copied().chain([mirror.descend(turned, 0.02)]).any(is_better) {
         true => Err(Misfit::Mirrored),

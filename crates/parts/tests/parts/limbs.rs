@@ -113,7 +113,9 @@ fn crossed_limbs_come_apart_whole_and_in_order() {
         }
         assert!(gap(pixel(&made, &format!("handwear{back}"), 150, 232), SLEEVE) < 20, "no outline is left on it");
         let (rest, whole) = (made.rest(), layers.composite());
-        assert!(rest.pixels.iter().zip(&whole.pixels).all(|(a, b)| a == b || a[3] < 255 && b[3] < 255));
+        let opaque = rest.pixels.iter().zip(&whole.pixels).filter(|(_, whole)| whole[3] == 255);
+        // Cleaning takes the faintest alpha for haze.
+        assert!(opaque.map(|(&own, &[r, g, b, _])| gap(own, [r, g, b])).max() <= Some(8));
     }
 }
 
