@@ -19,6 +19,8 @@ const SHARPER: f32 = 1.7;
 const UNSEEN: u8 = 5;
 /// Light on the skin that is this much brighter than the rest falls through a gap in the hair.
 const SUNLIT: i32 = 16;
+/// Colours closer than this are of one flat area.
+const FLAT: u8 = 40;
 /// What is lifted is opaque when it differs from what it lies on by this much.
 const OPAQUE: f32 = 130.0;
 
@@ -166,10 +168,11 @@ fn mend(
     let under = stacked(&parts[..front]);
     let (share, off) = unmix(painted, under, beside);
     let is_own = share > 0.15 && gap(beside, under) > 40 && off * 3.0 < f32::from(gap(painted, under));
-    let is_inner =
-        AROUND.iter().all(|(dx, dy)| parts[index].art.at(x + dx * painting.reach, y + dy * painting.reach)[3] > HALF);
+    // Where a part has lines of its own, as a beard has, what it lacks is more of them.
+    let mut around = AROUND.iter().map(|(dx, dy)| parts[index].art.at(x + dx * painting.reach, y + dy * painting.reach));
+    let is_flat = around.all(|color| color[3] > HALF && gap(color, own) < FLAT);
     let lighter = luma(painted) - luma(whole);
-    (is_own && !is_rim || is_inner && role != Role::BackHair && (lighter < 0 || is_skin && lighter > SUNLIT))
+    (is_own && !is_rim && !front_role.is_feature() || is_flat && role != Role::BackHair && (lighter < 0 || is_skin && lighter > SUNLIT))
         .then(|| (front, (x, y), lifted(painted, under, parts[front].art.at(x, y)[3])))
 }
 

@@ -43,13 +43,19 @@ pub(super) fn clear(face: &mut Art, layer: &Art, covers: &Grid<Option<Role>>, pa
         known[(x - rect.left, y - rect.top)] = Vec3::from([r, g, b].map(f32::from)).extend(1.0);
     }
     // A beard or a scar goes on under the mouth or the hair as its layer has it.
-    let marks: Vec<_> = bare.iter().filter(|(_, color)| !is_skin(*color)).map(|(at, _)| *at).collect();
-    let is_marked = marks.len() * 12 > bare.len();
+    let is_mark = |&(x, y): &(i32, i32)| {
+        let shows = to_others[(x, y)] > 0 && inner((x, y)) > 0.5 && ramp(to_hair[(x, y)], farthest) > 0.0;
+        shows && !is_skin(layer.at(x, y)) && !is_skin(face.at(x, y))
+    };
+    let mut marks: Vec<_> = pixels(rect).filter(is_mark).collect();
+    if marks.len() * 25 < bare.len() {
+        marks.clear();
+    }
     let near_marks = Grid::marking(&marks, farthest as i32).grown(farthest as i32);
     let skin = filled(known);
     for ((x, y), pixel) in pixels(rect).zip(&mut face.picture.pixels).filter(|(_, pixel)| pixel[3] > 0) {
         let skin = skin[(x - rect.left, y - rect.top)];
-        if skin.w > 0.0 && !(is_marked && near_marks.holds(x, y) && !is_skin(*pixel)) {
+        if skin.w > 0.0 && !near_marks.holds(x, y) {
             let (own, inner, drawn) = (own((x, y)), inner((x, y)), layer.at(x, y));
             let drawn = if drawn[3] > 0 { drawn } else { *pixel };
             let bare = |c: usize| f32::from(drawn[c]) * (1.0 - inner) + skin[c] / skin.w * inner;
