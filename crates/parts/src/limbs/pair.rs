@@ -53,7 +53,7 @@ struct Weights {
 const ARMS: Weights =
     Weights { uninked: 100.0, followed: 0.12, expected: 0.5, covered: 10.0, beyond: 25.0, scored: 12.0, stiffer: 1.0 };
 const LEGS: Weights =
-    Weights { uninked: 50.0, followed: 0.22, expected: 0.6, covered: 30.0, beyond: 4.0, scored: 40.0, stiffer: 2.5 };
+    Weights { uninked: 50.0, followed: 0.22, expected: 0.6, covered: 30.0, beyond: 4.0, scored: 40.0, stiffer: 5.0 };
 
 /// The right limb and the left.
 pub(super) type Chains = [Chain; 2];
@@ -153,7 +153,16 @@ impl<'a> Pair<'a> {
             right.points[points.clone()].swap_with_slice(&mut left.points[points]);
             [right, left]
         });
-        found.par_extend(exchanged.into_par_iter().map(|chains| self.alternate(&searches, chains)));
+        let straightened = [best, exchanged[1]].map(|chains| {
+            chains.map(|mut chain| {
+                chain.points[1] = chain.points[0].midpoint(chain.points[2]);
+                chain
+            })
+        });
+        let tried = exchanged.into_par_iter().chain(straightened);
+        found.par_extend(tried.map(|chains| self.alternate(&searches, chains)));
+        let bettered = least(found.clone(), 3).into_par_iter().map(|chains| self.alternate(&searches, chains));
+        found.par_extend(bettered);
         least(found, 1)[0]
     }
 

@@ -169,10 +169,12 @@ fn mend(
     let (share, off) = unmix(painted, under, beside);
     let is_own = share > 0.15 && gap(beside, under) > 40 && off * 3.0 < f32::from(gap(painted, under));
     // Where a part has lines of its own, as a beard has, what it lacks is more of them.
-    let mut around = AROUND.iter().map(|(dx, dy)| parts[index].art.at(x + dx * painting.reach, y + dy * painting.reach));
+    let mut around =
+        AROUND.iter().map(|(dx, dy)| parts[index].art.at(x + dx * painting.reach, y + dy * painting.reach));
     let is_flat = around.all(|color| color[3] > HALF && gap(color, own) < FLAT);
     let lighter = luma(painted) - luma(whole);
-    (is_own && !is_rim && !front_role.is_feature() || is_flat && role != Role::BackHair && (lighter < 0 || is_skin && lighter > SUNLIT))
+    (is_own && !is_rim && !front_role.is_feature()
+        || is_flat && role != Role::BackHair && (lighter < 0 || is_skin && lighter > SUNLIT))
         .then(|| (front, (x, y), lifted(painted, under, parts[front].art.at(x, y)[3])))
 }
 
