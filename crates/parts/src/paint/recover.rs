@@ -75,9 +75,10 @@ pub(super) fn recover(parts: &mut Vec<Part>, painting: &Painting, near: i32) -> 
         let seeds = pixels(rect).filter(|&at| way[at] && owners[at].is_some());
         takers.flood(seeds, |[x, y], [to_x, to_y]| {
             let toll = if is_hole[(to_x, to_y)] { 4 } else { 100 };
-            // A layer that is a little too wide lies on the hole's own colour, which is no reason to give it the hole.
-            let from = owners[(x, y)].map_or(painting.at(x, y), |owner| parts[usize::from(owner)].art.at(x, y));
-            way[(to_x, to_y)].then(|| toll + u32::from(gap(from, painting.at(to_x, to_y))))
+            // An arm swings far, so it must be like the hole in its own layer, and not only where it is too wide.
+            let arm = owners[(x, y)].map(|owner| &parts[usize::from(owner)]).filter(|part| part.role == Role::Handwear);
+            let toll = toll + arm.map_or(0, |arm| 2 * u32::from(gap(arm.art.at(x, y), painting.at(to_x, to_y))));
+            way[(to_x, to_y)].then(|| toll + u32::from(gap(painting.at(x, y), painting.at(to_x, to_y))))
         });
         for (x, y) in pixels(rect).filter(|&at| is_hole[at]) {
             // Dust on the ground is not art.
