@@ -38,6 +38,8 @@ pub(super) fn of_parts(figure: &Figure, parts: &[Part]) -> Vec<Vec<(Region, Opti
     let sorter = Sorter::new(figure);
     let of_part = |part: &Part| {
         let surface = figure.triangles.iter().position(|triangles| Arc::ptr_eq(triangles, &part.triangles));
+        let uncovered = figure.dress.uncovered.as_ref().filter(|(_, all)| Arc::ptr_eq(all, &part.triangles));
+        let surface = surface.or(uncovered.map(|(skin, _)| *skin));
         let first = surface.map(|surface| figure.base.surfaces[surface].vertices.start);
         let of_triangle = |triangle: &[u32; 3]| {
             let center = triangle.iter().map(|&corner| part.vertices[corner as usize].rest).sum::<Vec3>() / 3.0;
