@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const program = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/tronie');
+export const program = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/tronie');
 
 /**
  * Runs a command that must succeed, and gives its report.

@@ -1,6 +1,7 @@
 //! A built character.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,8 @@ pub enum Kind {
     Scene,
 }
 
-/// A character, built once and then drawn any number of times, from any thread.
+/// A character, built once and then drawn any number of times, from any thread. Clones share what is built.
+#[derive(Clone)]
 pub struct Character {
     name: String,
     pub(crate) place: String,
@@ -42,12 +44,16 @@ pub struct Character {
 }
 
 /// A character as its kind's own crate has it.
+#[derive(Clone)]
 pub(crate) enum Built {
-    Figure(Box<Figure>),
-    Puppet(Box<Puppet>),
-    Eye(Box<Eye>),
-    Scene(Box<Scene>),
+    Figure(Arc<Figure>),
+    Puppet(Arc<Puppet>),
+    Eye(Arc<Eye>),
+    Scene(Arc<Scene>),
 }
+
+/// Gives the character of a name, which a job would otherwise build for itself.
+pub(crate) type Opener<'a> = &'a (dyn Fn(&Path) -> Result<Character> + Sync);
 
 fn build_figure(
     base: &BaseModel,
@@ -91,16 +97,21 @@ impl Character {
         let (place, mut files) = (source.place.clone(), source.files());
         let built = match &source.makings {
             Makings::Figure(base, spec) => {
-                Built::Figure(Box::new(build_figure(base, spec, &place, allowed_folders, &mut files)?))
+                Built::Figure(Arc::new(build_figure(base, spec, &place, allowed_folders, &mut files)?))
             }
-            Makings::Puppet(makings) => Built::Puppet(Box::new(makings.build(&place, &mut files)?)),
+            Makings::Puppet(makings) => Built::Puppet(Arc::new(makings.build(&place, &mut files)?)),
             Makings::Scene(spec) => {
                 let scene = Scene::build(spec, allowed_folders, &mut files);
-                Built::Scene(Box::new(scene.map_err(|refusal| refusal.within(&place))?))
+                Built::Scene(Arc::new(scene.map_err(|refusal| refusal.within(&place))?))
             }
-            Makings::Eye(spec) => Built::Eye(Box::new(Eye::of(spec).map_err(|refusal| refusal.within(&place))?)),
+            Makings::Eye(spec) => Built::Eye(Arc::new(Eye::of(spec).map_err(|refusal| refusal.within(&place))?)),
         };
         Ok(Self { name: source.name.clone(), place, files, built, overlays: Vec::new() })
+    }
+
+    /// Another character of the same name and files.
+    pub(crate) fn with_built(&self, built: Built) -> Self {
+        Self { built, ..self.clone() }
     }
 
     /// The figure, for a job that only figures can do. Any other kind is refused.
@@ -159,7 +170,7 @@ impl Character {
         match (&mut self.built, speed) {
             (_, None) => {}
             (Built::Puppet(puppet), Some(speed)) => {
-                puppet.set_wind(speed).map_err(|refusal| refusal.within(&self.place))?
+                Arc::make_mut(puppet).set_wind(speed).map_err(|refusal| refusal.within(&self.place))?
             }
             _ => return Err(self.is_not(Kind::Puppet)),
         }

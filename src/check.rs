@@ -35,11 +35,16 @@ impl CheckReport {
 /// # Errors
 /// Every problem with the characters' files. A check that fails is not an error.
 pub fn check(characters: &[PathBuf], allowed_folders: &[PathBuf]) -> Result<CheckReport> {
+    check_from(characters, &|name| Character::open_allowing(name, allowed_folders))
+}
+
+/// The same, of characters that `open` may have loaded already.
+pub(crate) fn check_from(characters: &[PathBuf], open: crate::character::Opener) -> Result<CheckReport> {
     Refusal::unless_empty(
         miscounted("characters", characters.len(), limits::CHECKED_CHARACTERS).into_iter().collect(),
     )?;
     let mut problems = Problems::default();
-    let checked = characters.iter().map(|name| Character::open_allowing(name, allowed_folders)?.check());
+    let checked = characters.iter().map(|name| open(name)?.check());
     let checks = checked.filter_map(|result| problems.keep(result)).flatten().collect();
     problems.or(Some(CheckReport { checks }))
 }

@@ -38,6 +38,15 @@ tronie_report::codes! {
     DATASET_MIXED "dataset-mixed"
         "A data set's folder must be empty, or have been begun with the same settings."
         "Samples that are there are kept, so other settings would leave two sets mixed under one description."
+    FILE_CHANGED "file-changed"
+        "An edit is saved only over the text that it was made to."
+        "Whatever was written to the file meanwhile would be lost."
+    EDIT_REFUSED "edit-refused"
+        "An edit must name a key that the file can have, and one from the armory's page may not name a file."
+        "A page that could name files could have any file read and drawn."
+    PORT_TAKEN "port-taken"
+        "The armory needs a port of this machine that nothing else is using."
+        "The address would lead to the other program."
     EXTENDS_CYCLE "extends-cycle"
         "A chain of `extends` must end."
         "A file that extends itself has no bottom layer."
@@ -59,6 +68,40 @@ pub fn all() -> impl Iterator<Item = crate::Code> {
         tronie_eye::code::OWN,
     ];
     crates.into_iter().flatten().copied()
+}
+
+/// A code with its meaning, as `tronie explain` prints it.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Rule {
+    /// Its name.
+    pub code: crate::Code,
+    /// What must hold.
+    pub rule: &'static str,
+    /// Why.
+    pub reason: &'static str,
+}
+
+impl Rule {
+    /// That of a code.
+    pub fn of(code: crate::Code) -> Self {
+        Self { code, rule: code.rule(), reason: code.reason() }
+    }
+
+    /// That of a code's name, in any letter case.
+    ///
+    /// # Errors
+    /// If there is no such code.
+    pub fn named(typed: &str) -> crate::Result<Self> {
+        use tronie_report::{nearest, plain_name};
+        all().find(|code| plain_name(code.name()) == plain_name(typed)).map(Self::of).ok_or_else(|| {
+            let fix = match nearest(typed, all().map(crate::Code::name)) {
+                Some(code) => format!("did you mean `{code}`?"),
+                None => "`tronie explain` lists them".to_owned(),
+            };
+            crate::Problem::new(USAGE, typed, "no such code", "the code of a problem or a check", fix).into()
+        })
+    }
 }
 
 #[cfg(test)]

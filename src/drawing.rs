@@ -9,7 +9,7 @@ use tronie_look::Renderer;
 use tronie_raster::Picture;
 use tronie_report::{Problem, Refusal, Result, plain_name};
 
-use crate::character::Built;
+use crate::character::{Built, Opener};
 use crate::limits::{self, miscounted, outside, oversized};
 use crate::output::{Draft, Target};
 use crate::png_file::draft_picture;
@@ -28,7 +28,9 @@ pub(crate) fn check(shot: &Shot, characters: usize) -> Result<()> {
         shot.pitch_deg.and_then(|pitch| outside("pitch", pitch, limits::PITCH_DEG)),
         shot.fov_deg.and_then(|fov| outside("camera", fov, limits::FOV_DEG)),
         outside("time", shot.time_s, limits::TIME_S),
+        outside("zoom", shot.zoom.factor, limits::ZOOM),
     ];
+    problems.extend(shot.zoom.pan.map(|pan| outside("pan", pan, limits::PAN)));
     problems.extend(crate::eye::shot_problems(shot));
     for (name, direction) in [("gaze", shot.gaze_deg), ("light", shot.light_deg)] {
         if let Some([yaw, pitch]) = direction {
@@ -59,7 +61,7 @@ pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &
                 Ok(PuppetPlaying::at_rest(puppet, &character.overlays).draw(expression.controls, shot))
             }
             Built::Scene(_) => character.perform(None, Travel::InPlace)?.draw(renderer, expression, shot),
-            Built::Eye(eye) => Ok(eye.draw(expression, &crate::eye::take(shot)).0),
+            Built::Eye(eye) => Ok(eye.draw(expression, &crate::eye::take(eye, shot)).0),
         }
     };
     in_columns(cast.len(), shot, alone)
@@ -143,12 +145,16 @@ impl Drawing {
     /// # Errors
     /// Every problem with the settings, the characters and the output. Nothing is written then.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<DrawingReport> {
-        let Self { characters, expression, shot, overlays, allowed_folders, .. } = self;
+        self.write_from(path.as_ref(), &|name| Character::open_allowing(name, &self.allowed_folders))
+    }
+
+    /// The same, of characters that `open` may have loaded already.
+    pub(crate) fn write_from(&self, path: &Path, open: Opener) -> Result<DrawingReport> {
+        let Self { characters, expression, shot, overlays, .. } = self;
         let mut problems = Problems::default();
         problems.keep(check(shot, characters.len()));
         let act = |name: &PathBuf| {
-            let character =
-                Character::open_allowing(name, allowed_folders)?.with_overlays(overlays)?.with_wind(self.wind)?;
+            let character = open(name)?.with_overlays(overlays)?.with_wind(self.wind)?;
             let expression = character.expression(expression)?;
             Ok((character, expression))
         };
@@ -163,7 +169,7 @@ impl Drawing {
             posed.filter_map(|(character, _)| problems.keep(character.perform(clip, self.travel))).collect();
         let files = cast.iter().flat_map(|(character, _)| character.files());
         let inputs: Vec<_> = files.chain(performances.iter().flat_map(Performance::files)).cloned().collect();
-        let target = problems.keep(Target::picture(path.as_ref(), &inputs));
+        let target = problems.keep(Target::picture(path, &inputs));
         let target = problems.or(target)?;
 
         let cast: Vec<_> = cast.iter().map(|(character, expression)| (character, expression)).collect();
@@ -194,8 +200,12 @@ impl Drawing {
             width: picture.width,
             height: picture.height,
             characters: cast.iter().map(|(character, _)| character.name().to_owned()).collect(),
-            pixels_per_mm: matches!(cast[..], [(Character { built: Built::Eye(_), .. }, _)])
-                .then(|| crate::eye::take(shot).view.camera.pixels_per_mm),
+            pixels_per_mm: match cast[..] {
+                [(Character { built: Built::Eye(eye), .. }, _)] => {
+                    Some(crate::eye::take(eye, shot).view.camera.pixels_per_mm)
+                }
+                _ => None,
+            },
             clip: clip.and(performances.first()).map(Performance::report),
             joints: performances.iter_mut().filter(|_| self.joints).map(|each| each.joints(shot.time_s)).collect(),
             warnings,

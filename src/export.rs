@@ -7,7 +7,7 @@ use tronie_figure::{ExportOptions, ModelFormat};
 use tronie_motion::Travel;
 use tronie_report::{Problem, Result};
 
-use crate::character::Built;
+use crate::character::{Built, Opener};
 use crate::input::has_extension;
 use crate::output::{Draft, Target};
 use crate::problems::Problems;
@@ -103,8 +103,13 @@ impl Export {
     /// # Errors
     /// Every problem with the character and the output. Nothing is written then.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<ExportReport> {
-        let (path, mut problems) = (path.as_ref(), Problems::default());
-        let character = problems.keep(Character::open_allowing(&self.character, &self.allowed_folders));
+        self.write_from(path.as_ref(), &|name| Character::open_allowing(name, &self.allowed_folders))
+    }
+
+    /// The same, of a character that `open` may have loaded already.
+    pub(crate) fn write_from(&self, path: &Path, open: Opener) -> Result<ExportReport> {
+        let mut problems = Problems::default();
+        let character = problems.keep(open(&self.character));
         let is_figure = character.as_ref().is_none_or(|character| character.kind() == Kind::Figure);
         if (self.clips.is_some() || self.travel != Travel::InPlace) && !(is_figure && has_extension(path, &["glb"])) {
             let (found, required) = ("a choice of clips or of root motion", "a figure that is written as .glb");

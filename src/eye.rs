@@ -47,7 +47,7 @@ pub(crate) fn unused_settings<'a>(shot: &Shot, cast: impl IntoIterator<Item = &'
     refusal.zip(setting).map_or(Ok(()), |(refusal, setting)| Err(refusal.within(setting)))
 }
 
-pub(crate) fn take(shot: &Shot) -> Take {
+pub(crate) fn take(eye: &Eye, shot: &Shot) -> Take {
     let mut take = Take::new(shot.width, shot.height);
     let camera = &mut take.view.camera;
     if let Some(scale) = shot.pixels_per_mm {
@@ -55,6 +55,10 @@ pub(crate) fn take(shot: &Shot) -> Take {
     }
     (camera.yaw_deg, camera.pitch_deg, camera.distance_mm) = (shot.yaw_deg, shot.pitch_deg.unwrap_or(0.0), None);
     *camera = shot.fov_deg.map_or(*camera, |fov_deg| camera.with_fov(fov_deg));
+    let (height_mm, [right, up]) = (shot.height as f32 / camera.pixels_per_mm, shot.zoom.pan);
+    let outward = if eye.identity().side == tronie_eye::EyeSide::Left { right } else { -right };
+    camera.aim_mm = [camera.aim_mm[0] + outward * height_mm, camera.aim_mm[1] + up * height_mm];
+    camera.pixels_per_mm *= shot.zoom.factor;
     let (era, Shot { pass, gaze_deg, light_deg, preview, .. }) = (shot.era_year.and_then(era_of), *shot);
     Take { pass, gaze_deg, light_deg, era, preview, ..take }
 }
@@ -89,11 +93,11 @@ impl<'a> EyePlaying<'a> {
 
     /// The middle of the globe.
     pub fn pivot_px(&self, shot: &Shot) -> [f32; 2] {
-        take(shot).view.camera.globe_px(self.eye.identity().side)
+        take(self.eye, shot).view.camera.globe_px(self.eye.identity().side)
     }
 
     pub fn draw(&self, expression: &Expression, shot: &Shot) -> Picture {
-        let mut take = take(shot);
+        let mut take = take(self.eye, shot);
         take.moment = self.clip.as_ref().map(|clip| clip.at(shot.time_s)).unwrap_or_default();
         if let Some([left, up, forward]) = self.looking_at {
             take.gaze_deg =

@@ -39,6 +39,20 @@ pub const YAW_DEG: RangeInclusive<f32> = -360.0..=360.0;
 pub const PITCH_DEG: RangeInclusive<f32> = -90.0..=90.0;
 /// A perspective camera's field of view, in degrees.
 pub const FOV_DEG: RangeInclusive<f32> = 1.0..=120.0;
+/// How many times as close as its frame a picture is.
+pub const ZOOM: RangeInclusive<f32> = 0.25..=16.0;
+/// How far its middle is from its frame's, in heights of the picture.
+pub const PAN: RangeInclusive<f32> = -8.0..=8.0;
+/// Characters that the armory or the MCP server keeps loaded.
+pub const KEPT_CHARACTERS: usize = 16;
+/// Characters in an armory.
+pub const ARMORY_CHARACTERS: usize = 256;
+/// Pixels in one of its frames, or in a picture that the MCP server sends.
+pub const SENT_PIXELS: u64 = 1 << 22;
+/// Bytes in a file that is dropped on it.
+pub const UPLOAD_BYTES: usize = 256 << 20;
+/// The dropped characters, and the dropped sounds, that it keeps.
+pub const UPLOADS: usize = 8;
 /// Frames a second in the reference of a Spine export.
 pub const REFERENCE_FPS: RangeInclusive<f32> = 1.0..=60.0;
 /// The scale of an eye, in pixels to the millimetre.

@@ -41,6 +41,11 @@ pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Problem {
     Problem::new(code::FILE_UNWRITABLE, path.display(), cause, required, fix)
 }
 
+/// A folder among the system's temporary files, which is removed when it is dropped.
+pub(crate) fn scratch_folder() -> Result<tempfile::TempDir> {
+    Ok(tempfile::TempDir::with_prefix("tronie-").map_err(|cause| unwritable(&std::env::temp_dir(), cause))?)
+}
+
 /// Like `canonicalize`, for a path whose last parts may not exist yet.
 pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     let mut real = PathBuf::new();

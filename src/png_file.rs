@@ -99,7 +99,7 @@ pub(crate) fn zlib_stream(rows: &[u8], row_bytes: usize) -> Vec<u8> {
 }
 
 /// Writes an RGBA picture whose first chunk after the header names the `software`.
-pub(crate) fn write_signed_png(file: File, picture: &Picture, software: &str) -> io::Result<()> {
+pub(crate) fn write_signed_png(file: impl Write, picture: &Picture, software: &str) -> io::Result<()> {
     let mut file = BufWriter::new(file);
     let mut encoder = Encoder::new(&mut file, picture.width, picture.height);
     encoder.set_color(ColorType::Rgba);

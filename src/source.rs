@@ -12,7 +12,7 @@ use crate::input::{has_extension, names_in, unreadable};
 use crate::puppet::{CHARACTER_FILE, LAYER_EXTENSIONS, PuppetMakings, STOCK_PUPPET, is_layers, is_stock_puppet};
 use crate::{cast, code, file};
 
-const MODEL_EXTENSIONS: [&str; 3] = ["vrm", "glb", "gltf"];
+pub(crate) const MODEL_EXTENSIONS: [&str; 3] = ["vrm", "glb", "gltf"];
 
 /// The model that a figure is made from.
 #[derive(Clone, Debug)]

@@ -11,6 +11,7 @@ mod puppet;
 mod scene;
 mod schema;
 mod starter;
+mod written;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ use tronie_report::{Problem, Result};
 
 pub use schema::character_schema;
 pub use starter::new_character;
+pub(crate) use written::{Step, extended_files, key_rows, kind_written, merged_keys, slot};
 
 use self::figure::FigureFile;
 use self::layer::{Layer, identity};

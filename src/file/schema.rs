@@ -121,6 +121,27 @@ impl<'a> Shape<'a> {
         self.keys().into_iter().find_map(|table| Some([vec![table], self.under(table).home_of(key)?].concat()))
     }
 
+    /// The shape of the entries, if a list may stand here.
+    pub fn listed(&self) -> Option<Self> {
+        let placed = self.each("prefixItems").filter_map(Value::as_array).flatten();
+        Some(self.of(self.each("items").chain(placed))).filter(|shape| !shape.forms.is_empty())
+    }
+
+    /// Whether text that is neither a choice nor a colour may stand here, or anywhere within.
+    pub fn takes_text(&self) -> bool {
+        let is_text =
+            |name: &Value| name == "string" || name.as_array().is_some_and(|all| all.contains(&"string".into()));
+        let is_free = |form: &&Value| ["const", "enum", "pattern"].iter().all(|limit| form.get(limit).is_none());
+        let mut within =
+            self.keys().into_iter().map(|key| self.under(key)).chain(self.under_any_key()).chain(self.listed());
+        self.forms.iter().any(|form| is_text(&form["type"]) && is_free(form)) || within.any(|it| it.takes_text())
+    }
+
+    /// What it means.
+    pub fn about(&self) -> &'a str {
+        self.each("description").find_map(Value::as_str).unwrap_or_default()
+    }
+
     /// What may stand here, in words.
     pub fn describe(&self) -> String {
         let mut ways = Vec::new();

@@ -68,7 +68,16 @@ impl<'a> PuppetPlaying<'a> {
             Frame::Body => Framing::Body(self.extent),
             Frame::Canvas => Framing::Canvas,
         };
-        View { framing, pass: shot.pass, width: shot.width, height: shot.height, overlays: self.overlays }
+        let view = View { framing, pass: shot.pass, width: shot.width, height: shot.height, overlays: self.overlays };
+        match shot.zoom {
+            zoom if zoom == Default::default() => view,
+            zoom => View { framing: self.puppet.zoomed(&view, zoom.factor, zoom.pan), ..view },
+        }
+    }
+
+    /// Where the painting's top left corner is in the picture, and how large one of its pixels is there.
+    pub fn painting_in(&self, shot: &Shot) -> (Vec2, f32) {
+        self.puppet.painting_in(&self.view(shot))
     }
 
     pub fn pivot_px(&self, shot: &Shot) -> [f32; 2] {

@@ -1,6 +1,7 @@
 //! Characters that are placed together, and go wherever one character does.
 
 mod cards;
+mod duel;
 mod ground;
 mod playing;
 mod scenery;

@@ -26,7 +26,8 @@ pub(super) struct Sitter {
 
 impl Sitter {
     pub fn build(source: &Source, plan: &Plan) -> Result<Self> {
-        let character = Character::build(source, &plan.sheet.allowed_folders)?;
+        let build = || Character::build(source, &plan.sheet.allowed_folders);
+        let character = plan.open.map_or_else(build, |open| open(source.place.as_ref()))?;
         let expressions = Refusal::gather(plan.expressions.iter().map(|e| character.expression(&e.name_or_recipe)))?;
         plan.sheet.yaws_deg.iter().try_for_each(|&yaw| character.prepare(&plan.shot(yaw)))?;
         Ok(Self { character, expressions })

@@ -126,4 +126,9 @@ impl Sheet {
     ) -> Result<SheetReport> {
         run::run(&Plan::new(self, path.as_ref())?, progress)
     }
+
+    /// Like [`Sheet::write`], of characters that `open` may have loaded already.
+    pub(crate) fn write_from(&self, path: &Path, open: crate::character::Opener) -> Result<SheetReport> {
+        run::run(&Plan { open: Some(open), ..Plan::new(self, path)? }, &|_, _| {})
+    }
 }

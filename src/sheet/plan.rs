@@ -21,6 +21,8 @@ use crate::{Character, code};
 pub(super) struct Plan<'a> {
     pub sheet: &'a Sheet,
     pub sources: Vec<Source>,
+    /// With none, each is built from its source.
+    pub open: Option<crate::character::Opener<'a>>,
     pub expressions: Vec<Labelled>,
     pub against: Option<Against>,
     pub page: Page,
@@ -144,7 +146,7 @@ impl<'a> Plan<'a> {
             }
         });
         let bands = bands(&page, expressions.len(), &sheet.yaws_deg);
-        let plan = Self { sheet, sources, expressions, against, page, bands, output, inputs };
+        let plan = Self { sheet, sources, open: None, expressions, against, page, bands, output, inputs };
         plan.check_size()?;
         plan.check_tile_targets()?;
         Ok(plan)

@@ -2,12 +2,14 @@
 
 mod acting;
 mod against;
+mod armory;
 mod character_file;
 mod check;
 mod clips;
 mod desk;
 mod doll;
 mod draw;
+mod edit;
 mod export;
 mod eye;
 mod gear;
@@ -21,6 +23,7 @@ mod puppet;
 mod puppet_body;
 mod real_models;
 mod retargeting;
+mod retune;
 mod rig;
 mod scene;
 mod sheet;

@@ -28,6 +28,7 @@ const LEAST_LINE_PX: f32 = 1.15;
 const SMALL_LIPS_MM: f32 = 2.5;
 const LOST_LIPS_MM: f32 = 8.0;
 
+#[derive(Clone)]
 pub(crate) struct Decal {
     /// The surface that it lies on.
     pub surface: usize,

@@ -25,6 +25,7 @@ use crate::rig::Rig;
 const ADULT_M: f32 = 1.7;
 
 /// A model with its surfaces classed, its face found and its colours chosen. An expression is only a pose of it.
+#[derive(Clone)]
 pub struct Figure {
     pub(crate) base: Base,
     pub(crate) dress: crate::dress::Dress,
@@ -62,10 +63,12 @@ impl Figure {
     pub fn new(mut model: Model, spec: &FigureSpec) -> Result<Self> {
         let (ref spec, origin) = export::restore(&mut model, spec);
         let recipes = tronie_motion::face::parse_recipes(&spec.expressions)?;
-        let mut base = Base::new(model, &spec.surfaces)?;
+        let mut base = Base::new(model, &Default::default())?;
+        let of_worn = base.override_known(&spec.surfaces)?;
         let shaping = crate::reshape::apply(&mut base, &spec.body, &spec.face)?;
         let dress = crate::dress::apply(&mut base, spec)?;
         let gear = crate::gear::apply(&mut base, spec, &dress.outfit, &origin.gear)?;
+        base.override_surfaces(&of_worn)?;
         let head = Head::find(&base);
         head.iter().for_each(|head| decode_ahead(&base, head));
         let (face, palette) = rayon::join(

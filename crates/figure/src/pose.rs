@@ -13,6 +13,7 @@ use crate::{Expression, Figure, Frame, marks, presets, proxy};
 const UNMOVED: [Vec3; 2] = [Vec3::ZERO; 2];
 
 /// A figure's vertices for one kind of look.
+#[derive(Clone)]
 pub(crate) struct Meshes {
     normals: Vec<Vec3>,
     marks: Vec<Vec2>,

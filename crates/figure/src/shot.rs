@@ -31,11 +31,36 @@ pub enum Frame {
     Canvas,
 }
 
+/// A closer or a wider view of a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Zoom {
+    /// How many times as large everything is.
+    pub factor: f32,
+    /// The point of the plain frame that comes to the middle: right and up from its middle, in heights of the picture.
+    pub pan: [f32; 2],
+}
+
+impl Default for Zoom {
+    fn default() -> Self {
+        Self { factor: 1.0, pan: [0.0; 2] }
+    }
+}
+
+impl Zoom {
+    /// The camera that sees it, and the motion from the plain camera's space to that one's.
+    pub(crate) fn of(self, camera: Camera) -> (Camera, Affine3A) {
+        let shift_m = Vec2::from(self.pan) * camera.height as f32 * camera.pixel_m;
+        (Camera { pixel_m: camera.pixel_m / self.factor, ..camera }, Affine3A::from_translation(-shift_m.extend(0.0)))
+    }
+}
+
 /// How figures are seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
     /// How much is shown.
     pub frame: Frame,
+    /// How much of that.
+    pub zoom: Zoom,
     /// The way of drawing.
     pub look: Look,
     /// What the picture holds.
@@ -68,6 +93,7 @@ impl Default for Shot {
     fn default() -> Self {
         Self {
             frame: Frame::Body,
+            zoom: Zoom::default(),
             look: Look::Painted,
             pass: Pass::Color,
             yaw_deg: 0.0,
@@ -230,6 +256,7 @@ impl<'a> Stage<'a> {
         let near_m = (distance_m - reach_m).max(focus_m.unwrap_or(0.0) * 0.1);
         let far_m = distance_m + reach_m + reach_m.max(0.5).max(pixel_m * 100.0);
         let camera = Camera { width: shot.width, height: shot.height, pixel_m, focus_m, near_m, far_m };
+        let (camera, panned) = shot.zoom.of(camera);
 
         let mut left_m = -size.x / 2.0;
         let place = |(role, subject): (&Role<'_>, &Subject)| {
@@ -239,7 +266,7 @@ impl<'a> Stage<'a> {
             left_m += subject.size.x;
             let turn = Quat::from_rotation_x(role.figure.pitch_deg(shot).to_radians())
                 * Quat::from_rotation_y(-shot.yaw_deg.to_radians());
-            Affine3A::from_rotation_translation(turn, place - turn * subject.pivot)
+            panned * Affine3A::from_rotation_translation(turn, place - turn * subject.pivot)
         };
         let (to_views, depth_m) = (roles.iter().zip(&subjects).map(place).collect(), most(|s| s.size.x) * 0.6);
         Self { roles, shot, camera, to_views, depths_m: (distance_m - depth_m, distance_m + depth_m) }

@@ -26,6 +26,7 @@ const GAZES: [(&str, &str); 4] = [
 ];
 
 /// The parts of a painting on a rig. Each part has the slot of its own index.
+#[derive(Clone)]
 pub struct Puppet {
     pub(crate) rig: Rig,
     pub(crate) assembly: Assembly,

@@ -70,6 +70,11 @@ pub enum Verb {
     Show(crate::show::ShowArgs),
     /// Write labelled pictures of eyes: masks, depths, landmarks and gaze
     Dataset(crate::dataset::DatasetArgs),
+    /// Review and tune a cast in the browser
+    #[command(after_help = AFTER_HELP)]
+    Armory(crate::armory::ArmoryArgs),
+    /// Serve Tronie's verbs to an agent, by the Model Context Protocol on standard input and output
+    Mcp(Folders),
     /// Write a character file to start from
     New {
         /// What the character is made from
@@ -209,6 +214,12 @@ pub struct View {
     /// How much of a character the picture shows
     #[arg(long, default_value = "body", value_parser = choice::<Frame>(), ignore_case = true)]
     frame: Frame,
+    /// How many times as close as the frame
+    #[arg(long, value_name = "N", default_value_t = 1.0, allow_negative_numbers = true)]
+    zoom: f32,
+    /// The point of the frame that comes to the middle: right and up from its middle, in heights of the picture
+    #[arg(long, value_name = "X,Y", default_value = "0,0", value_parser = values::point, allow_hyphen_values = true)]
+    pan: [f32; 2],
     /// Let the clip take the character over the ground, which by default stays on its spot
     #[arg(long, requires = "clip")]
     root_motion: bool,
@@ -239,6 +250,7 @@ impl View {
         let [width, height] = self.size.unwrap_or(default_size);
         Shot {
             frame: self.frame,
+            zoom: tronie::Zoom { factor: self.zoom, pan: self.pan },
             look: self.studio.look,
             pass: self.pass,
             yaw_deg: self.yaw,

@@ -1,6 +1,7 @@
 //! The `tronie` command: each verb is one call to the library, and its result is printed as text or as JSON.
 
 mod args;
+mod armory;
 mod compare;
 mod dataset;
 mod export;
@@ -18,9 +19,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde::Serialize;
-use tronie::{Catalogue, Character, Code, Problem, Result, code};
-use tronie_report::{nearest, plain_name};
+use tronie::code::Rule;
+use tronie::{Catalogue, Character, Problem, Result, code};
 
 use crate::args::{Cli, Studio, Verb};
 use crate::print::Printer;
@@ -33,7 +33,7 @@ fn main() -> ExitCode {
     match Cli::try_parse() {
         Ok(cli) => {
             let printer = Printer { json: cli.json };
-            let done = start_threads(cli.threads).and_then(|()| run(cli.verb, printer));
+            let done = start_threads(cli.threads, &cli.verb).and_then(|()| run(cli.verb, printer));
             done.unwrap_or_else(|refusal| printer.refused(&refusal))
         }
         Err(error) if std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json") => {
@@ -71,8 +71,10 @@ fn usage_problem(error: &clap::Error) -> Problem {
     )
 }
 
-fn start_threads(count: Option<u16>) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread();
+fn start_threads(count: Option<u16>, verb: &Verb) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from));
+    // A server's first thread waits for requests, and so cannot be one of the workers.
+    let pool = if matches!(verb, Verb::Armory(_) | Verb::Mcp(_)) { pool } else { pool.use_current_thread() };
     pool.build_global().map_err(|cause| {
         Problem::new(code::USAGE, "--threads", cause, "no more threads than the system allows", "ask for fewer").into()
     })
@@ -107,6 +109,8 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
         Verb::Export(args) => args.run(printer)?,
         Verb::Compare(args) => args.run(printer)?,
         Verb::Rig(args) => args.run(printer)?,
+        Verb::Armory(args) => args.run(printer)?,
+        Verb::Mcp(folders) => tronie::serve_mcp(&folders.allowed).map(|()| ExitCode::SUCCESS)?,
         Verb::Show(args) => args.run(printer)?,
         Verb::Dataset(args) => {
             refuse_gpu_if(args.gpu)?;
@@ -117,7 +121,7 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
             printer.done(&serde_json::json!({ "output": path }), &[], || format!("{path}: draw it with `tronie sheet`"))
         }
         Verb::Explain { code: Some(typed) } => {
-            let rule = Rule::of(find_code(&typed)?);
+            let rule = Rule::named(&typed)?;
             printer.done(&rule, &[], || format!("{}\n\n{}\n\nWhy: {}", rule.code, rule.rule, rule.reason))
         }
         Verb::Explain { code: None } => {
@@ -149,27 +153,4 @@ fn refuse_gpu_if(asked: bool) -> Result<()> {
     }
     let (found, required) = ("this build has no GPU path", "a build with a GPU path");
     Err(Problem::new(code::GPU_UNAVAILABLE, "--gpu", found, required, "leave out --gpu to draw on the CPU").into())
-}
-
-#[derive(Serialize)]
-struct Rule {
-    code: Code,
-    rule: &'static str,
-    reason: &'static str,
-}
-
-impl Rule {
-    fn of(code: Code) -> Self {
-        Self { code, rule: code.rule(), reason: code.reason() }
-    }
-}
-
-fn find_code(typed: &str) -> Result<Code> {
-    code::all().find(|code| plain_name(code.name()) == plain_name(typed)).ok_or_else(|| {
-        let fix = match nearest(typed, code::all().map(Code::name)) {
-            Some(code) => format!("did you mean `{code}`?"),
-            None => "`tronie explain` lists them".to_owned(),
-        };
-        Problem::new(code::USAGE, typed, "no such code", "the code of a problem or a check", fix).into()
-    })
 }

@@ -32,6 +32,10 @@ pub fn direction(typed: &str) -> Result<[f32; 2], String> {
     angles(typed)?.0.try_into().map_err(|_| "give a yaw and a pitch, such as -20,10".to_owned())
 }
 
+pub fn point(typed: &str) -> Result<[f32; 2], String> {
+    direction(typed).map_err(|_| "give two numbers, such as -0.1,0.3".to_owned())
+}
+
 /// `WxH`, or one number for a square.
 pub fn size(typed: &str) -> Result<[u32; 2], String> {
     let (width, height) = typed.split_once(['x', 'X', '×']).unwrap_or((typed, typed));

@@ -53,7 +53,7 @@ impl Base {
         let (mut base, holders) = bake::bake(model, skeleton)?;
         frame::carry_springs(&mut base.springs, to_figure);
         classify::classify(&mut base, &holders)?;
-        overrides::apply(&mut base.surfaces, overrides)?;
+        base.override_surfaces(overrides)?;
         Ok(base)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tronie_look::Class;
 use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
 
-use super::{ColorSource, Surface};
+use super::{Base, ColorSource, Surface};
 use crate::code;
 
 /// A row of `[surfaces."name"]`. What it leaves out stays as import decided.
@@ -54,8 +54,23 @@ fn fit(key: &str, name: &str) -> Option<Fit> {
     }
 }
 
+type Overrides = BTreeMap<String, SurfaceOverride>;
+
+impl Base {
+    pub(crate) fn override_surfaces(&mut self, overrides: &Overrides) -> Result<()> {
+        apply(&mut self.surfaces, overrides)
+    }
+
+    /// Applies the rows that name a surface which is here. The rest, which it gives, may be for an outfit or gear.
+    pub(crate) fn override_known(&mut self, overrides: &Overrides) -> Result<Overrides> {
+        let is_known = |(key, _): &(String, _)| self.surfaces.iter().any(|surface| fit(key, &surface.name).is_some());
+        let (known, rest) = overrides.clone().into_iter().partition(is_known);
+        self.override_surfaces(&known).map(|()| rest)
+    }
+}
+
 /// Each key applies to the surfaces that it fits best. Where keys overlap, the more exact and then the longer wins.
-pub(super) fn apply(surfaces: &mut [Surface], overrides: &BTreeMap<String, SurfaceOverride>) -> Result<()> {
+fn apply(surfaces: &mut [Surface], overrides: &BTreeMap<String, SurfaceOverride>) -> Result<()> {
     let mut rows = Refusal::gather(overrides.iter().map(|(key, row)| {
         let fits: Vec<Option<Fit>> = surfaces.iter().map(|surface| fit(key, &surface.name)).collect();
         let best = fits.iter().flatten().min().copied().ok_or_else(|| unknown(key, surfaces))?;

@@ -3,6 +3,7 @@
 mod framing;
 mod library;
 mod performance;
+mod sighting;
 mod spec;
 mod stance;
 mod tableau;
@@ -36,7 +37,7 @@ const MAX_SCRIPT_BYTES: usize = 1 << 20;
 const CLIP_FILES: &str = "a .vrma, .glb, .gltf, .bvh or .clip file";
 
 /// What a figure keeps for its clips. Nothing is read or measured until one is asked for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Repertoire {
     entries: BTreeMap<String, ClipSpec>,
     hands: Hands,
@@ -48,8 +49,10 @@ pub(crate) struct Repertoire {
     /// The vertices that can be outermost in any pose.
     outline: OnceLock<Vec<usize>>,
     /// The files that are part of the character, of which None is the model's own.
-    libraries: Mutex<HashMap<Option<PathBuf>, Result<Arc<Library>>>>,
+    libraries: Arc<Mutex<Libraries>>,
 }
+
+type Libraries = HashMap<Option<PathBuf>, Result<Arc<Library>>>;
 
 /// A clip that is fitted to a figure, with what was found on the way.
 #[derive(Clone, Debug)]
@@ -119,6 +122,13 @@ impl Repertoire {
         self.has_gear
             || self.hands != Hands::default()
             || place_of(name, self.entries.keys().map(String::as_str)).is_some()
+    }
+
+    /// With what an earlier one has measured and read, for the same base.
+    pub fn knowing(self, earlier: &Self) -> Self {
+        let Self { rigging, outline, libraries, .. } = earlier;
+        let stance = self.stance.zip(earlier.stance.as_ref()).map(|(own, earlier)| own.framed_as(earlier));
+        Self { stance, rigging: rigging.clone(), outline: outline.clone(), libraries: libraries.clone(), ..self }
     }
 
     /// Whether the character file has an entry for a clip.

@@ -41,12 +41,16 @@ pub struct StanceSpec {
     pub wind: Option<[Within<-3, 3>; 2]>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Stance {
     pub(super) fitted: Fitted,
     settled: OnceLock<Settled>,
+    /// The framing and the axis of an earlier stance, which this one keeps.
+    frame: Option<(Framing, Vec3)>,
 }
 
 /// A stance once its springs have come to rest.
+#[derive(Clone)]
 struct Settled {
     player: Player,
     pose: Pose,
@@ -123,7 +127,13 @@ impl Stance {
             held_face: recipe.terms.into_iter().map(|term| (term.name, term.weight)).collect(),
             look_at: None,
         };
-        Ok(Some(Self { fitted, settled: OnceLock::new() }))
+        Ok(Some(Self { fitted, settled: OnceLock::new(), frame: None }))
+    }
+
+    /// The same, seen from where an earlier one was.
+    pub(super) fn framed_as(self, earlier: &Self) -> Self {
+        let seen = earlier.settled.get().map(|settled| (settled.framing.clone(), settled.axis));
+        Self { frame: seen.or(earlier.frame.clone()), ..self }
     }
 }
 
@@ -133,6 +143,9 @@ impl Figure {
         Some(stance.settled.get_or_init(|| {
             let mut player = Player::new(stance.fitted.clip.clone(), Travel::InPlace);
             let pose = player.pose(0.0);
+            if let Some((framing, axis)) = stance.frame.clone() {
+                return Settled { player, pose, framing, axis };
+            }
             let floor_y = player.clip().rigging().body.as_ref().map_or(0.0, |body| body.floor_y);
             let points: Vec<_> =
                 self.base.vertices_of(|class| class != Class::Hull).map(|at| self.posed(&pose, at)).collect();

@@ -45,9 +45,11 @@ impl Sight {
         let distance_m = focus_m.unwrap_or(half_m);
         let near_m = (distance_m - half_m).max(focus_m.unwrap_or(0.0) * 0.05);
         let far_m = distance_m + half_m + half_m.max(pixel_m * 100.0);
+        let camera = Camera { width: shot.width, height: shot.height, pixel_m, focus_m, near_m, far_m };
+        let (camera, panned) = shot.zoom.of(camera);
         Self {
-            camera: Camera { width: shot.width, height: shot.height, pixel_m, focus_m, near_m, far_m },
-            to_view: Affine3A::from_rotation_translation(turn, -centre - Vec3::Z * distance_m),
+            camera,
+            to_view: panned * Affine3A::from_rotation_translation(turn, -centre - Vec3::Z * distance_m),
             depths_m: (near_m, distance_m + half_m),
         }
     }

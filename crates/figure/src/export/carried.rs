@@ -115,7 +115,7 @@ pub(super) fn overlay(name: &str) -> Value {
 }
 
 /// What a figure keeps of the files that it came from, to pass on in an export.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Origin {
     pub copyright: String,
     pub tables: Value,

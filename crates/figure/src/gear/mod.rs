@@ -2,6 +2,7 @@
 
 mod borne;
 mod mount;
+mod rehold;
 mod surfaces;
 
 use std::collections::BTreeMap;
@@ -29,7 +30,7 @@ const STRING: &str = "_string";
 const ARROW: &str = "_arrow";
 
 /// What a figure carries.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Gear {
     pub things: Vec<Thing>,
     /// Every file that was read.
@@ -42,6 +43,7 @@ pub(crate) struct Gear {
 }
 
 /// One weapon or shield on one figure.
+#[derive(Clone)]
 pub(crate) struct Thing {
     pub item: Item,
     /// It and all under it carry the thing, but for its scabbard.

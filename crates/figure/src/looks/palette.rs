@@ -22,6 +22,7 @@ pub(super) fn brow_ink(hair: Vec3) -> Vec3 {
     hair * hair * Vec3::new(0.2, 0.09, 0.08) + Vec3::new(0.016, 0.008, 0.01)
 }
 
+#[derive(Clone)]
 pub(crate) struct Palette {
     asked: Colors,
     /// If the model is an export, the colours that are in its textures already.

@@ -31,7 +31,7 @@ use crate::face::Face;
 use crate::head::Head;
 
 /// What checks need to know of a reshaping.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Shaping {
     pub asked: BodyShape,
     /// The widest gap that it opened in the skin.

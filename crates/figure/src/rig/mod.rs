@@ -22,6 +22,7 @@ use crate::face::Face;
 use crate::head::Head;
 
 /// For each control and side, its morph toward 1 and its morph toward -1.
+#[derive(Clone)]
 pub(crate) struct Rig(Vec<[[OnceLock<Morph>; 2]; 2]>);
 
 impl Default for Rig {

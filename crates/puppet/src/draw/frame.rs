@@ -21,6 +21,8 @@ pub enum Framing {
     Body(Extent),
     /// The whole canvas of its layers.
     Canvas,
+    /// A box of the canvas, from its top left corner to its bottom right.
+    Window(Vec2, Vec2),
 }
 
 /// The box that a puppet's art keeps within in some clips. The default is that of no clip.
@@ -83,6 +85,20 @@ impl Puppet {
         self.camera(view).origin
     }
 
+    /// Where the painting's top left corner is in a picture, and how large one of its pixels is there.
+    pub fn painting_in(&self, view: &View) -> (Vec2, f32) {
+        let Camera { origin, scale } = self.camera(view);
+        (origin - self.body.ground * scale, scale * self.assembly.scale)
+    }
+
+    /// The framing of a view that is `factor` times as close, about the point that is `pan` heights right and up.
+    pub fn zoomed(&self, view: &View, factor: f32, pan: [f32; 2]) -> Framing {
+        let (Camera { origin, scale }, size) = (self.camera(view), Vec2::new(view.width as f32, view.height as f32));
+        let middle = size / 2.0 + Vec2::new(pan[0], -pan[1]) * size.y;
+        let on_canvas = |corner: f32| (middle + size * corner / factor - origin) / scale + self.body.ground;
+        Framing::Window(on_canvas(-0.5), on_canvas(0.5))
+    }
+
     /// The box on the canvas that must be in the picture. It does not depend on the pose, so frames line up.
     fn subject(&self, framing: Framing) -> Bounds {
         let (assembly, head) = (&self.assembly, self.body.head);
@@ -98,6 +114,7 @@ impl Puppet {
         let body = around(whole.centre(), whole.size() + 0.05 * whole.size().max_element());
         match framing {
             Framing::Canvas => canvas,
+            Framing::Window(least, most) => Bounds { least, most },
             Framing::Face if head.basis != Basis::Guess => {
                 around(head.at(0.5, 0.58), Vec2::splat(head.face.size().max_element() * 1.12))
             }

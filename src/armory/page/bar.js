@@ -1,0 +1,55 @@
+// The bar along the top: the views, undo, export and save.
+import { command, exportAs, save, setMode } from './actions.js';
+import { bound, choices, h, icon, iconButton, keyed, named, saying } from './dom.js';
+import { help } from './keys.js';
+import { WORDS, detail, kind, member, view } from './state.js';
+
+/** Each export, what it is for, and the kinds that have it. @type {[string, string, string, string[]?][]} */
+const EXPORTS = [
+  ['vrm', 'VRM 1.0', 'An avatar, with its expressions', ['figure']],
+  ['glb', 'GLB', 'For any engine, with its clips', ['figure', 'puppet']],
+  ['spine', 'Spine', 'A skeleton and its atlas', ['puppet']],
+  ['psd', 'PSD', 'In layers, from the front', ['figure']],
+  ['sheet', 'Contact sheet', 'Every expression, labelled'],
+  ['png', 'This picture', 'On a transparent ground'],
+  ['toml', 'Character file', 'With the unsaved changes'],
+];
+
+function exportMenu() {
+  const list = h('div', { id: 'exports', class: 'popover', popover: 'auto' });
+  return keyed(list, kind, () =>
+    EXPORTS.filter(([, , , kinds]) => kinds?.includes(kind() ?? '') ?? true).map(([format, name, use]) => {
+      const click = () => {
+        list.hidePopover();
+        void exportAs(format);
+      };
+      return h('button', { click }, h('b', {}, name), h('span', {}, use));
+    }),
+  );
+}
+
+export const bar = () => [
+  h('h1', {}, h('img', { src: 'icon.svg', alt: '' }), 'Tronie', h('span', {}, 'armory')),
+  choices({ class: 'segments modes', 'aria-label': 'View' }, named(WORDS.mode), () => view.mode, setMode),
+  h(
+    'div',
+    'actions',
+    iconButton('help', 'Keys', { popovertarget: 'help', id: 'ask' }),
+    help(),
+    bound(iconButton('undo', 'Undo', { click: () => command('undo') }), () => ({ disabled: !detail()?.canUndo })),
+    bound(iconButton('redo', 'Redo', { click: () => command('redo') }), () => ({ disabled: !detail()?.canRedo })),
+    h(
+      'button',
+      { class: 'plain', popovertarget: 'exports', 'aria-label': 'Export' },
+      icon('download'),
+      h('span', {}, 'Export'),
+    ),
+    exportMenu(),
+    bound(
+      saying(h('button', { class: 'primary', click: save }), () => (detail()?.dropped ? 'Download' : 'Save')),
+      () => ({
+        disabled: !member()?.unsaved,
+      }),
+    ),
+  ),
+];

@@ -1,0 +1,39 @@
+//! `tronie armory`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use clap::Args;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use tronie::{Armory, Result};
+
+use crate::args::Folders;
+use crate::print::Printer;
+
+#[derive(Args)]
+pub struct ArmoryArgs {
+    /// Characters, or folders of them [default: the stock cast]
+    #[arg(value_name = "CHARACTER|DIR")]
+    characters: Vec<PathBuf>,
+    /// The port on this machine; 0 takes any that is free
+    #[arg(long, value_name = "P", default_value_t = Armory::PORT)]
+    port: u16,
+    #[command(flatten)]
+    folders: Folders,
+}
+
+impl ArmoryArgs {
+    pub fn run(self, printer: Printer) -> Result<ExitCode> {
+        let armory = Armory::open(&self.characters, self.port, &self.folders.allowed)?;
+        let stop = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, stop.clone()).expect("these signals can be caught");
+        }
+        let (url, characters) = (armory.url(), armory.characters());
+        let report = serde_json::json!({ "url": url, "characters": characters });
+        let status = printer.done(&report, &[], || format!("The armory is at {url}\nCtrl+C stops it."));
+        armory.serve(&stop).map(|()| status)
+    }
+}
