@@ -14,7 +14,7 @@ const folder = scratch();
 const catalogue = tronie('inspect');
 const stock = catalogue.stock.filter(({ kind }) => kind === 'figure').map(({ name }) => ({ path: name, skip: false }));
 const [woman, youth, ...others] = [
-  'woman.vrm', 'youth.vrm', 'godette.vrm', 'vroid-57-meshopt.glb', 'mannequin.glb', 'spec-overridden.vrm',
+  'woman.vrm', 'youth.vrm', 'vroid-57-meshopt.glb', 'godette.vrm', 'mannequin.glb', 'spec-overridden.vrm',
   'spec-uv-animation.vrm',
 ].map((name) => shared(`avatars/${name}`));
 
@@ -114,6 +114,11 @@ async function swung(path) {
   const [joints, facing] = [[...vrm.springBoneManager?.joints ?? []], new Vector3(turn, 1, turn)];
   return new Map(joints.map(({ bone }) => [bone.name, bone.getWorldPosition(new Vector3()).multiply(facing)]));
 }
+
+const [packed] = others;
+test('a VRM of a packed model is at most 2 MB larger than it', { skip: packed.skip }, () => {
+  assert.ok(statSync(exported(packed.path, 'vrm')).size <= statSync(packed.path).size + 2e6);
+});
 
 for (const { path, skip } of [woman, youth]) {
   test(`an export of ${basename(path)} is at most 2 MB larger than it`, { skip }, () => {

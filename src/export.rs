@@ -35,6 +35,8 @@ pub struct Export {
     pub moment: Option<(String, f32)>,
     /// WebP and KTX2 textures become PNGs, which are larger but which every engine reads.
     pub png_textures: bool,
+    /// A figure's meshes are written in small whole numbers, which not every engine reads. None is for a VRM whose base was.
+    pub quantize: Option<bool>,
     /// Folders outside its own from which a model may read.
     pub allowed_folders: Vec<PathBuf>,
 }
@@ -205,6 +207,7 @@ impl Export {
             format: model_format,
             name: character.name().to_owned(),
             png_textures: self.png_textures,
+            quantize: self.quantize,
             clips: self.clips.clone(),
             travel: self.travel,
             keep_thumbnail: !is_character_file(&self.character),

@@ -147,6 +147,24 @@ fn a_texture_that_needs_an_extension_is_told_of_or_converted() {
 }
 
 #[test]
+fn a_vrm_is_quantised_if_its_base_was_and_a_glb_only_when_asked() {
+    let desk = Desk::new();
+    let size = |line: &str| desk.json(&format!("export {line}"))["bytes"].as_f64().unwrap();
+    let (plain, small) = (size("youth -o plain.vrm"), size("youth -o small.vrm --quantize yes"));
+    assert!(small < plain * 0.8);
+    let face = |file| desk.drawn(&format!("{file} --frame face --expression shout"));
+    assert!(difference(&face("plain.vrm"), &face("small.vrm")) < RECOLOURED);
+
+    for (file, flag, is_quantised) in
+        [("a.vrm", "", true), ("b.vrm", " --quantize no", false), ("c.glb", " --clips none", false)]
+    {
+        let report = desk.json(&format!("export small.vrm -o {file}{flag}"));
+        assert_eq!(column(rows(&report["warnings"]), "code").contains(&"mesh-extension"), is_quantised);
+        assert_eq!(desk.read(file).windows(12).any(|bytes| bytes == b"quantization"), is_quantised);
+    }
+}
+
+#[test]
 fn every_fault_of_a_call_is_listed_and_nothing_is_written() {
     let desk = Desk::new();
     desk.write_model("sign.gltf", "parts");

@@ -99,7 +99,9 @@ impl Figure {
             let shader = view.shader(surface, material, &form);
             let uncovered = self.dress.uncovered.as_ref().filter(|(skin, _)| *skin == index && skins.is_some());
             let triangles = uncovered.map_or(&self.triangles[index], |(_, triangles)| triangles).clone();
-            parts.push(Part { vertices, triangles, shader, form });
+            let part = Part { vertices, triangles, shader, form };
+            parts.extend(view.brow_edges(surface, material, &part).into_iter().flatten());
+            parts.push(part);
         }
         parts
     }

@@ -27,6 +27,8 @@ pub struct Model {
     pub animations: Animations,
     /// The file's copyright notice, or empty.
     pub copyright: String,
+    /// Its vertices are stored as small whole numbers, under `KHR_mesh_quantization`.
+    pub quantized: bool,
     /// What the file's writer added for its own use: an object, or null.
     pub extras: serde_json::Value,
     /// Every file that was read besides the model's own, as canonical paths.

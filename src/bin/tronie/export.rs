@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
 use tronie::{Export, ExportReport, Result, Spine, SpineVersion, Travel};
 
@@ -48,22 +49,23 @@ pub struct ExportArgs {
     /// Turn WebP and KTX2 textures into PNGs, which are larger but which every engine reads
     #[arg(long)]
     png_textures: bool,
+    /// Write a figure's meshes in small whole numbers, which three.js reads but not every engine [default: yes for a VRM whose base has them]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    quantize: Option<bool>,
     #[command(flatten)]
     folders: Folders,
 }
 
 impl ExportArgs {
     pub fn run(self, printer: Printer) -> Result<ExitCode> {
-        let Self { character, output, to, spine_version, reference, clips, root_motion, png_textures, folders, .. } =
-            self;
+        let Self { character, output, to, spine_version, reference, clips, root_motion, png_textures, quantize, folders, .. } = self;
         let moment = self.clip.map(|clip| (clip, self.time));
         let spine = Spine { version: spine_version.unwrap_or_default(), reference_fps: reference };
         let spine = (to == Some(Engine::Spine)).then_some(spine);
         let is_named = |name: &String| !name.trim().is_empty() && !name.trim().eq_ignore_ascii_case("none");
         let clips = clips.map(|names| names.into_iter().filter(is_named).collect());
         let travel = if root_motion { Travel::RootMotion } else { Travel::InPlace };
-        let report = Export { character, clips, travel, moment, spine, png_textures, allowed_folders: folders.allowed }
-            .write(output)?;
+        let report = Export { character, clips, travel, moment, spine, png_textures, quantize, allowed_folders: folders.allowed }.write(output)?;
         Ok(printer.done(&report, &report.warnings, || text(&report)))
     }
 }

@@ -118,6 +118,7 @@ pub(super) fn overlay(name: &str) -> Value {
 #[derive(Clone, Default)]
 pub(crate) struct Origin {
     pub copyright: String,
+    pub quantized: bool,
     pub tables: Value,
     pub expressions: BTreeMap<String, String>,
     /// If the model is an export, the colours that are in its textures already.
@@ -164,7 +165,7 @@ pub(crate) fn restore(model: &mut Model, spec: &FigureSpec) -> (FigureSpec, Orig
         spec.expressions.extend(carried.expressions.into_iter().filter(|(name, _)| !own.contains(&plain_name(name))));
     }
     let (tables, expressions) = (spec.tables.clone(), spec.expressions.clone());
-    (spec, Origin { copyright: model.copyright.clone(), tables, expressions, baked, gear })
+    (spec, Origin { copyright: model.copyright.clone(), quantized: model.quantized, tables, expressions, baked, gear })
 }
 
 fn restore_materials(model: &mut Model) {

@@ -127,6 +127,9 @@ impl Job<'_> {
         let authored: Vec<Vec3> = picked.iter().map(|vertex| all.normals[*vertex as usize]).collect();
         if vertices.normals != authored {
             vertices.authored_normals = authored;
+        }
+        // Bent normals must not turn, and a VRM's features are unshaded.
+        if !vertices.authored_normals.is_empty() || (self.format == ModelFormat::Vrm && surface.class.is_of_face()) {
             vertices.morphs.iter_mut().for_each(|morph| morph.normals.clear());
         }
         if let Some(view) = projection {
@@ -157,6 +160,15 @@ impl Job<'_> {
         let brush = probe::brush(self.figure, Class::Iris, 1e-3);
         let [eye, _] = self.figure.face.eyes.as_ref().filter(|_| surface.class == Class::Iris)?;
         Some(looks::iris(self.figure, surface, eye, Brush { key: Vec3::NEG_X, ..brush }, probe::flat(Vec3::ZERO)))
+    }
+}
+
+impl Layer {
+    /// Adds triangles on more vertices, as [`append`] does.
+    pub fn append(&mut self, more: Vertices, triangles: &[[u32; 3]]) {
+        let first = self.vertices.positions.len() as u32;
+        self.triangles.extend(triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
+        append(&mut self.vertices, more);
     }
 }
 

@@ -4,6 +4,7 @@
 //! [`restore`] can take the additions off again when Tronie reads its own export.
 
 mod assemble;
+mod brows;
 mod carried;
 mod clips;
 mod dye;
@@ -59,6 +60,8 @@ pub struct ExportOptions {
     pub name: String,
     /// WebP and KTX2 textures become PNGs, which are larger but need no extension.
     pub png_textures: bool,
+    /// Meshes are written in small whole numbers, under `KHR_mesh_quantization`. None is for a VRM whose base was.
+    pub quantize: Option<bool>,
     /// The figure still looks as the author's thumbnail shows it, so none need be drawn.
     pub keep_thumbnail: bool,
     /// A GLB's clips, as [`Figure::perform`] takes them. None is all that the figure has a name for.
@@ -74,6 +77,7 @@ impl ExportOptions {
             format,
             name: name.to_owned(),
             png_textures: false,
+            quantize: None,
             keep_thumbnail: false,
             clips: None,
             travel: Travel::InPlace,
@@ -120,9 +124,17 @@ impl Figure {
     /// # Errors
     /// If a VRM is asked of a model that is not humanoid, a texture or clip cannot be read, or nothing is shown.
     pub fn export(&self, options: &ExportOptions) -> Result<Exported> {
-        let job = Job::new(self, options.format)?;
-        let layers = job.groups().into_par_iter().with_max_len(1).map(|group| job.surface_layer(&group));
-        let mut layers = Refusal::gather(layers.collect::<Vec<_>>())?;
+        let is_vrm = options.format == ModelFormat::Vrm;
+        let keeps_thumbnail =
+            options.keep_thumbnail && self.base.avatar.as_ref().is_some_and(|avatar| avatar.portrait().is_some());
+        let thumbnail = || (is_vrm && !keeps_thumbnail).then(|| self.portrait()).transpose();
+        let layers = || {
+            let job = Job::new(self, options.format)?;
+            let layers = job.groups().into_par_iter().with_max_len(1).map(|group| job.surface_layer(&group));
+            Refusal::gather(layers.collect::<Vec<_>>()).map(|layers| (job, layers))
+        };
+        let (layers, thumbnail) = rayon::join(layers, thumbnail);
+        let (job, mut layers) = layers?;
         if layers.is_empty() {
             let (found, fix) = ("every surface is hidden", "show one under [surfaces]");
             return Err(Problem::new(crate::code::MODEL_EMPTY, "", found, "a surface to export", fix).into());
@@ -138,9 +150,7 @@ impl Figure {
         match options.format {
             ModelFormat::Vrm => {
                 expressions = avatar.expressions.iter().map(|expression| expression.name.clone()).collect();
-                if !options.keep_thumbnail || avatar.portrait().is_none() {
-                    avatar.thumbnail = Some(self.portrait()?);
-                }
+                avatar.thumbnail = thumbnail?.or(avatar.thumbnail.take());
                 for (node, rotation) in job.rig.t_pose() {
                     let node = &mut model.nodes[node];
                     carried.bound_at.insert(node.name.clone(), std::mem::replace(&mut node.rotation, rotation).into());
@@ -151,6 +161,8 @@ impl Figure {
                 carried.clips = std::mem::take(&mut clips.notes);
             }
         }
+        // Godot and Unity cannot read quantised meshes, and a GLB is for any engine.
+        model.quantized = options.quantize.unwrap_or(is_vrm && self.origin.quantized);
         model.extras = carried.into_extras(self.palette.colors());
         model.copyright = if self.origin.copyright.is_empty() && licence.is_stated() {
             licence.credit()
@@ -159,13 +171,10 @@ impl Figure {
         };
 
         let warnings = notices::of_licence(&licence).into_iter().chain(notices::of_textures(&mut model));
+        let warnings = warnings.chain((model.quantized && options.quantize.is_none()).then(notices::of_quantizing));
         let targets = job.repertoire.targets.iter().zip(&places).filter(|(_, places)| !places.is_empty());
         Ok(Exported {
-            bytes: if options.format == ModelFormat::Vrm {
-                write_vrm(&model)?
-            } else {
-                write_glb(&model, &clips.animations)?
-            },
+            bytes: if is_vrm { write_vrm(&model)? } else { write_glb(&model, &clips.animations)? },
             primitives: model.materials.len(),
             triangles: triangles(&model),
             morph_targets: targets.map(|(target, _)| target.name.clone()).collect(),

@@ -41,3 +41,12 @@ pub(super) fn of_textures(model: &mut Model) -> Option<Problem> {
         (format!("textures that need {extension}"), "add --png-textures if your engine cannot read them");
     Some(Problem::new(code::TEXTURE_EXTENSION, "", found, "PNG or JPEG, for every engine", fix))
 }
+
+/// Meshes that not every engine can read.
+pub(super) fn of_quantizing() -> Problem {
+    let (found, fix) = (
+        "meshes that need KHR_mesh_quantization, as the base's do",
+        "add --quantize no if your engine cannot read them",
+    );
+    Problem::new(code::MESH_EXTENSION, "", found, "plain meshes, for every engine", fix)
+}

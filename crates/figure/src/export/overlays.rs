@@ -6,13 +6,13 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use tronie_formats::{AlphaMode, MToon, Map, Material, Morph, Sides, Vertices};
+use tronie_formats::{AlphaMode, MToon, Map, Material, Morph, Vertices};
 use tronie_look::Class;
 use tronie_motion::Side;
 use tronie_motion::face::Control;
-use tronie_raster::{Cover, Picture};
+use tronie_raster::Cover;
 
-use super::layers::{Layer, Role, append, clamped, iris_picture};
+use super::layers::{Layer, Role, clamped, iris_picture};
 use super::veil::Veil;
 use super::{Job, ModelFormat, carried, materials};
 use crate::decals::{self, Decal};
@@ -20,7 +20,7 @@ use crate::face::Inner;
 use crate::head::Head;
 
 /// How far an overlay is above the skin, and how far under it a hidden one is.
-const LIFT_MM: f32 = 0.25;
+pub(super) const LIFT_MM: f32 = 0.25;
 const SUNK_MM: f32 = 0.7;
 /// An iris may write no depth, so a glint hides behind the white.
 const SUNK_IN_EYE_MM: f32 = 9.0;
@@ -48,7 +48,7 @@ impl Job<'_> {
             let map = maps.entry(control.map(Control::name)).or_insert_with(|| map_of(control));
             layers.extend(self.decal(head, decal, under, map.clone(), &veil));
         }
-        layers.extend(surfaces.iter().filter_map(|layer| self.brows_over_hair(layer, &veil)));
+        layers.extend(surfaces.iter().filter_map(|layer| self.brows_over_hair(layer, &veil)).flatten());
 
         // Left and right are one layer, unless some face shows them differently.
         let weights = |role: &Role| match *role {
@@ -61,13 +61,7 @@ impl Job<'_> {
         for mut layer in layers {
             let alike = |other: &&mut Layer| other.material.name == layer.material.name;
             match merged.iter_mut().filter(alike).find(|other| weights(&other.role) == weights(&layer.role)) {
-                Some(other) => {
-                    let first = other.vertices.positions.len() as u32;
-                    other
-                        .triangles
-                        .extend(layer.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
-                    append(&mut other.vertices, layer.vertices);
-                }
+                Some(other) => other.append(layer.vertices, &layer.triangles),
                 None => {
                     if merged.iter().any(|other| other.material.name == layer.material.name) {
                         layer.material.name +=
@@ -156,7 +150,11 @@ impl Job<'_> {
             (None, _) if class == Class::Mouth => {
                 depths.fill(Vec3::NEG_Z * head.mm(SWALLOWED_MM));
                 let parting = vertices.morphs.iter_mut().zip(targets).filter(|(_, target)| target.parts_lips);
-                parting.for_each(|(morph, _)| shift(morph, &depths));
+                for (morph, _) in parting {
+                    // It has no need to follow the teeth there, so all these targets are one accessor.
+                    *morph = Morph::default();
+                    shift(morph, &depths);
+                }
             }
             (None, _) => {}
             (Some(_), ModelFormat::Vrm) => material.base_color.w = 0.0,
@@ -183,53 +181,7 @@ impl Job<'_> {
         Some(Layer { material, vertices, triangles, surface: decal.surface, role: Role::Overlay })
     }
 
-    /// A copy of the brows that floats on the bangs, since no engine draws one surface through another unasked.
-    fn brows_over_hair(&self, brows: &Layer, veil: &Veil) -> Option<Layer> {
-        let figure = self.figure;
-        let through =
-            figure.brows_through_hair().filter(|_| figure.base.surfaces[brows.surface].class == Class::Brow)?;
-        let mut vertices = brows.vertices.clone();
-        if !veil.hides(&vertices.positions) || through.strength == 0.0 {
-            return None;
-        }
-        let float = |position: Vec3| {
-            position.with_z(veil.over(position.xy()).max(position.z + figure.scale() * LIFT_MM * 1e-3))
-        };
-        for morph in &mut vertices.morphs {
-            for (vertex, offset) in morph.vertices.iter().zip(&mut morph.positions) {
-                let rest = vertices.positions[*vertex as usize];
-                *offset = float(rest + *offset) - float(rest);
-            }
-        }
-        vertices.positions.iter_mut().for_each(|position| *position = float(*position));
-        (vertices.authored_normals, vertices.colors) = (Vec::new(), Vec::new());
-        vertices.uvs.resize(1, vec![Vec2::ZERO; vertices.positions.len()]);
-
-        let own = &brows.material;
-        let mut picture = Picture::filled(1, 1, [u8::MAX; 4]);
-        if let Some(cutout) = own.base_map.as_ref().filter(|_| own.alpha != AlphaMode::Opaque) {
-            picture = cutout.texture.picture().ok()?.clone();
-            // A soft brow would be lost on the hair, so its edge is made crisp.
-            picture
-                .pixels
-                .iter_mut()
-                .for_each(|texel| *texel = [255, 255, 255, texel[3].saturating_sub(24).saturating_mul(2)]);
-        }
-        let plain = clamped("Tronie brows", picture);
-        let map = Map { texture: plain.texture.clone(), ..own.base_map.clone().unwrap_or(plain) };
-        let mut material = self.overlay_material("brows over hair", through.color, map);
-        (material.base_color.w, material.queue) = (through.strength, i32::MAX - 1);
-        // From behind they would show beside the head.
-        material.sides = Sides::Front;
-        let facing = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|vertex| vertices.positions[vertex as usize]);
-            if (b - a).cross(c - a).z < 0.0 { [triangle[0], triangle[2], triangle[1]] } else { *triangle }
-        };
-        let triangles = brows.triangles.iter().map(facing).collect();
-        Some(Layer { material, vertices, triangles, surface: brows.surface, role: Role::Overlay })
-    }
-
-    fn overlay_material(&self, name: &str, color: Vec3, map: Map) -> Material {
+    pub fn overlay_material(&self, name: &str, color: Vec3, map: Map) -> Material {
         let color = color.min(Vec3::ONE);
         Material {
             name: format!("Tronie {name}"),

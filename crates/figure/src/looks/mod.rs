@@ -1,5 +1,6 @@
 //! Each surface's material and form in each look.
 
+mod brows;
 mod painted;
 mod palette;
 mod toon;
@@ -9,8 +10,9 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use tronie_formats::{AlphaMode, Material, Sides};
 use tronie_look::materials::{Clay, Measure, ThroughHair, Tinted};
-use tronie_look::{Alpha, Brows, Camera, Class, Faces, Form, Look, MAX_INK_PX, Pass, Shader};
+use tronie_look::{Alpha, Camera, Class, Faces, Form, Look, MAX_INK_PX, Pass, Shader};
 
+pub(crate) use brows::{BANGS_MM, EDGE_MM};
 pub(crate) use painted::{face_marks, iris};
 pub(crate) use palette::Palette;
 
@@ -19,11 +21,6 @@ use crate::{Figure, Shot, paint};
 
 /// Ink is capped at its `max_px` in a picture of this height.
 const CAP_HEIGHT_PX: f32 = 480.0;
-/// Brows show through hair that is at most this far before them.
-pub(crate) const BANGS_MM: f32 = 55.0;
-
-/// Brows are drawn light on hair that is darker than this, since nothing darker would show.
-const DARK_HAIR: f32 = 0.04;
 
 /// One figure as one camera sees it.
 pub(crate) struct View<'a> {
@@ -41,21 +38,6 @@ pub(crate) struct View<'a> {
 fn direction(yaw_deg: f32, pitch_deg: f32) -> Vec3 {
     let (yaw, pitch) = (yaw_deg.to_radians(), pitch_deg.to_radians());
     Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos())
-}
-
-impl Figure {
-    /// How its brows show through its hair from the front, if they do.
-    pub(crate) fn brows_through_hair(&self) -> Option<ThroughHair> {
-        let brows = &self.style.brows;
-        let strength = if brows.show == Brows::Over { 1.0 } else { brows.strength.0 };
-        let hair = self.palette.hair().filter(|_| brows.show != Brows::Under)?;
-        let color = if paint::luminance(hair) > DARK_HAIR {
-            palette::brow_ink(hair)
-        } else {
-            hair.sqrt() * 1.6 + Vec3::new(0.13, 0.11, 0.13)
-        };
-        Some(ThroughHair { strength, color, reach_m: BANGS_MM * 1e-3 * self.scale() })
-    }
 }
 
 /// A blended surface's place in the order of drawing. Among cards of one queue, which are often in one plane, each kind
@@ -81,15 +63,6 @@ impl View<'_> {
         let true_px = 5e-3 * self.figure.scale() / self.camera.pixel_m * if look == Look::Painted { 0.62 } else { 1.0 };
         let five_mm_px = true_px.max(0.8).min(cap_px) * style.ink.weight.0;
         (style.of(class, look).outline_mm / 5.0 * five_mm_px).min(MAX_INK_PX)
-    }
-
-    /// How brows show through the hair, if they do.
-    fn through_hair(&self, class: Class) -> Option<ThroughHair> {
-        let through =
-            self.figure.brows_through_hair().filter(|_| class == Class::Brow && self.shot.look == Look::Painted)?;
-        // They fade as the head turns away, and are gone before its back comes round.
-        let facing = crate::head::ease(self.head_to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
-        Some(ThroughHair { strength: through.strength * facing, ..through })
     }
 
     pub fn form(&self, surface: &Surface, material: &Material) -> Form {

@@ -50,7 +50,9 @@ pub(super) fn shader(view: &View<'_>, surface: &Surface, material: &Material) ->
         (Class::White, _) => Arc::new(Cavity { brush, albedo, shade: Vec3::new(0.66, 0.62, 0.8), depth_m: 0.0042 }),
         (Class::Mouth, _) => Arc::new(Cavity { brush, albedo, shade: Vec3::new(0.8, 0.72, 0.78), depth_m: 0.0016 }),
         (Class::Iris, Some(eye)) => Arc::new(iris(figure, surface, eye, brush, albedo)),
-        (Class::Brow, _) => Arc::new(Card { albedo, crispness: 1.8, through: view.through_hair(class) }),
+        (Class::Brow, _) => {
+            Arc::new(Card { albedo, crispness: super::brows::CRISPNESS, through: view.through_hair(class) })
+        }
         _ => {
             let crispness = if class == Class::Highlight { 2.5 } else { 1.0 };
             Arc::new(Card { albedo, crispness, through: None })

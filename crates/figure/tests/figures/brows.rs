@@ -3,7 +3,7 @@
 use glam::Vec3;
 use tronie_figure::{Figure, FigureSpec, Shot};
 use tronie_formats::Model;
-use tronie_look::{Brows, Class, Pass};
+use tronie_look::{Brows, Class, Color, Pass};
 
 use crate::doll::*;
 use crate::studio::*;
@@ -57,4 +57,24 @@ fn brows_show_through_hair_that_is_near_and_through_nothing_else() {
     };
     assert!(covered("HairFront", 0.015) > 0.9);
     assert_eq!([covered("HairFront", 0.12), covered("Hat", 0.015), covered("Steel", 0.015)], [0.0; 3]);
+}
+
+#[test]
+fn on_dark_hair_a_brow_stays_dark_between_two_light_edges() {
+    let columns_edged = |hair: u32| {
+        let mut spec = FigureSpec::default();
+        spec.colors.hair = Some(Color::hex(hair));
+        let [through, under] = [Brows::Through, Brows::Under].map(|show| showing(&stock("woman"), show, spec.clone()));
+        let [with, without] = [&through, &under].map(|figure| shoot(figure, "surprised", &face(Pass::Color)));
+        let classes = shoot(&under, "surprised", &face(Pass::Class));
+        let is_lit = |x, y| with.pixel(x, y)[1] > without.pixel(x, y)[1].saturating_add(30);
+        let hair_is_lit = |x, y| is_lit(x, y) && is(classes.pixel(x, y), &[Class::Hair]);
+        let is_edged = |x, y| {
+            let lit = |rows: [u32; 4]| rows.into_iter().any(|row| hair_is_lit(x, row));
+            !is_lit(x, y) && lit([1, 2, 3, 4].map(|by| y - by)) && lit([1, 2, 3, 4].map(|by| y + by))
+        };
+        (0..SIDE).filter(|&x| (4..SIDE - 4).any(|y| is_edged(x, y))).count()
+    };
+    assert!(columns_edged(0x14121a) > 30);
+    assert_eq!(columns_edged(0xe8d8b0), 0);
 }

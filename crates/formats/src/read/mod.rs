@@ -34,6 +34,7 @@ use self::container::Stretch;
 use self::faults::{Budget, Faults};
 use self::files::Files;
 use crate::limits::MAX_BVH_BYTES;
+use crate::write::QUANTIZATION;
 use crate::{Animations, ClipFile, Model, code};
 
 /// Extensions that are read, or that change nothing in Tronie's pictures.
@@ -43,7 +44,7 @@ const KNOWN_EXTENSIONS: &[&str] = &[
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
-    "KHR_mesh_quantization",
+    QUANTIZATION,
     "KHR_meshopt_compression",
     "KHR_node_visibility",
     "KHR_texture_basisu",
@@ -154,6 +155,7 @@ fn read(path: &Path, allowed_folders: &[PathBuf]) -> Result<Model> {
     let (names, allowed_folders) = (animations::names(&root), allowed_folders.to_vec());
     model.animations = Animations { names, file: path.to_owned(), allowed_folders };
     model.copyright = root.asset.copyright.as_str().unwrap_or_default().to_owned();
+    model.quantized = root.extensions_required.iter().any(|name| name == QUANTIZATION);
     model.extras = root.extras.as_object().cloned().into();
     model.files = files.into_paths();
 

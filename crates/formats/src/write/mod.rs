@@ -20,7 +20,7 @@ use tronie_raster::Texture;
 use tronie_report::{Problem, Result};
 
 use self::binary::{Binary, Role};
-pub(crate) use self::meshes::AUTHORED_NORMAL;
+pub(crate) use self::meshes::{AUTHORED_NORMAL, QUANTIZATION};
 use self::textures::Textures;
 pub use self::textures::{png_bytes, texture_extension};
 pub use self::vrm::VRM_PRESETS;
@@ -106,8 +106,13 @@ fn write(model: &Model, clips: &[Animation], as_vrm: bool) -> Result<Vec<u8>> {
     add(&mut root, textures.finish(&mut binary)?);
     let mut used = BTreeSet::new();
     find_extensions(&root, &mut used);
+    used.extend(model.quantized.then_some(QUANTIZATION));
     let used = json!(used);
     add(&mut root, [("extensionsUsed", used)]);
+    if model.quantized {
+        let required = root["extensionsRequired"].as_array().into_iter().flatten().cloned();
+        root["extensionsRequired"] = required.chain([json!(QUANTIZATION)]).collect();
+    }
     binary.into_glb(root)
 }
 

@@ -26,6 +26,8 @@ pub struct ThroughHair {
     pub color: Vec3,
     /// Hair that is farther in front than this hides it.
     pub reach_m: f32,
+    /// It shows only there, as the light edge of a brow on dark hair does.
+    pub only: bool,
 }
 
 impl ThroughHair {
@@ -42,7 +44,10 @@ impl ThroughHair {
             veiled = veiled + open.complement() * Class::Hair.matches(seen.class) * gap_m.ease(reach_m, reach_m * 0.7);
         }
         // The brow on the far side of a turned head fades, or it would seem to float on the hair.
-        [plain * 0.25, veiled * 0.25 * point.normal.dot(point.view).ease(0.0, 0.3)]
+        [
+            plain * screen.uniform(if self.only { 0.0 } else { 0.25 }),
+            veiled * 0.25 * point.normal.dot(point.view).ease(0.0, 0.3),
+        ]
     }
 }
 

@@ -1,0 +1,80 @@
+//! Brows under bangs, in the painted look.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use tronie_formats::Material;
+use tronie_look::materials::{Card, ThroughHair};
+use tronie_look::{Alpha, Brows, Class, Form, Look, Part, Pass, Vertex};
+
+use super::{View, draw_order, palette};
+use crate::base::Surface;
+use crate::head::ease;
+use crate::{Figure, paint};
+
+/// Brows show through hair that is at most this far before them.
+pub(crate) const BANGS_MM: f32 = 55.0;
+/// On hair that is darker than this no brow is darker still, so it gets a light edge.
+const DARK_HAIR: f32 = 0.04;
+/// The width of that edge, which in a small picture is held to a part of a pixel.
+pub(crate) const EDGE_MM: f32 = 0.7;
+const LEAST_EDGE_PX: f32 = 0.6;
+/// A soft brow would be lost on the hair.
+pub(super) const CRISPNESS: f32 = 1.8;
+/// Only the solid part of a brow has an edge, or its faint tips would be smudges of light.
+const EDGE_CRISPNESS: f32 = 4.0;
+
+impl Figure {
+    /// How its brows show through its hair from the front, if they do.
+    pub(crate) fn brows_through_hair(&self) -> Option<ThroughHair> {
+        let brows = &self.style.brows;
+        let strength = if brows.show == Brows::Over { 1.0 } else { brows.strength.0 };
+        let hair = self.palette.hair().filter(|_| brows.show != Brows::Under)?;
+        // A brow must hide the edge that lies under it.
+        let strength = if paint::luminance(hair) > DARK_HAIR { strength } else { 1.0 - (1.0 - strength).powi(3) };
+        let reach_m = BANGS_MM * 1e-3 * self.scale();
+        Some(ThroughHair { strength, color: palette::brow_ink(hair), reach_m, only: false })
+    }
+
+    /// The same for the light edge that they have on dark hair.
+    pub(crate) fn brow_edge(&self) -> Option<ThroughHair> {
+        let (through, brows) = (self.brows_through_hair()?, &self.style.brows);
+        let hair = self.palette.hair().filter(|hair| paint::luminance(*hair) <= DARK_HAIR)?;
+        let strength = if brows.show == Brows::Over { 1.0 } else { brows.strength.0 };
+        Some(ThroughHair { strength, color: hair.sqrt() * 1.6 + Vec3::new(0.36, 0.3, 0.33), only: true, ..through })
+    }
+}
+
+impl View<'_> {
+    /// How brows show through the hair, if they do.
+    pub(super) fn through_hair(&self, class: Class) -> Option<ThroughHair> {
+        self.as_seen(class, self.figure.brows_through_hair()?)
+    }
+
+    fn as_seen(&self, class: Class, through: ThroughHair) -> Option<ThroughHair> {
+        // They fade as the head turns away, and are gone before its back comes round.
+        let facing = ease(self.head_to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
+        (class == Class::Brow && self.shot.look == Look::Painted)
+            .then_some(ThroughHair { strength: through.strength * facing, ..through })
+    }
+
+    /// The light edge of a brow on dark hair: copies of it that lie under it, one a little higher and one lower.
+    pub fn brow_edges(&self, surface: &Surface, material: &Material, brow: &Part) -> Option<[Part; 2]> {
+        let (figure, class) = (self.figure, surface.class);
+        let edge = self.as_seen(class, figure.brow_edge().filter(|_| self.shot.pass == Pass::Color)?)?;
+        let up = self.to_view.inverse().transform_vector3(self.head_to_view.transform_vector3(Vec3::Y));
+        let width_m = (EDGE_MM * 1e-3 * figure.scale()).max(LEAST_EDGE_PX * self.camera.pixel_m);
+        let albedo = figure.palette.painted_albedo(surface, material);
+        let shader = Arc::new(Card { albedo, crispness: EDGE_CRISPNESS, through: Some(edge) });
+        let alpha = Alpha::Layer { queue: draw_order(class, material).saturating_sub(1), slack_m: edge.reach_m };
+        Some([up, -up].map(|way| {
+            let moved = |vertex: &Vertex| Vertex { position: vertex.position + way * width_m, ..*vertex };
+            Part {
+                vertices: brow.vertices.iter().map(moved).collect(),
+                triangles: brow.triangles.clone(),
+                form: Form { alpha, ..brow.form.clone() },
+                shader: shader.clone(),
+            }
+        }))
+    }
+}
