@@ -19,6 +19,8 @@ const LIP_MM: f32 = 4.0;
 const COLUMNS: u32 = 192;
 const ROWS: u32 = 160;
 const MIDDLE_MM: f32 = 18.0;
+/// In profile its middle is this far behind them, so that it takes in the throat.
+const BACK_MM: f32 = 25.0;
 
 pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     let (Some(mouth), Some(relief)) = (&figure.face.mouth, &figure.face.relief) else {
@@ -52,8 +54,8 @@ fn outside_mm2(figure: &Figure, mouth: &Mouth, relief: &Relief, expression: &Exp
     let is_outer = |facet: &Facet| facet.rest.iter().all(|at| at.z > relief.at(at.truncate()) - deep_m);
     let lips = Vec2::new(figure.face.middle_x, mouth.line.at(figure.face.middle_x));
     let middle = lips.extend(relief.at(lips)) - Vec3::Y * MIDDLE_MM * 1e-3 * figure.scale();
-    let [front, side] =
-        [0.0, 90.0].map(|yaw_deg| Stage::new(figure, expression, &classed(yaw_deg)).window(middle, [COLUMNS, ROWS]));
+    let [front, side] = [(0.0, middle), (90.0, middle - Vec3::Z * BACK_MM * 1e-3 * figure.scale())]
+        .map(|(yaw_deg, middle)| Stage::new(figure, expression, &classed(yaw_deg)).window(middle, [COLUMNS, ROWS]));
     let (outer, profile) = (front.with(front.marked(is_skin, is_outer)).draw()?, skin_and_solids(&side)?);
     let front = skin_and_solids(&front)?;
 
@@ -66,8 +68,8 @@ fn outside_mm2(figure: &Figure, mouth: &Mouth, relief: &Relief, expression: &Exp
     Ok([front.broad_mm2(outside), profile.area_mm2(beyond)])
 }
 
-/// The marked pixels of a profile, which faces left, that are before the skin. Teeth are rightly seen in the notch of
-/// an open mouth, so across it the limit is the line from one lip to the other.
+/// The marked pixels of a profile, which faces left, that are before the skin or under the mouth. Teeth are rightly
+/// seen in the notch of an open mouth, so across it the limit is the line from one lip to the other.
 fn beyond_lips(profile: &Plate, seen_rows: Option<[u32; 2]>, outer: &Plate) -> usize {
     let edge = |y: u32| (0..COLUMNS).find(|x| profile.shows(&[Class::Face, Class::Body], *x, y)).unwrap_or(COLUMNS);
     let is_lip = |y: &u32| outer.shows(&[MARK], COLUMNS / 2, *y);
@@ -83,5 +85,6 @@ fn beyond_lips(profile: &Plate, seen_rows: Option<[u32; 2]>, outer: &Plate) -> u
         }
         _ => edge(y) as f32,
     };
-    profile.places(&[MARK]).filter(|(x, y)| (*x as f32) < limit(*y) - 0.5).count()
+    let under = seen_rows.map_or(ROWS / 2, |[_, bottom]| bottom.max(ROWS / 2) + depth as u32);
+    profile.places(&[MARK]).filter(|(x, y)| (*x as f32) < limit(*y) - 0.5 || *y > under).count()
 }

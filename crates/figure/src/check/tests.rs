@@ -98,6 +98,12 @@ fn teeth_before_the_lips_fail_from_the_front_and_from_the_side() {
 }
 
 #[test]
+fn teeth_that_leave_by_the_throat_fail_from_the_side() {
+    let failed = failures(mouth::check(&with_moved("Mouth", |_| Vec3::new(0.0, -0.016, -0.012))));
+    assert!(failed.iter().any(|check| figures(check)[1] > 5.0), "{failed:#?}");
+}
+
+#[test]
 fn a_mouth_pushed_over_the_skin_above_it_folds() {
     let failed = failures(folds::check(&with_recipes(&[("sneer", "Fcl_MTH_Up:4; Fcl_MTH_Up:4")])));
     assert_eq!(objects(&failed), ["sneer"]);

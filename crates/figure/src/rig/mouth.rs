@@ -72,6 +72,10 @@ impl Lips<'_> {
         self.site.head.mm(adult_mm)
     }
 
+    fn lips_z(&self) -> f32 {
+        self.relief.at(Vec2::new(self.mouth.line.middle_x(), self.mouth.line.lowest()))
+    }
+
     fn place(&self, vertex: usize, position: Vec3) -> Place {
         let (mouth, inner) = (self.mouth, self.mouth.inner.get(&(vertex as u32)).copied());
         let (t, above_m) = (mouth.line.along(position.x), position.y - mouth.line.at(position.x));
@@ -116,10 +120,9 @@ impl Lips<'_> {
     /// The jaw hinges under the ears, so it moves less in a straight line back to them, and its outline stays straight.
     /// The neck stays.
     fn chin(&self, place: &Place) -> f32 {
-        let lips_z = self.relief.at(Vec2::new(self.mouth.line.middle_x(), self.mouth.line.lowest()));
         let hinge_z = self.site.head.bounds.centre().z + self.mm(8.0);
-        let swing =
-            ((place.position.z - hinge_z) / (lips_z - self.mm(10.0) - hinge_z).max(self.mm(10.0))).clamp(0.0, 1.0);
+        let swing = ((place.position.z - hinge_z) / (self.lips_z() - self.mm(10.0) - hinge_z).max(self.mm(10.0)))
+            .clamp(0.0, 1.0);
         swing * ease(place.above_m + self.chin_m, self.mm(-18.0), self.mm(-3.0))
     }
 
@@ -133,7 +136,9 @@ impl Lips<'_> {
         // A straight fade squeezes the skin evenly, so it folds last.
         let fade = (1.0 - place.above_m.abs() / reach_m).max(0.0)
             * if place.inner.is_some() { 1.0 } else { self.front(place) * beside };
-        self.slide(place, Vec2::Y * by * profile(self.across(place)) * fade)
+        // The chin narrows, so its own slope would pull the lower lip's sides into a groove. They take its middle's.
+        let x = if place.lower > 0.5 { self.mouth.line.middle_x() } else { place.position.x };
+        self.relief.slide(place.position.with_x(x), Vec2::Y * by * profile(self.across(place)) * fade)
     }
 
     /// All that is behind the lips moves with them, by the slope of the skin before it.
@@ -150,7 +155,7 @@ impl Lips<'_> {
             Control::MouthOpen if self.mouth.is_card => place.opened,
             Control::LipUp | Control::LipDown if self.mouth.is_card => place.opened * 0.3,
             Control::MouthSquare | Control::MouthPucker | Control::Cheek if self.mouth.is_card => Vec3::ZERO,
-            Control::MouthOpen => self.open(place),
+            Control::MouthOpen => self.open(place) + self.recess(place),
             // Teeth keep their width as the lips narrow before them.
             Control::MouthWide if sign < 0.0 && place.is_hard() => Vec3::ZERO,
             // The lips thin as they stretch, so the teeth keep back.
@@ -180,7 +185,10 @@ impl Lips<'_> {
                 (Some(Inner::LowerTeeth), false) => Vec3::new(0.0, self.mm(-3.0), self.mm(-6.0)),
                 _ => Vec3::ZERO,
             },
-            Control::Tongue if place.inner == Some(Inner::Tongue) => {
+            // The lower teeth sink with a sinking tongue, or a sliver of them would show through it.
+            Control::Tongue
+                if place.inner == Some(Inner::Tongue) || (sign < 0.0 && place.inner == Some(Inner::LowerTeeth)) =>
+            {
                 if sign > 0.0 {
                     Vec3::new(0.0, self.mm(5.0), self.mm(6.0))
                 } else {
@@ -202,6 +210,14 @@ impl Lips<'_> {
         }
     }
 
+    /// The corners of an opening mouth go back, with all that is behind them, so that in profile it is a notch. The
+    /// cheeks go farther still, or their edge would be inked as a crease.
+    fn recess(&self, place: &Place) -> Vec3 {
+        let reach_m = if place.above_m > 0.0 { self.mm(34.0) } else { self.chin_m * 1.4 };
+        let front = if place.inner.is_some() { 1.0 } else { self.front(place) };
+        Vec3::NEG_Z * self.mm(9.0) * ease(place.t.abs(), -0.4, 2.2) * ease(place.above_m.abs(), reach_m, 0.0) * front
+    }
+
     /// The chin takes a part of the drop, and more of it where there is little skin below the lip to squeeze.
     fn open(&self, place: &Place) -> Vec3 {
         let drop_m = self.mm(OPEN_MM);
@@ -215,7 +231,9 @@ impl Lips<'_> {
             Some(Inner::LowerTeeth) => {
                 // They narrow and flatten too, to fit in the chin.
                 let shrunk = Vec2::new(place.t * self.half_width, place.above_m.min(0.0)) * -0.65;
-                jaw + sunk + shrunk.extend(0.0) + Vec3::new(0.0, self.mm(-4.0), self.mm(-7.0))
+                // Those at the back come forward, or they would leave by the throat.
+                let behind_m = (self.lips_z() - self.mm(12.0) - place.position.z).max(0.0);
+                jaw + sunk + shrunk.extend(0.0) + Vec3::new(0.0, self.mm(-5.0), self.mm(-7.0) + behind_m * 0.7)
             }
             // The floor of the mouth comes down where the chin recedes.
             Some(Inner::Lining) => {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use tronie_figure::{Figure, FigureSpec, Shot};
 use tronie_formats::Model;
-use tronie_look::{Brows, Class, Color, Pass};
+use tronie_look::{Brows, Class, Color, HairColor, Pass};
 
 use crate::doll::*;
 use crate::studio::*;
@@ -63,7 +63,7 @@ fn brows_show_through_hair_that_is_near_and_through_nothing_else() {
 fn on_dark_hair_a_brow_stays_dark_between_two_light_edges() {
     let columns_edged = |hair: u32| {
         let mut spec = FigureSpec::default();
-        spec.colors.hair = Some(Color::hex(hair));
+        spec.colors.hair = Some(HairColor(Color::hex(hair).0));
         let [through, under] = [Brows::Through, Brows::Under].map(|show| showing(&stock("woman"), show, spec.clone()));
         let [with, without] = [&through, &under].map(|figure| shoot(figure, "surprised", &face(Pass::Color)));
         let classes = shoot(&under, "surprised", &face(Pass::Class));

@@ -164,3 +164,15 @@ fn a_shots_gaze_moves_both_irises() {
         }
     }
 }
+
+#[test]
+fn an_open_mouth_is_a_notch_in_profile() {
+    for (name, model) in cast() {
+        let figure = bald(model);
+        let mouth = Region::of(&shoot(&figure, "lip_A", &face(Pass::Class)), &[Mouth]);
+        let profile = shoot(&figure, "lip_A", &Shot { yaw_deg: 90.0, ..face(Pass::Class) });
+        let edge = |y: f32| (0..SIDE).find(|x| is(profile.pixel(*x, y as u32), &[Class::Face])).unwrap() as f32;
+        let depth = edge(mouth.centre().y) - edge(mouth.least().y - 2.0).midpoint(edge(mouth.most().y + 4.0));
+        assert!(depth > 8.0, "{name}: {depth} px");
+    }
+}
