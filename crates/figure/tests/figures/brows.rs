@@ -27,7 +27,11 @@ fn brows_show_through_bangs_unless_they_are_asked_to_stay_under() {
         let [classes, hair] = [&through, &under].map(|figure| shoot(figure, "neutral", &face(Pass::Class)));
         let [with, without] = [&through, &under].map(|figure| shoot(figure, "neutral", &face(Pass::Color)));
         let veiled = |at: usize| is(classes.pixels[at], &[Class::Brow]) && is(hair.pixels[at], &[Class::Hair]);
-        let plain = Region::matching(&with, |at| veiled(at) && with.pixels[at][1].abs_diff(without.pixels[at][1]) > 20);
+        let differs = |at: usize| with.pixels[at][1].abs_diff(without.pixels[at][1]) > 20;
+        // On dark hair it is the edge, just above and below, that stands out.
+        let plain = Region::matching(&with, |at| {
+            veiled(at) && [at - SIDE as usize, at, at + SIDE as usize].into_iter().any(differs)
+        });
         assert!(
             plain.area() > Region::matching(&with, veiled).area() * 0.5,
             "{name}: they do not stand out from the hair"

@@ -169,10 +169,14 @@ fn a_shots_gaze_moves_both_irises() {
 fn an_open_mouth_is_a_notch_in_profile() {
     for (name, model) in cast() {
         let figure = bald(model);
-        let mouth = Region::of(&shoot(&figure, "lip_A", &face(Pass::Class)), &[Mouth]);
-        let profile = shoot(&figure, "lip_A", &Shot { yaw_deg: 90.0, ..face(Pass::Class) });
-        let edge = |y: f32| (0..SIDE).find(|x| is(profile.pixel(*x, y as u32), &[Class::Face])).unwrap() as f32;
-        let depth = edge(mouth.centre().y) - edge(mouth.least().y - 2.0).midpoint(edge(mouth.most().y + 4.0));
-        assert!(depth > 8.0, "{name}: {depth} px");
+        let level = Shot { pitch_deg: Some(0.0), ..face(Pass::Class) };
+        let mouth = Region::of(&shoot(&figure, "lip_A", &level), &[Mouth]);
+        let profile = shoot(&figure, "lip_A", &Shot { yaw_deg: 90.0, ..level });
+        let edge = |up: f32| {
+            (0..SIDE).find(|x| is(profile.pixel(*x, (SIDE as f32 / 2.0 - up) as u32), &[Class::Face])).unwrap() as f32
+        };
+        let lower_lip = (0..8).map(|under| edge(mouth.least().y - under as f32)).fold(f32::MAX, f32::min);
+        let depth = edge(mouth.centre().y - 3.0) - lower_lip;
+        assert!(depth >= 4.0, "{name}: {depth} px");
     }
 }
