@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use tronie_figure::{ExportOptions, ModelFormat};
+use tronie_figure::{Engine, ExportOptions, Exported, ModelFormat};
 use tronie_motion::Travel;
+use tronie_puppet::rig::Rig;
 use tronie_report::{Problem, Result};
 
 use crate::character::{Built, Opener};
@@ -27,6 +28,8 @@ pub struct Export {
     pub character: PathBuf,
     /// A puppet is written as a folder for Spine, and not as one file.
     pub spine: Option<Spine>,
+    /// A figure or a puppet is written as a folder with what this engine needs to draw it.
+    pub engine: Option<Engine>,
     /// The clips in a figure's GLB, by name or file. None is all that it has a name for.
     pub clips: Option<Vec<String>>,
     /// Whether those go over the ground. The model's own always do as they did.
@@ -54,6 +57,10 @@ pub enum ExportFormat {
     Spine,
     /// A figure in layers, with its painting, depths and joints beside it.
     Psd,
+    /// A folder with a model, a three.js module and an example page.
+    Web,
+    /// A folder with a GLB, and for a figure Godot's shaders and scripts.
+    Godot,
 }
 
 /// What [`Export::write`] wrote.
@@ -113,8 +120,10 @@ impl Export {
         let mut problems = Problems::default();
         let character = problems.keep(open(&self.character));
         let is_figure = character.as_ref().is_none_or(|character| character.kind() == Kind::Figure);
-        if (self.clips.is_some() || self.travel != Travel::InPlace) && !(is_figure && has_extension(path, &["glb"])) {
-            let (found, required) = ("a choice of clips or of root motion", "a figure that is written as .glb");
+        let has_clips = is_figure && (self.engine.is_some() || has_extension(path, &["glb"]));
+        if (self.clips.is_some() || self.travel != Travel::InPlace) && !has_clips {
+            let (found, required) =
+                ("a choice of clips or of root motion", "a figure that is written as .glb, or with --to web or godot");
             problems.add([Problem::new(
                 code::USAGE,
                 path.display(),
@@ -126,6 +135,9 @@ impl Export {
         if self.moment.is_some() && !(is_figure && has_extension(path, &["psd"])) {
             let (found, required) = ("a moment of a clip", "a figure that is written as .psd");
             problems.add([Problem::new(code::USAGE, path.display(), found, required, "leave out --clip and --time")]);
+        }
+        if let Some(engine) = self.engine {
+            return self.write_for_engine(&problems.or(character)?, engine, path);
         }
         if let Some(spine) = self.spine {
             return self.write_puppet(&problems.or(character)?, Some(spine), path);
@@ -163,22 +175,33 @@ impl Export {
                 (ExportFormat::Glb, bytes.len(), warnings)
             }
         };
+        Ok(ExportReport { bytes, ..self.puppet_report(character, &rig, format, path, warnings) })
+    }
+
+    pub(crate) fn puppet_report(
+        &self,
+        character: &Character,
+        rig: &Rig,
+        format: ExportFormat,
+        path: &Path,
+        warnings: Vec<Problem>,
+    ) -> ExportReport {
         let own = character.puppet().map_or(rig.animations.len(), |puppet| puppet.rig().animations.len());
         let (clips, expressions) = rig.animations.split_at(own);
         let [clips, expressions] = [clips, expressions].map(|all| all.iter().map(|each| each.name.clone()).collect());
-        Ok(ExportReport {
+        ExportReport {
             output: path.display().to_string(),
             beside: Vec::new(),
             format,
             character: character.name().to_owned(),
-            bytes,
+            bytes: 0,
             primitives: 0,
             triangles: rig.attachments().map(|attachment| attachment.triangles.len()).sum(),
             morph_targets: Vec::new(),
             expressions,
             clips,
-            warnings: warnings.into_iter().map(|warning| warning.within(&place)).collect(),
-        })
+            warnings: warnings.into_iter().map(|warning| warning.within(self.character.display())).collect(),
+        }
     }
 
     fn write_layers(&self, character: &Character, target: &Target) -> Result<ExportReport> {
@@ -215,18 +238,28 @@ impl Export {
         let place = self.character.display();
         let exported = character.figure()?.export(&options).map_err(|refusal| refusal.within(&place))?;
         Draft::publish_all(vec![target.draft(&exported.bytes)?], &[character.files(), &exported.files].concat())?;
-        Ok(ExportReport {
-            output: target.named.display().to_string(),
+        Ok(self.figure_report(character, format, &target.named, exported))
+    }
+
+    pub(crate) fn figure_report(
+        &self,
+        character: &Character,
+        format: ExportFormat,
+        path: &Path,
+        exported: Exported,
+    ) -> ExportReport {
+        ExportReport {
+            output: path.display().to_string(),
             beside: Vec::new(),
             format,
-            character: options.name,
+            character: character.name().to_owned(),
             bytes: exported.bytes.len(),
             primitives: exported.primitives,
             triangles: exported.triangles,
             morph_targets: exported.morph_targets,
             expressions: exported.expressions,
             clips: exported.clips,
-            warnings: exported.warnings.into_iter().map(|warning| warning.within(&place)).collect(),
-        })
+            warnings: exported.warnings.into_iter().map(|warning| warning.within(self.character.display())).collect(),
+        }
     }
 }

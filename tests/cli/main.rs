@@ -12,6 +12,7 @@ mod draw;
 mod edit;
 mod export;
 mod eye;
+mod game;
 mod gear;
 mod hair;
 mod layers;

@@ -2,16 +2,13 @@
 
 use glam::Vec3;
 use tronie_formats::Morph;
-use tronie_look::Look;
+use tronie_look::{Look, One};
 use tronie_motion::Side;
 use tronie_motion::face::{Control, Controls, Taken};
 
 use crate::face::Shutting;
 use crate::rig::OPEN_MM;
 use crate::{Expression, Figure, Shot};
-
-/// Brows gain weight as a face tile shrinks between these sizes, in adult millimetres to a pixel.
-const SMALL_FACE_MM: [f32; 2] = [0.7, 2.0];
 
 /// What is played.
 pub(crate) struct Acting<'a> {
@@ -33,11 +30,7 @@ impl Figure {
         let mut controls = expression.controls;
         controls.look(shot.gaze_deg.unwrap_or_default());
         if shot.look == Look::Painted {
-            controls.add(
-                Control::BrowWeight,
-                None,
-                crate::head::ease(pixel_m / head.mm(1.0), SMALL_FACE_MM[0], SMALL_FACE_MM[1]),
-            );
+            controls.add(Control::BrowWeight, None, crate::looks::brow_weight(One(pixel_m / head.mm(1.0))).0);
         }
 
         // The model's own shapes that shut an eye give way together, rather than push its lashes through the cheek.

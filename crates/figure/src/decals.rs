@@ -14,19 +14,12 @@ use tronie_motion::Side;
 use tronie_motion::face::Control;
 use tronie_raster::{Encoding, Picture, Sampler, Texture, Wrap};
 
+pub(crate) use self::pictures::LIPS_LINE_MM;
 use crate::acting::Acting;
 use crate::base::Base;
 use crate::face::Face;
 use crate::head::Head;
 use crate::looks::{Palette, View};
-
-/// The line of the lips is never thinner than this.
-const LEAST_LINE_PX: f32 = 1.15;
-
-/// From this many millimetres to a pixel the lips have a coarser texture, since the fine one's mip maps would smear the
-/// line into a patch. By the second size no line fits.
-const SMALL_LIPS_MM: f32 = 2.5;
-const LOST_LIPS_MM: f32 = 8.0;
 
 #[derive(Clone)]
 pub(crate) struct Decal {
@@ -144,16 +137,12 @@ impl Decal {
         }
         let controls = &acting.controls;
         let control = self.driver.map(|(control, _)| control);
-        let pixel_mm = view.camera.pixel_m * 1e3 / figure.scale();
-        let small = control.is_none() && pixel_mm > SMALL_LIPS_MM;
+        let line = view.viewing().lip_line();
+        let small = control.is_none() && line.is_small.0 > 0.0;
         let (opacity, widening) = match self.driver {
             None => {
-                let line_m = pictures::LIPS_LINE_MM * 1e-3 * figure.scale();
-                (
-                    f32::from(acting.lips_shut || figure.base.surfaces[self.surface].class == Class::Face)
-                        * crate::head::ease(pixel_mm, LOST_LIPS_MM, LOST_LIPS_MM * 0.7),
-                    (LEAST_LINE_PX * view.camera.pixel_m / line_m).clamp(1.0, 3.0),
-                )
+                let shows = acting.lips_shut || figure.base.surfaces[self.surface].class == Class::Face;
+                (f32::from(shows) * line.opacity.0, line.widening.0)
             }
             Some(driver) => (controls[driver], 1.0),
         };

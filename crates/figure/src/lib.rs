@@ -33,9 +33,10 @@ pub use clips::{
     Actor, ClipEntry, ClipSpec, Framing, Hands, MAX_CLIP_S, Performance, Sight, StanceSpec, draw_performances,
     draw_tableau,
 };
-pub use export::{ExportOptions, Exported, ModelFormat};
+pub use export::{Engine, ExportOptions, Exported, LiveCoat, LiveLook, LiveSurface, ModelFormat};
 pub use figure::Figure;
 pub use layered::Layered;
+pub use looks::frame_script;
 pub use reshape::{BodyShape, Build, FaceShape, Measurements};
 pub use shot::{Frame, Shot, Zoom, draw};
 pub use spec::{Colors, FigureSpec};

@@ -14,8 +14,6 @@ const FACE_MM: f32 = 218.0;
 /// The size of a body frame against what it holds.
 const MARGIN: f32 = 1.05;
 const DEFAULT_PITCH_DEG: f32 = 2.0;
-/// Depths this many pixels apart are never taken for one surface's own slope.
-const LEAST_JUMP_PX: f32 = 9.0;
 
 /// How much of a figure is shown. One with no head is always shown whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -209,6 +207,13 @@ impl Figure {
         shot.pitch_deg.unwrap_or(if self.head.is_some() { DEFAULT_PITCH_DEG } else { 0.0 })
     }
 
+    /// The middle of a frame in figure space, its width and height, and how far it comes toward the camera.
+    pub(crate) fn framed(&self, frame: Frame) -> (Vec3, Vec2, f32) {
+        let role = Role { figure: self, expression: &Expression::default(), posed: None };
+        let Subject { pivot, size, front_m, .. } = role.subject(&Shot { frame, ..Shot::default() });
+        (pivot, size, front_m)
+    }
+
     /// Decodes the textures that a shot has in view, on all threads.
     pub fn prepare(&self, shot: &Shot) -> Result<()> {
         Renderer::prepare(&scene(&[(self, &Expression::default())], shot))
@@ -293,7 +298,7 @@ impl<'a> Stage<'a> {
 
     pub fn scene(&self) -> Scene {
         let Self { roles, shot, camera, depths_m, .. } = *self;
-        let (mut parts, mut widest_px) = (Vec::new(), 0.0_f32);
+        let (mut parts, mut widest_px, mut jump_m) = (Vec::new(), 0.0_f32, 0.0_f32);
         for (role @ Role { figure, expression, posed }, &to_view) in roles.iter().zip(&self.to_views) {
             let shot = &Shot { gaze_deg: shot.gaze_deg.or(posed.and_then(|posed| posed.pose.gaze_deg)), ..*shot };
             let view = View { figure, shot, camera, to_view, head_to_view: to_view * role.head_matrix(), depths_m };
@@ -302,12 +307,9 @@ impl<'a> Stage<'a> {
                 .filter(|class| figure.base.surfaces_of(|other| other == **class).next().is_some())
                 .map(|class| view.ink_px(*class))
                 .fold(widest_px, f32::max);
+            jump_m = jump_m.max(view.viewing().jump_m().0);
             parts.extend(figure.parts(&view, expression, posed.map(|posed| posed.pose.skin_matrices())));
         }
-        let jump_m = roles
-            .iter()
-            .map(|role| role.figure.style.ink.jump_mm.0 * 1e-3 * role.figure.scale())
-            .fold(camera.pixel_m * LEAST_JUMP_PX, f32::max);
         let inked = shot.pass == Pass::Color && shot.look != Look::Clay && widest_px > 0.0;
         Scene { parts, camera, smooth: shot.pass == Pass::Color, ink: inked.then_some(Ink { jump_m, widest_px }) }
     }

@@ -18,4 +18,4 @@ pub use material::*;
 pub use model::*;
 pub use read::{read_clips, read_model, read_text};
 pub use springs::*;
-pub use write::{VRM_PRESETS, png_bytes, texture_extension, write_glb, write_vrm};
+pub use write::{VRM_PRESETS, png_bytes, texture_extension, write_glb, write_vrm, write_vrm_with_clips};

@@ -8,8 +8,8 @@ use tronie_raster::lanes::{Real, V3};
 use tronie_raster::srgb;
 use tronie_raster::triangle::Pattern;
 
-use crate::Class;
 use crate::shader::{Plane, Screen, Seen};
+use crate::{Class, Live};
 
 /// The widest line, in pixels.
 pub const MAX_INK_PX: f32 = 4.0;
@@ -45,7 +45,7 @@ const CELL: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
 
 impl Ink {
     /// The gap, as a part of the jump, under which a piece that overlaps itself has no line.
-    pub(crate) const LEAST_FOLD: f32 = 0.25;
+    pub const LEAST_FOLD: f32 = 0.25;
 
     /// The pass reads this many pixels to each side.
     pub(crate) const REACH_PX: i32 = 3;
@@ -73,7 +73,7 @@ impl Ink {
 impl ScreenPass<2> for Ink {
     #[inline(always)]
     fn run<S: Screen>(&self, screen: &S) -> [[S::R; 4]; 2] {
-        let jump_m = screen.uniform(self.jump_m);
+        let jump_m = screen.live(Live::JumpM, self.jump_m);
         let zero = jump_m.constant(0.0);
         let mut cell = [screen.samples([zero; 2]); 4];
         for pixel in 1..4 {
@@ -101,8 +101,10 @@ impl ScreenPass<2> for Ink {
                 feature =
                     feature.max(Class::is_feature(seen.class) - Class::Mouth.matches(seen.class) * (1.0 - LIP_WEIGHT));
                 count = count + ahead;
-                toward[0] = toward[0] + ahead * (CELL[pixel][0] + Pattern::SMOOTH.x[sample] - 1.0);
-                toward[1] = toward[1] + ahead * (CELL[pixel][1] + Pattern::SMOOTH.y[sample] - 1.0);
+                let right = screen.live_component(Live::SampleX, sample, Pattern::SMOOTH.x[sample]);
+                let down = screen.live_component(Live::SampleY, sample, Pattern::SMOOTH.y[sample]);
+                toward[0] = toward[0] + ahead * (right + (CELL[pixel][0] - 1.0));
+                toward[1] = toward[1] + ahead * (down + (CELL[pixel][1] - 1.0));
                 front_end = ahead.if_less(0.5, front_end, front_end.max(seen.depth_m));
                 back_start = ahead.if_less(0.5, back_start.min(seen.depth_m), back_start);
             }
@@ -149,7 +151,7 @@ pub struct Stroke {
 impl ScreenPass<1> for Stroke {
     #[inline(always)]
     fn run<S: Screen>(&self, screen: &S) -> [[S::R; 4]; 1] {
-        let zero = screen.uniform(0.0);
+        let zero = screen.uniform(0.0).constant(0.0);
         let (mut best, mut best_corner, mut sum, mut total) = (zero, [zero; 2], zero, zero);
         for y in -self.reach_px..self.reach_px {
             for x in -self.reach_px..self.reach_px {

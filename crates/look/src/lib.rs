@@ -6,6 +6,7 @@
 mod class;
 mod graph;
 mod ink;
+mod live;
 pub mod materials;
 mod render;
 mod scene;
@@ -13,8 +14,9 @@ mod shader;
 mod style;
 
 pub use class::Class;
-pub use graph::Graph;
+pub use graph::{Formula, Graph, Script};
 pub use ink::{Ink, MAX_INK_PX, ScreenPass, Stroke, pen};
+pub use live::{Live, One};
 pub use render::{Batch, Renderer};
 pub use scene::{Alpha, Camera, Faces, Form, Part, Scene, Vertex};
 pub use shader::{Material, Plane, Point, Screen, Seen, Shaded, Shader, TextureMap};

@@ -6,6 +6,9 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use crate::{Class, Shader, TextureMap};
 
+/// A blended part counts as solid from this alpha up.
+pub(crate) const SOLID_ALPHA: f32 = 0.97;
+
 /// Everything in one picture.
 #[derive(Clone)]
 pub struct Scene {
@@ -117,6 +120,18 @@ pub enum Alpha {
         /// How far behind an opaque part it is still shaded. Its material then decides whether it shows.
         slack_m: f32,
     },
+}
+
+impl Alpha {
+    /// The alpha from which a part is opaque, if it ever is.
+    pub fn solid_from(self) -> Option<f32> {
+        match self {
+            Self::Opaque => Some(0.0),
+            Self::Cut(cutoff) => Some(cutoff),
+            Self::Blend { .. } => Some(SOLID_ALPHA),
+            Self::Layer { .. } => None,
+        }
+    }
 }
 
 impl Camera {

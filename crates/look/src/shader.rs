@@ -2,7 +2,7 @@
 //!
 //! A [`Material`] is ordinary Rust, generic over a [`Screen`]. It may branch on its own fields, which picks a variant
 //! of the shader, but never on a pixel's values, and its loops have a fixed length. Numbers that users can change go
-//! through [`Screen::uniform`].
+//! through [`Screen::uniform`], and those that change with the view through [`Screen::live`].
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use glam::{Affine2, BVec2, Vec2, Vec3};
 use tronie_raster::lanes::{Real, V3};
 use tronie_raster::{Cover, Encoding, Lookup, Sampler, Texture, Wrap};
 
+use crate::Live;
 use crate::graph::Graph;
 use crate::render::Batch;
 
@@ -41,6 +42,30 @@ pub trait Screen {
     #[inline(always)]
     fn uniform3(&self, value: Vec3) -> V3<Self::R> {
         V3::new(self.uniform(value.x), self.uniform(value.y), self.uniform(value.z))
+    }
+
+    /// A component of something that is the same for every pixel, and that a game sets again for every frame.
+    #[inline(always)]
+    fn live_component(&self, _: Live, _component: usize, value: f32) -> Self::R {
+        self.uniform(value)
+    }
+
+    /// Such a number.
+    #[inline(always)]
+    fn live(&self, name: Live, value: f32) -> Self::R {
+        self.live_component(name, 0, value)
+    }
+
+    /// Such a direction.
+    #[inline(always)]
+    fn live3(&self, name: Live, Vec3 { x, y, z }: Vec3) -> V3<Self::R> {
+        V3::new(self.live_component(name, 0, x), self.live_component(name, 1, y), self.live_component(name, 2, z))
+    }
+
+    /// False for an engine that cannot show a shader the surfaces round a pixel. What they would do is then left out.
+    #[inline(always)]
+    fn sees_nearby(&self) -> bool {
+        true
     }
 }
 
@@ -126,6 +151,9 @@ pub trait Shader: Send + Sync {
 
     /// The material's arithmetic, uniforms and textures.
     fn record(&self) -> Graph;
+
+    /// The same, with nothing that reads other surfaces.
+    fn record_alone(&self) -> Graph;
 }
 
 /// Makes a [`Material`] a [`Shader`]. A blanket impl would compile it again in every crate that uses it.
@@ -139,6 +167,10 @@ macro_rules! shader {
 
             fn record(&self) -> $crate::Graph {
                 $crate::Graph::of_material(self)
+            }
+
+            fn record_alone(&self) -> $crate::Graph {
+                $crate::Graph::of_material_alone(self)
             }
         }
     };

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
-use tronie::{Export, ExportReport, Result, Spine, SpineVersion, Travel};
+use tronie::{Export, ExportReport, Problem, Result, Spine, SpineVersion, Travel, code};
 
 use crate::args::Folders;
 use crate::print::Printer;
@@ -16,6 +16,10 @@ use crate::values::choice;
 enum Engine {
     /// A puppet, as skeleton.json with its atlas
     Spine,
+    /// A figure or a puppet, with a three.js module and an example page
+    Web,
+    /// A figure with its shaders and import script for Godot 4, or a puppet's GLB
+    Godot,
 }
 
 #[derive(Args)]
@@ -34,7 +38,7 @@ pub struct ExportArgs {
     /// Also write reference.json, with each vertex where Tronie's player puts it, to test a runtime against
     #[arg(long, requires = "to", value_name = "FPS")]
     reference: Option<f32>,
-    /// The clips in a figure's GLB: names or files joined by commas, or `none` [default: all that it has a name for]
+    /// The clips of a figure's GLB or folder: names or files joined by commas, or `none` [default: all that it has a name for]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     clips: Option<Vec<String>>,
     /// Let those clips go over the ground, and not stay on the spot
@@ -58,14 +62,46 @@ pub struct ExportArgs {
 
 impl ExportArgs {
     pub fn run(self, printer: Printer) -> Result<ExitCode> {
-        let Self { character, output, to, spine_version, reference, clips, root_motion, png_textures, quantize, folders, .. } = self;
+        let Self {
+            character,
+            output,
+            to,
+            spine_version,
+            reference,
+            clips,
+            root_motion,
+            png_textures,
+            quantize,
+            folders,
+            ..
+        } = self;
         let moment = self.clip.map(|clip| (clip, self.time));
+        if to != Some(Engine::Spine) && (spine_version.is_some() || reference.is_some()) {
+            let (found, fix) = ("--spine-version or --reference", "leave them out");
+            return Err(Problem::new(code::USAGE, "--to", found, "--to spine, for those", fix).into());
+        }
+        let engine = match to {
+            Some(Engine::Web) => Some(tronie::Engine::Web),
+            Some(Engine::Godot) => Some(tronie::Engine::Godot),
+            Some(Engine::Spine) | None => None,
+        };
         let spine = Spine { version: spine_version.unwrap_or_default(), reference_fps: reference };
         let spine = (to == Some(Engine::Spine)).then_some(spine);
         let is_named = |name: &String| !name.trim().is_empty() && !name.trim().eq_ignore_ascii_case("none");
         let clips = clips.map(|names| names.into_iter().filter(is_named).collect());
         let travel = if root_motion { Travel::RootMotion } else { Travel::InPlace };
-        let report = Export { character, clips, travel, moment, spine, png_textures, quantize, allowed_folders: folders.allowed }.write(output)?;
+        let report = Export {
+            character,
+            clips,
+            travel,
+            moment,
+            spine,
+            engine,
+            png_textures,
+            quantize,
+            allowed_folders: folders.allowed,
+        }
+        .write(output)?;
         Ok(printer.done(&report, &report.warnings, || text(&report)))
     }
 }

@@ -21,7 +21,7 @@ use crate::paint::paint_of;
 const QUEUES: [i32; 2] = [2501, 3000];
 
 /// WebGL blends encoded colours and not light, which makes a soft red on pale skin stronger.
-const BLUSH: f32 = 0.85;
+pub(super) const BLUSH: f32 = 0.85;
 
 /// The nodes and shapes that each of the export's targets is.
 pub(super) type Places = Vec<Vec<(usize, usize)>>;

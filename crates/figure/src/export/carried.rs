@@ -16,7 +16,7 @@ use crate::base::{ColorSource, Surface};
 use crate::gear::Borne;
 use crate::{Colors, Figure, FigureSpec};
 
-const KEY: &str = "tronie";
+pub(super) const KEY: &str = "tronie";
 /// A tint is divided out again, so it is never less than this.
 pub(super) const LEAST_TINT: f32 = 0.01;
 
@@ -83,7 +83,7 @@ pub(crate) struct Row {
     /// Its place in Tronie's order of drawing, which MToon has too few numbers for.
     queue: i32,
     /// What its colour has been multiplied by, for the light of the painted look.
-    tint: [f32; 3],
+    pub tint: [f32; 3],
 }
 
 impl Row {

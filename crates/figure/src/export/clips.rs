@@ -11,8 +11,9 @@ use tronie_report::{Problem, Refusal, Result};
 
 use super::assemble::Places;
 use super::carried::ClipNote;
+use super::live::STANCE;
 use super::rig::{rotation_of, unique};
-use super::{ExportOptions, Job};
+use super::{ExportOptions, Job, ModelFormat};
 
 /// Keys that differ by less than this are the same.
 const STILL: f32 = 1e-5;
@@ -32,13 +33,17 @@ impl Job<'_> {
     /// The model's own clips keep their keys and their travel, unless Tronie adds anything to them.
     pub fn clips(&self, options: &ExportOptions, places: &Places, nodes: &[Node]) -> Result<Clips> {
         let (figure, base) = (self.figure, &self.figure.base);
-        let names = options
+        let mut names = options
             .clips
             .as_ref()
             .map_or_else(|| figure.clip_names(), |names| names.iter().map(String::as_str).collect());
+        let adds_stance = self.engine.is_some() && !names.contains(&STANCE);
+        names.extend(adds_stance.then_some(STANCE));
         let is_own = |name: &str| base.animations.names().iter().any(|own| own == name);
         let is_rigid = base.springs.chains.is_empty() && base.avatar.iter().all(|avatar| avatar.constraints.is_empty());
-        let is_copied = |name: &str| is_own(name) && is_rigid && !figure.repertoire.changes(name);
+        // A VRM rests in a T-pose, which is not where a copied clip would leave the bones that it does not key.
+        let may_copy = |name: &str| self.format == ModelFormat::Glb && !(adds_stance && name == STANCE);
+        let is_copied = |name: &str| may_copy(name) && is_own(name) && is_rigid && !figure.repertoire.changes(name);
         let file = names.iter().any(|name| is_copied(name)).then(|| base.animations.read()).transpose()?;
         let clip = |name: &&str| {
             let mut copied = file
@@ -48,8 +53,9 @@ impl Job<'_> {
             if let Some((file, clip)) = copied.find(|(_, clip)| clip.name == *name) {
                 return Ok((self.copied(clip, &file.rig.nodes, places), None));
             }
+            let typed = Some(*name).filter(|name| !(adds_stance && *name == STANCE));
             let mut performance =
-                figure.perform(Some(name), if is_own(name) { Travel::RootMotion } else { options.travel })?;
+                figure.perform(typed, if is_own(name) { Travel::RootMotion } else { options.travel })?;
             Ok((self.sampled(&mut performance, places)?, Some(performance)))
         };
         let (mut clips, mut taken) = (Clips::default(), HashSet::new());

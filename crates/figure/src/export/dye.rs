@@ -5,12 +5,13 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 use tronie_formats::{AlphaMode, Map, Material};
+use tronie_look::One;
 use tronie_look::materials::Albedo;
 use tronie_raster::lanes::{LANES, Lanes, Simd, V3, Words};
 use tronie_raster::{Isa, Picture, Texture, srgb, with_simd};
 use tronie_report::Result;
 
-use super::probe::{self, Blank, One};
+use super::probe::Blank;
 use crate::Figure;
 use crate::base::{ColorSource, Surface};
 use crate::paint::{paint_of, texel};
@@ -71,7 +72,7 @@ impl Coat {
     }
 
     fn dye(&mut self, albedo: &Albedo) -> Result<()> {
-        let dyed = |color: Vec3| probe::vector(albedo.dyed(&Blank::new(One(0.0)), probe::lanes(color)));
+        let dyed = |color: Vec3| One::vector(albedo.dyed(&Blank::new(One(0.0)), One::lanes(color)));
         let mut factor = self.factor.truncate();
         self.factor = Vec3::ONE.extend(self.factor.w);
         match &mut self.map {

@@ -152,6 +152,7 @@ impl Job<'_> {
             vertices.uvs.clear();
         }
         vertices.colors = coat.colors;
+        self.mark(&mut vertices, &picked);
         Ok(Layer { material, vertices, triangles, surface: index, role: Role::Surface })
     }
 

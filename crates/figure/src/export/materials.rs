@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use tronie_formats::{AlphaMode, MToon, Map, Material, Outline};
 use tronie_look::materials::painted::{Brush, Cloth, Skin, Weave};
-use tronie_look::{Class, Grade, Look, Point, Within};
+use tronie_look::{Class, Grade, Look, One, Point, Within};
 use tronie_report::Result;
 
 use super::ModelFormat;
@@ -130,7 +130,7 @@ fn painted(figure: &Figure, surface: &Surface, color: Vec3, light: f32) -> [Vec3
     let brush = probe::brush(figure, surface.class, PIXEL_M);
     let brush = Brush { grade: Grade { rim: Within(0.0), ..figure.style.grade }, ..brush };
     let facing = light * 2.0 - 1.0;
-    let normal = probe::lanes(Vec3::new((1.0 - facing * facing).sqrt(), 0.0, facing));
+    let normal = One::lanes(Vec3::new((1.0 - facing * facing).sqrt(), 0.0, facing));
     let point = Point { normal, ..probe::point(Vec2::ZERO, PIXEL_M) };
     if matches!(surface.class, Class::Face | Class::Body) {
         let [shade, core] = figure.palette.skin_shades(&brush.numbers);

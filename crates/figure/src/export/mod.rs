@@ -10,6 +10,7 @@ mod clips;
 mod dye;
 mod front;
 mod layers;
+mod live;
 mod matcaps;
 mod materials;
 mod normals;
@@ -27,7 +28,7 @@ use std::path::PathBuf;
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
-use tronie_formats::{Model, png_bytes, write_glb, write_vrm};
+use tronie_formats::{Model, png_bytes, write_glb, write_vrm_with_clips};
 use tronie_look::Renderer;
 use tronie_motion::Travel;
 use tronie_report::{Problem, Refusal, Result};
@@ -35,6 +36,7 @@ use tronie_report::{Problem, Refusal, Result};
 pub(crate) use self::carried::{Origin, Row, restore};
 use self::clips::Clips;
 use self::front::FrontView;
+pub use self::live::{Engine, LiveCoat, LiveLook, LiveSurface};
 use self::rig::Rig;
 use self::targets::Repertoire;
 use crate::{Expression, Figure, Frame, Shot, marks};
@@ -110,6 +112,8 @@ pub struct Exported {
 struct Job<'a> {
     figure: &'a Figure,
     format: ModelFormat,
+    /// The engine that draws it in the painted look, if one will.
+    engine: Option<Engine>,
     rig: Rig<'a>,
     repertoire: Repertoire,
     /// For each of the figure's vertices.
@@ -124,12 +128,16 @@ impl Figure {
     /// # Errors
     /// If a VRM is asked of a model that is not humanoid, a texture or clip cannot be read, or nothing is shown.
     pub fn export(&self, options: &ExportOptions) -> Result<Exported> {
+        self.export_for(options, None).map(|(exported, _)| exported)
+    }
+
+    fn export_for(&self, options: &ExportOptions, engine: Option<Engine>) -> Result<(Exported, LiveLook)> {
         let is_vrm = options.format == ModelFormat::Vrm;
         let keeps_thumbnail =
             options.keep_thumbnail && self.base.avatar.as_ref().is_some_and(|avatar| avatar.portrait().is_some());
         let thumbnail = || (is_vrm && !keeps_thumbnail).then(|| self.portrait()).transpose();
         let layers = || {
-            let job = Job::new(self, options.format)?;
+            let job = Job::new(self, options.format, engine)?;
             let layers = job.groups().into_par_iter().with_max_len(1).map(|group| job.surface_layer(&group));
             Refusal::gather(layers.collect::<Vec<_>>()).map(|layers| (job, layers))
         };
@@ -140,6 +148,7 @@ impl Figure {
             return Err(Problem::new(crate::code::MODEL_EMPTY, "", found, "a surface to export", fix).into());
         }
         layers.extend(job.overlays(&layers));
+        let mut look = job.live_look(&mut layers);
         if options.png_textures {
             layers::decode_unusual_textures(&mut layers)?;
         }
@@ -147,23 +156,26 @@ impl Figure {
         let (mut carried, mut clips) = (job.carried(&model), Clips::default());
         let avatar = model.avatar.as_mut().expect("an export has an avatar");
         let (licence, mut expressions) = (avatar.licence(), Vec::new());
-        match options.format {
-            ModelFormat::Vrm => {
-                expressions = avatar.expressions.iter().map(|expression| expression.name.clone()).collect();
-                avatar.thumbnail = thumbnail?.or(avatar.thumbnail.take());
-                for (node, rotation) in job.rig.t_pose() {
-                    let node = &mut model.nodes[node];
-                    carried.bound_at.insert(node.name.clone(), std::mem::replace(&mut node.rotation, rotation).into());
-                }
+        if is_vrm {
+            expressions = avatar.expressions.iter().map(|expression| expression.name.clone()).collect();
+            avatar.thumbnail = thumbnail?.or(avatar.thumbnail.take());
+            for (node, rotation) in job.rig.t_pose() {
+                let node = &mut model.nodes[node];
+                carried.bound_at.insert(node.name.clone(), std::mem::replace(&mut node.rotation, rotation).into());
             }
-            ModelFormat::Glb => {
-                clips = job.clips(options, &places, &model.nodes)?;
-                carried.clips = std::mem::take(&mut clips.notes);
-            }
+        }
+        if !is_vrm || engine.is_some() {
+            clips = job.clips(options, &places, &model.nodes)?;
+            carried.clips = std::mem::take(&mut clips.notes);
+            look.figure["loops"] =
+                carried.clips.iter().filter(|(_, note)| note.loops).map(|(name, _)| name.as_str()).collect();
         }
         // Godot and Unity cannot read quantised meshes, and a GLB is for any engine.
         model.quantized = options.quantize.unwrap_or(is_vrm && self.origin.quantized);
         model.extras = carried.into_extras(self.palette.colors());
+        if engine == Some(Engine::Web) {
+            live::fit_for_web(&mut model, &mut clips.animations, &look, options.format);
+        }
         model.copyright = if self.origin.copyright.is_empty() && licence.is_stated() {
             licence.credit()
         } else {
@@ -173,8 +185,9 @@ impl Figure {
         let warnings = notices::of_licence(&licence).into_iter().chain(notices::of_textures(&mut model));
         let warnings = warnings.chain((model.quantized && options.quantize.is_none()).then(notices::of_quantizing));
         let targets = job.repertoire.targets.iter().zip(&places).filter(|(_, places)| !places.is_empty());
-        Ok(Exported {
-            bytes: if is_vrm { write_vrm(&model)? } else { write_glb(&model, &clips.animations)? },
+        let write = if is_vrm { write_vrm_with_clips } else { write_glb };
+        let exported = Exported {
+            bytes: write(&model, &clips.animations)?,
             primitives: model.materials.len(),
             triangles: triangles(&model),
             morph_targets: targets.map(|(target, _)| target.name.clone()).collect(),
@@ -182,7 +195,8 @@ impl Figure {
             clips: clips.animations.into_iter().map(|clip| clip.name).collect(),
             files: clips.files,
             warnings: warnings.chain(job.repertoire.missing).chain(clips.warnings).collect(),
-        })
+        };
+        Ok((exported, look))
     }
 
     /// A PNG of the figure as it now is.
@@ -197,13 +211,18 @@ fn triangles(model: &Model) -> usize {
 }
 
 impl<'a> Job<'a> {
-    fn new(figure: &'a Figure, format: ModelFormat) -> Result<Self> {
+    fn new(figure: &'a Figure, format: ModelFormat, engine: Option<Engine>) -> Result<Self> {
         let (base, head) = (&figure.base, figure.head.as_ref());
         let shading = || {
-            let normals = head.map_or_else(|| base.vertices.normals.clone(), |head| normals::of(base, head, format));
+            let normals = match head {
+                Some(head) if engine.is_some() => crate::proxy::normals(base, head),
+                Some(head) => normals::of(base, head, format),
+                None => base.vertices.normals.clone(),
+            };
             (normals, marks::marks(base, head, &figure.face), head.map(|head| FrontView::new(base, head)).transpose())
         };
-        let (repertoire, (normals, marks, view)) = rayon::join(|| Repertoire::new(figure), shading);
-        Ok(Self { figure, format, rig: Rig::new(base)?, repertoire: repertoire?, normals, marks, view: view? })
+        let (repertoire, (normals, marks, view)) =
+            rayon::join(|| Repertoire::new(figure, engine == Some(Engine::Web)), shading);
+        Ok(Self { figure, format, engine, rig: Rig::new(base)?, repertoire: repertoire?, normals, marks, view: view? })
     }
 }

@@ -32,7 +32,10 @@ const SLIT_REACH_MM: f32 = 5.0;
 const SHOWN_FROM: f32 = 0.3;
 const STEADY_BLUSH: f32 = 0.65;
 /// The picture of the lips gets a clear border of this many times its height, or mip maps would smear it to the edges.
-const LIPS_BORDER: u32 = 4;
+pub(super) const LIPS_BORDER: u32 = 4;
+/// The overlays of the line of the lips: on the face, and on the teeth.
+pub(super) const LIP_LINE: &str = "lip line";
+pub(super) const SHUT_TEETH: &str = "shut teeth";
 
 impl Job<'_> {
     /// Every overlay. `surfaces` are the layers of the surfaces that they lie on.
@@ -45,7 +48,7 @@ impl Job<'_> {
             let Some(under) = surfaces.iter().find(|layer| layer.surface == decal.surface) else { continue };
             layers.extend(self.glints(head, decal));
             let control = decal.driver.map(|(control, _)| control);
-            let map = maps.entry(control.map(Control::name)).or_insert_with(|| map_of(control));
+            let map = maps.entry(control.map(Control::name)).or_insert_with(|| map_of(control, false));
             layers.extend(self.decal(head, decal, under, map.clone(), &veil));
         }
         layers.extend(surfaces.iter().filter_map(|layer| self.brows_over_hair(layer, &veil)).flatten());
@@ -118,8 +121,8 @@ impl Job<'_> {
         let control = decal.driver.map(|(control, _)| control);
         let name = match (control, class) {
             (Some(control), _) => control.name(),
-            (None, Class::Mouth) => "shut teeth",
-            (None, _) => "lip line",
+            (None, Class::Mouth) => SHUT_TEETH,
+            (None, _) => LIP_LINE,
         };
         let mut material = self.overlay_material(name, decal.color(&figure.palette), map);
         // Glints lie over everything in the eye, comic marks over the hair, and the rest under lashes and brows.
@@ -195,14 +198,14 @@ impl Job<'_> {
     }
 }
 
-fn map_of(control: Option<Control>) -> Map {
-    let mut picture = decals::picture(control, false);
+pub(super) fn map_of(control: Option<Control>, small: bool) -> Map {
+    let mut picture = decals::picture(control, small);
     if control.is_none() {
         let border = vec![[255, 255, 255, 0]; picture.pixels.len() * (LIPS_BORDER as usize - 1) / 2];
         picture.pixels = [&border[..], &picture.pixels, &border].concat();
         picture.height *= LIPS_BORDER;
     }
-    clamped(&format!("Tronie {}", control.map_or("lip line", Control::name)), picture)
+    clamped(&format!("Tronie {}", control.map_or(LIP_LINE, Control::name)), picture)
 }
 
 /// Adds an offset for every vertex to a morph.

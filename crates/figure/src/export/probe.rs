@@ -1,76 +1,13 @@
 //! The painted materials, run away from any picture, so that what is baked comes from the code that draws.
 
-use std::ops::{Add, Div, Mul, Neg, Sub};
-
 use glam::{Vec2, Vec3, Vec4};
 use tronie_look::materials::painted::Brush;
 use tronie_look::materials::{Albedo, Tinted};
-use tronie_look::{Class, Color, Grade, Look, Material, Plane, Point, Screen, Seen, TextureMap, Within};
+use tronie_look::{Class, Color, Grade, Look, Material, One, Plane, Point, Screen, Seen, TextureMap, Within};
 use tronie_raster::Lookup;
-use tronie_raster::lanes::{Operand, Real, V3};
+use tronie_raster::lanes::Real;
 
 use crate::Figure;
-
-/// The lanes of a single point.
-#[derive(Clone, Copy)]
-pub(super) struct One(pub f32);
-
-macro_rules! arithmetic {
-    ($($operator:ident $method:ident),*) => {$(
-        impl<T: Operand<One>> $operator<T> for One {
-            type Output = Self;
-            fn $method(self, other: T) -> Self {
-                Self(self.0.$method(other.beside(self).0))
-            }
-        }
-    )*};
-}
-arithmetic!(Add add, Sub sub, Mul mul, Div div);
-
-impl Neg for One {
-    type Output = Self;
-    fn neg(self) -> Self {
-        Self(-self.0)
-    }
-}
-
-impl Real for One {
-    fn constant(self, value: f32) -> Self {
-        Self(value)
-    }
-    fn min(self, other: impl Operand<Self>) -> Self {
-        Self(self.0.min(other.beside(self).0))
-    }
-    fn max(self, other: impl Operand<Self>) -> Self {
-        Self(self.0.max(other.beside(self).0))
-    }
-    fn abs(self) -> Self {
-        Self(self.0.abs())
-    }
-    fn floor(self) -> Self {
-        Self(self.0.floor())
-    }
-    fn sqrt(self) -> Self {
-        Self(self.0.sqrt())
-    }
-    fn log2(self) -> Self {
-        Self(self.0.log2())
-    }
-    fn exp2(self) -> Self {
-        Self(self.0.exp2())
-    }
-    fn if_less(self, edge: impl Operand<Self>, then: impl Operand<Self>, otherwise: impl Operand<Self>) -> Self {
-        if self.0 < edge.beside(self).0 { then.beside(self) } else { otherwise.beside(self) }
-    }
-}
-
-pub(super) fn lanes(vector: Vec3) -> V3<One> {
-    V3::new(One(vector.x), One(vector.y), One(vector.z))
-}
-
-pub(super) fn vector(lanes: V3<One>) -> Vec3 {
-    Vec3::new(lanes.x.0, lanes.y.0, lanes.z.0)
-}
 
 /// A screen that shows one thing everywhere, so nothing casts a shadow. Its textures are white.
 pub(super) struct Blank<R>(pub Seen<R>);
@@ -161,14 +98,14 @@ pub(super) fn point(marks: Vec2, pixel_m: f32) -> Point<One> {
     let zero = [One(0.0); 2];
     Point {
         own: Blank::new(One(0.0)).0,
-        normal: lanes(Vec3::Z),
+        normal: One::lanes(Vec3::Z),
         normal_step: One(0.01),
         pixel_m: One(pixel_m),
-        view: lanes(Vec3::Z),
+        view: One::lanes(Vec3::Z),
         uv: Lookup { at: zero, along_x: zero, along_y: zero },
-        rest: lanes(Vec3::ZERO),
+        rest: One::lanes(Vec3::ZERO),
         marks: marks.to_array().map(One),
-        color: lanes(Vec3::ONE),
+        color: One::lanes(Vec3::ONE),
         alpha: One(1.0),
     }
 }
@@ -178,5 +115,5 @@ pub(super) fn shade(material: &impl Material, point: &Point<One>) -> [Vec3; 2] {
     let shaded = material.shade(&Blank::new(One(0.0)), point);
     // A pen holds the roots of its colour.
     let pen = Vec4::from(shaded.pen.map(|One(value)| value)).truncate();
-    [vector(shaded.color), pen * pen]
+    [One::vector(shaded.color), pen * pen]
 }

@@ -4,12 +4,12 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use tronie_formats::Map;
 use tronie_look::materials::painted::{Brush, Skin};
-use tronie_look::{Class, ClassNumbers, Material, Point, Seen};
+use tronie_look::{Class, ClassNumbers, Material, One, Point, Seen};
 use tronie_raster::Picture;
 
 use super::front::{FrontView, blend, fill};
 use super::layers::clamped;
-use super::probe::{self, One, Peephole};
+use super::probe::{self, Peephole};
 use crate::Figure;
 use crate::base::Surface;
 use crate::head::ease;
@@ -102,7 +102,7 @@ impl Shadows<'_> {
         };
         let point = Point {
             own: sight((position.z, class)),
-            rest: probe::lanes(position),
+            rest: One::lanes(position),
             ..probe::point(marks, view.pixel_m * 1.5)
         };
         (1.0 - skin.shade(&Peephole(|offset| sight(view.at(pixel + offset))), &point).color.y.0) * seen

@@ -82,7 +82,8 @@ pub(super) struct Repertoire {
 }
 
 impl Repertoire {
-    pub fn new(figure: &Figure) -> Result<Self> {
+    /// With `thick_brows` there is a target for the weight that brows gain on a small face.
+    pub fn new(figure: &Figure, thick_brows: bool) -> Result<Self> {
         let mut repertoire = Self::default();
         repertoire.add_own_shapes(figure);
         let feelings = figure.expression_names();
@@ -90,7 +91,8 @@ impl Repertoire {
         // Vowels and feelings are played by their targets under both names, so only the other presets need one.
         let others = PRESETS.into_iter().filter(|(_, recipe)| !is_feeling(recipe));
         let arkit = alias_recipes()[..ARKIT_SHAPES].iter().map(|(name, _)| (name.as_str(), name.as_str()));
-        let others = others.chain(arkit).chain(MARKS.map(|mark| (mark.name(), mark.name())));
+        let controls = MARKS.into_iter().chain(thick_brows.then_some(Control::BrowWeight));
+        let others = others.chain(arkit).chain(controls.map(|control| (control.name(), control.name())));
         let wanted: Vec<_> =
             feelings.iter().map(|name| (*name, *name)).chain(others.filter(|(name, _)| !is_feeling(name))).collect();
 

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use tronie_formats::Material;
-use tronie_look::materials::{Card, ThroughHair};
+use tronie_look::materials::{Albedo, Card, ThroughHair};
 use tronie_look::{Alpha, Brows, Class, Form, Look, Part, Pass, Vertex};
 
 use super::{View, draw_order, palette};
 use crate::base::Surface;
-use crate::head::ease;
 use crate::{Figure, paint};
 
 /// Brows show through hair that is at most this far before them.
@@ -18,7 +17,7 @@ pub(crate) const BANGS_MM: f32 = 55.0;
 const DARK_HAIR: f32 = 0.04;
 /// The width of that edge, which in a small picture is held to a part of a pixel.
 pub(crate) const EDGE_MM: f32 = 0.7;
-const LEAST_EDGE_PX: f32 = 0.6;
+pub(super) const LEAST_EDGE_PX: f32 = 0.6;
 /// A soft brow would be lost on the hair.
 pub(super) const CRISPNESS: f32 = 1.8;
 /// Only the solid part of a brow has an edge, or its faint tips would be smudges of light.
@@ -33,7 +32,7 @@ impl Figure {
         // A brow must hide the edge that lies under it.
         let strength = if paint::luminance(hair) > DARK_HAIR { strength } else { 1.0 - (1.0 - strength).powi(3) };
         let reach_m = BANGS_MM * 1e-3 * self.scale();
-        Some(ThroughHair { strength, color: palette::brow_ink(hair), reach_m, only: false })
+        Some(ThroughHair { strength, facing: 1.0, color: palette::brow_ink(hair), reach_m, only: false })
     }
 
     /// The same for the light edge that they have on dark hair.
@@ -52,21 +51,23 @@ impl View<'_> {
     }
 
     fn as_seen(&self, class: Class, through: ThroughHair) -> Option<ThroughHair> {
-        // They fade as the head turns away, and are gone before its back comes round.
-        let facing = ease(self.head_to_view.transform_vector3(Vec3::Z).z, -0.05, 0.45);
         (class == Class::Brow && self.shot.look == Look::Painted)
-            .then_some(ThroughHair { strength: through.strength * facing, ..through })
+            .then(|| ThroughHair { facing: self.viewing().facing().0, ..through })
+    }
+
+    /// The material of a brow's light edge, if it has one.
+    pub fn brow_edge(&self, class: Class, albedo: &Albedo) -> Option<Card> {
+        let edge = self.as_seen(class, self.figure.brow_edge().filter(|_| self.shot.pass == Pass::Color)?)?;
+        Some(Card { albedo: albedo.clone(), crispness: EDGE_CRISPNESS, through: Some(edge) })
     }
 
     /// The light edge of a brow on dark hair: copies of it that lie under it, one a little higher and one lower.
     pub fn brow_edges(&self, surface: &Surface, material: &Material, brow: &Part) -> Option<[Part; 2]> {
-        let (figure, class) = (self.figure, surface.class);
-        let edge = self.as_seen(class, figure.brow_edge().filter(|_| self.shot.pass == Pass::Color)?)?;
+        let class = Some(surface.class).filter(|class| *class == Class::Brow)?;
+        let shader = Arc::new(self.brow_edge(class, &self.figure.palette.painted_albedo(surface, material))?);
         let up = self.to_view.inverse().transform_vector3(self.head_to_view.transform_vector3(Vec3::Y));
-        let width_m = (EDGE_MM * 1e-3 * figure.scale()).max(LEAST_EDGE_PX * self.camera.pixel_m);
-        let albedo = figure.palette.painted_albedo(surface, material);
-        let shader = Arc::new(Card { albedo, crispness: EDGE_CRISPNESS, through: Some(edge) });
-        let alpha = Alpha::Layer { queue: draw_order(class, material).saturating_sub(1), slack_m: edge.reach_m };
+        let (width_m, slack_m) = (self.viewing().brow_edge_m().0, shader.through?.reach_m);
+        let alpha = Alpha::Layer { queue: draw_order(class, material).saturating_sub(1), slack_m };
         Some([up, -up].map(|way| {
             let moved = |vertex: &Vertex| Vertex { position: vertex.position + way * width_m, ..*vertex };
             Part {

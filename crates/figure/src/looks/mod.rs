@@ -4,23 +4,23 @@ mod brows;
 mod painted;
 mod palette;
 mod toon;
+mod viewing;
 
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use tronie_formats::{AlphaMode, Material, Sides};
 use tronie_look::materials::{Clay, Measure, ThroughHair, Tinted};
-use tronie_look::{Alpha, Camera, Class, Faces, Form, Look, MAX_INK_PX, Pass, Shader};
+use tronie_look::{Alpha, Camera, Class, Faces, Form, Look, MAX_INK_PX, One, Pass, Shader};
 
 pub(crate) use brows::{BANGS_MM, EDGE_MM};
-pub(crate) use painted::{face_marks, iris};
+pub(crate) use painted::{face_marks, iris, shader as painted_shader};
 pub(crate) use palette::Palette;
+pub use viewing::frame_script;
+pub(crate) use viewing::{Viewing, brow_weight};
 
 use crate::base::{ColorSource, Surface};
 use crate::{Figure, Shot, paint};
-
-/// Ink is capped at its `max_px` in a picture of this height.
-const CAP_HEIGHT_PX: f32 = 480.0;
 
 /// One figure as one camera sees it.
 pub(crate) struct View<'a> {
@@ -49,20 +49,31 @@ pub(crate) fn draw_order(class: Class, material: &Material) -> i32 {
 
 impl View<'_> {
     /// Toward the key light.
-    fn key(&self) -> Vec3 {
+    pub fn key(&self) -> Vec3 {
         let light = &self.figure.style.light;
         let [yaw_deg, pitch_deg] = self.shot.light_deg.unwrap_or([light.yaw.0, light.pitch.0]);
         direction(yaw_deg, pitch_deg)
     }
 
-    /// The width of a class's outline. In a close-up all are capped together, so they keep their ratios.
+    pub fn viewing(&self) -> Viewing<One> {
+        let (style, head) = (&self.figure.style, self.head_to_view.matrix3);
+        Viewing {
+            key: One::lanes(self.key()),
+            head: [head.x_axis, head.y_axis, head.z_axis].map(|axis| One::lanes(axis.normalize_or_zero().into())),
+            pixel_m: One(self.camera.pixel_m),
+            height_px: One(self.camera.height as f32),
+            scale: One(self.figure.scale()),
+            face_limit_deg: One(style.light.face_limit.0),
+            ink_max_px: One(style.ink.max_px.0),
+            ink_weight: One(style.ink.weight.0),
+            jump_mm: One(style.ink.jump_mm.0),
+        }
+    }
+
+    /// The width of a class's outline.
     pub fn ink_px(&self, class: Class) -> f32 {
-        let (style, look) = (&self.figure.style, self.shot.look);
-        let cap_px = style.ink.max_px.0 * (self.camera.height as f32 / CAP_HEIGHT_PX).powf(0.45);
-        // A painter's line is finer than a cel's.
-        let true_px = 5e-3 * self.figure.scale() / self.camera.pixel_m * if look == Look::Painted { 0.62 } else { 1.0 };
-        let five_mm_px = true_px.max(0.8).min(cap_px) * style.ink.weight.0;
-        (style.of(class, look).outline_mm / 5.0 * five_mm_px).min(MAX_INK_PX)
+        let look = self.shot.look;
+        (self.figure.style.of(class, look).outline_mm / 5.0 * self.viewing().ink_px(look).0).min(MAX_INK_PX)
     }
 
     pub fn form(&self, surface: &Surface, material: &Material) -> Form {
@@ -104,7 +115,10 @@ impl View<'_> {
         let blended = matches!(form.alpha, Alpha::Blend { .. } | Alpha::Layer { .. });
         let cutout = self.cutout(surface, material).filter(|_| blended);
         match (self.shot.pass, self.shot.look) {
-            (Pass::Color, Look::Painted) => painted::shader(self, surface, material),
+            (Pass::Color, Look::Painted) => {
+                let albedo = self.figure.palette.painted_albedo(surface, material);
+                painted::shader(self, surface, albedo, emission(surface, material))
+            }
             (Pass::Color, Look::Toon) => Arc::new(toon::material(self, surface, material)),
             (Pass::Color, Look::Clay) => {
                 let value = match class {

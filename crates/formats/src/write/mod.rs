@@ -61,9 +61,17 @@ pub fn write_glb(model: &Model, animations: &[Animation]) -> Result<Vec<u8>> {
 /// # Errors
 /// If it lacks a bone that VRM requires, or the file would be too large to read back.
 pub fn write_vrm(model: &Model) -> Result<Vec<u8>> {
+    write_vrm_with_clips(model, &[])
+}
+
+/// The same with glTF's own animations in it, which VRM's readers pass over unless they are told of them.
+///
+/// # Errors
+/// As [`write_vrm`].
+pub fn write_vrm_with_clips(model: &Model, animations: &[Animation]) -> Result<Vec<u8>> {
     let has = |bone: &&str| model.avatar.as_ref().is_some_and(|avatar| avatar.bones.contains_key(*bone));
     let found = match &REQUIRED_BONES.into_iter().filter(|bone| !has(bone)).collect::<Vec<_>>()[..] {
-        [] => return write(model, &[], true),
+        [] => return write(model, animations, true),
         lacking if lacking.len() == REQUIRED_BONES.len() => "no humanoid skeleton".to_owned(),
         lacking => format!("no bone for {}", lacking.join(", ")),
     };

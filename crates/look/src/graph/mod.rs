@@ -3,6 +3,10 @@
 //! A graph is what a GPU's shader is printed from. The CPU renderer reads it too: it lists the textures to decode, and
 //! two materials with equal graphs draw the same.
 
+mod print;
+mod script;
+mod shaders;
+mod simplify;
 mod wgsl;
 
 use std::cell::RefCell;
@@ -11,24 +15,30 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use tronie_raster::Lookup;
 use tronie_raster::lanes::{Operand, Real, V3};
 
+pub use self::script::{Formula, Script};
 use crate::shader::{Material, Plane, Point, Screen, Seen};
-use crate::{ScreenPass, TextureMap};
+use crate::{Live, ScreenPass, TextureMap};
 
 /// The index of a step.
 type Id = u32;
 
 /// One operation on the results of earlier ones.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Step {
-    Constant(f32),
+    /// The bits of the number.
+    Constant(u32),
     Uniform(usize),
+    /// With its component, and the slot that has its value as it was recorded.
+    Live(Live, usize, usize),
     Input(&'static str),
     Operator(char, [Id; 2]),
     Unary(&'static str, Id),
     Binary(&'static str, [Id; 2]),
     IfLess([Id; 4]),
     Texture(usize, [Id; 6]),
-    Sample(usize, [Id; 2]),
+    /// The four samples of the pixel at an offset.
+    Pixel([Id; 2]),
+    Sample(usize, Id),
     Written(Plane, [Id; 2]),
     Component(usize, Id),
 }
@@ -37,8 +47,10 @@ enum Step {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Graph {
     steps: Vec<Step>,
-    /// Each is one render target's four channels.
-    outputs: Vec<[Id; 4]>,
+    /// Each is one render target's four channels, or the components of one answer of a script.
+    outputs: Vec<Vec<Id>>,
+    /// It reads a [`Point`].
+    is_material: bool,
     /// The values of the uniforms, in the order of their slots.
     pub uniforms: Vec<f32>,
     /// The textures, in the order of their bindings.
@@ -48,7 +60,15 @@ pub struct Graph {
 impl Graph {
     /// Records a material.
     pub fn of_material(material: &impl Material) -> Self {
-        let recorder = Recorder::default();
+        Self::recorded(material, Recorder::default())
+    }
+
+    /// Records a material for an engine that cannot show it the surfaces round a pixel.
+    pub fn of_material_alone(material: &impl Material) -> Self {
+        Self::recorded(material, Recorder { is_alone: true, ..Recorder::default() })
+    }
+
+    fn recorded(material: &impl Material, recorder: Recorder) -> Self {
         let input = |name| recorder.push(Step::Input(name));
         let vector = |[x, y, z]: [&'static str; 3]| V3::new(input(x), input(y), input(z));
         let point = Point {
@@ -68,7 +88,8 @@ impl Graph {
             alpha: input("color.w"),
         };
         let shaded = material.shade(&&recorder, &point);
-        recorder.finish(&[[shaded.color.x, shaded.color.y, shaded.color.z, shaded.alpha], shaded.pen])
+        let color = [shaded.color.x, shaded.color.y, shaded.color.z, shaded.alpha];
+        Self { is_material: true, ..recorder.finish(&[color, shaded.pen]) }
     }
 
     /// Records a pass over the whole picture.
@@ -79,7 +100,10 @@ impl Graph {
 }
 
 #[derive(Default)]
-struct Recorder(RefCell<Graph>);
+struct Recorder {
+    graph: RefCell<Graph>,
+    is_alone: bool,
+}
 
 /// The result of a step.
 #[derive(Clone, Copy)]
@@ -91,7 +115,7 @@ struct Noted<'a> {
 impl Recorder {
     #[inline(never)]
     fn push(&self, step: Step) -> Noted<'_> {
-        let steps = &mut self.0.borrow_mut().steps;
+        let steps = &mut self.graph.borrow_mut().steps;
         steps.push(step);
         Noted { recorder: self, id: steps.len() as Id - 1 }
     }
@@ -101,13 +125,25 @@ impl Recorder {
         std::array::from_fn(|component| self.push(Step::Component(component, vector)))
     }
 
-    fn seen(&self, sample: usize, offset: [Noted<'_>; 2]) -> Seen<Noted<'_>> {
-        let [depth_m, class, piece] = self.components(Step::Sample(sample, offset.map(|value| value.id)));
-        Seen { depth_m, class, piece }
+    fn slot(&self, value: f32) -> usize {
+        let uniforms = &mut self.graph.borrow_mut().uniforms;
+        uniforms.push(value);
+        uniforms.len() - 1
+    }
+
+    fn seen<const N: usize>(&self, offset: [Noted<'_>; 2]) -> [Seen<Noted<'_>>; N] {
+        let pixel = self.push(Step::Pixel(offset.map(|value| value.id))).id;
+        std::array::from_fn(|sample| {
+            let [depth_m, class, piece] = self.components(Step::Sample(sample, pixel));
+            Seen { depth_m, class, piece }
+        })
     }
 
     fn finish(&self, outputs: &[[Noted<'_>; 4]]) -> Graph {
-        Graph { outputs: outputs.iter().map(|target| target.map(|value| value.id)).collect(), ..self.0.take() }
+        Graph {
+            outputs: outputs.iter().map(|target| target.map(|value| value.id).into()).collect(),
+            ..self.graph.take()
+        }
     }
 }
 
@@ -115,9 +151,15 @@ impl<'a> Screen for &'a Recorder {
     type R = Noted<'a>;
 
     fn uniform(&self, value: f32) -> Noted<'a> {
-        self.0.borrow_mut().uniforms.push(value);
-        let slot = self.0.borrow().uniforms.len() - 1;
-        self.push(Step::Uniform(slot))
+        self.push(Step::Uniform(self.slot(value)))
+    }
+
+    fn live_component(&self, name: Live, component: usize, value: f32) -> Noted<'a> {
+        self.push(Step::Live(name, component, self.slot(value)))
+    }
+
+    fn sees_nearby(&self) -> bool {
+        !self.is_alone
     }
 
     fn anywhere(&self, _: Noted<'a>) -> bool {
@@ -125,18 +167,18 @@ impl<'a> Screen for &'a Recorder {
     }
 
     fn texture(&self, map: &TextureMap, lookup: &Lookup<Noted<'a>>) -> [Noted<'a>; 4] {
-        self.0.borrow_mut().textures.push(map.clone());
-        let binding = self.0.borrow().textures.len() - 1;
+        self.graph.borrow_mut().textures.push(map.clone());
+        let binding = self.graph.borrow().textures.len() - 1;
         let Lookup { at: [u, v], along_x: [ux, vx], along_y: [uy, vy] } = *lookup;
         self.components(Step::Texture(binding, [u, v, ux, vx, uy, vy].map(|value| value.id)))
     }
 
     fn samples(&self, offset: [Noted<'a>; 2]) -> [Seen<Noted<'a>>; 4] {
-        std::array::from_fn(|sample| self.seen(sample, offset))
+        self.seen(offset)
     }
 
     fn sample(&self, offset: [Noted<'a>; 2]) -> Seen<Noted<'a>> {
-        self.seen(0, offset)
+        self.seen::<1>(offset)[0]
     }
 
     fn written(&self, plane: Plane, offset: [Noted<'a>; 2]) -> [Noted<'a>; 4] {
@@ -175,7 +217,7 @@ impl Real for Noted<'_> {
     functions!(abs floor sqrt log2 exp2);
 
     fn constant(self, value: f32) -> Self {
-        self.recorder.push(Step::Constant(value))
+        self.recorder.push(Step::Constant(value.to_bits()))
     }
 
     fn min(self, other: impl Operand<Self>) -> Self {

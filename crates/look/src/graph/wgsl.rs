@@ -1,6 +1,7 @@
 //! A graph printed as a WGSL fragment shader.
 
-use super::{Graph, Step};
+use super::Graph;
+use super::print::Language;
 
 /// The inputs of [`Point`](crate::Point) and the reads of [`Screen`](crate::Screen). `seen` has a layer for each
 /// sample, holding depth, class and piece, and `written` a layer for each [`Plane`](crate::Plane).
@@ -26,7 +27,7 @@ impl Graph {
     /// The source of a module whose entry point is `shade`.
     pub fn to_wgsl(&self) -> String {
         let rows = self.uniforms.len().div_ceil(4).max(1);
-        let mut lines = vec![format!("{PRELUDE}@group(1) @binding(0) var<uniform> uniforms: array<vec4f, {rows}>;")];
+        let mut lines = vec![format!("{PRELUDE}@group(1) @binding(0) var<uniform> numbers: array<vec4f, {rows}>;")];
         lines.extend((0..self.textures.len()).flat_map(|index| {
             [
                 format!("@group(1) @binding({}) var map{index}: texture_2d<f32>;", 2 * index + 1),
@@ -36,28 +37,10 @@ impl Graph {
         lines.push("struct Targets {".into());
         lines.extend((0..self.outputs.len()).map(|index| format!("    @location({index}) target{index}: vec4f,")));
         lines.push("}\n@fragment\nfn shade(point: Point) -> Targets {".into());
-        lines.extend(self.steps.iter().enumerate().map(|(id, step)| format!("    let v{id} = {};", expression(step))));
+        lines.extend(self.statements(Language::Wgsl, &self.outputs.concat()));
         let targets: Vec<_> =
-            self.outputs.iter().map(|[r, g, b, a]| format!("vec4f(v{r}, v{g}, v{b}, v{a})")).collect();
+            self.outputs.iter().map(|ids| format!("vec4f({})", self.list(Language::Wgsl, ids))).collect();
         lines.push(format!("    return Targets({});\n}}\n", targets.join(", ")));
         lines.join("\n")
-    }
-}
-
-fn expression(step: &Step) -> String {
-    match *step {
-        Step::Constant(value) => format!("{value:e}f"),
-        Step::Uniform(slot) => format!("uniforms[{}][{}]", slot / 4, slot % 4),
-        Step::Input(name) => format!("point.{name}"),
-        Step::Operator(sign, [a, b]) => format!("v{a} {sign} v{b}"),
-        Step::Unary(name, a) => format!("{name}(v{a})"),
-        Step::Binary(name, [a, b]) => format!("{name}(v{a}, v{b})"),
-        Step::IfLess([value, edge, then, otherwise]) => format!("select(v{otherwise}, v{then}, v{value} < v{edge})"),
-        Step::Texture(index, [u, v, ux, vx, uy, vy]) => format!(
-            "textureSampleGrad(map{index}, sampler{index}, vec2f(v{u}, v{v}), vec2f(v{ux}, v{vx}), vec2f(v{uy}, v{vy}))"
-        ),
-        Step::Sample(sample, [x, y]) => format!("nearby(seen, {sample}, point.pixel.xy + vec2f(v{x}, v{y}))"),
-        Step::Written(plane, [x, y]) => format!("nearby(written, {}, point.pixel.xy + vec2f(v{x}, v{y}))", plane as u8),
-        Step::Component(component, vector) => format!("v{vector}[{component}]"),
     }
 }

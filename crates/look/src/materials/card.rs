@@ -4,7 +4,7 @@ use glam::Vec3;
 use tronie_raster::lanes::Real;
 
 use super::Albedo;
-use crate::{Class, Material, Point, Screen, Shaded};
+use crate::{Class, Live, Material, Point, Screen, Shaded};
 
 /// A surface in its own colour, which light does not change.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Card {
 pub struct ThroughHair {
     /// Its alpha there.
     pub strength: f32,
+    /// Multiplies that, from 1 to 0 as the head turns away.
+    pub facing: f32,
     /// Its colour there, which must stand out from the hair's.
     pub color: Vec3,
     /// Hair that is farther in front than this hides it.
@@ -35,6 +37,10 @@ impl ThroughHair {
     #[inline(always)]
     pub(super) fn parts<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> [S::R; 2] {
         let zero = point.alpha.constant(0.0);
+        let in_plain_view = screen.uniform(if self.only { 0.0 } else { 1.0 });
+        if !screen.sees_nearby() {
+            return [in_plain_view, zero];
+        }
         let (mut plain, mut veiled, reach_m) = (zero, zero, screen.uniform(self.reach_m));
         for seen in screen.samples([zero; 2]) {
             let gap_m = point.own.depth_m - seen.depth_m;
@@ -44,10 +50,8 @@ impl ThroughHair {
             veiled = veiled + open.complement() * Class::Hair.matches(seen.class) * gap_m.ease(reach_m, reach_m * 0.7);
         }
         // The brow on the far side of a turned head fades, or it would seem to float on the hair.
-        [
-            plain * screen.uniform(if self.only { 0.0 } else { 0.25 }),
-            veiled * 0.25 * point.normal.dot(point.view).ease(0.0, 0.3),
-        ]
+        let facing = screen.live(Live::Facing, self.facing) * point.normal.dot(point.view).ease(0.0, 0.3);
+        [plain * 0.25 * in_plain_view, veiled * 0.25 * facing]
     }
 }
 

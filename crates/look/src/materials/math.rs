@@ -45,3 +45,10 @@ pub fn ink_of<R: Real>(color: V3<R>, darkness: R) -> V3<R> {
     let deep = (color * hue * hue).tint([0.075, 0.014, 0.018]) + color.constant([0.006, 0.003, 0.008]);
     color.sqrt().mix(deep.sqrt(), darkness).squared()
 }
+
+/// The sine of an angle in whole turns, by its Taylor series on the nearest quarter turn.
+#[inline(always)]
+pub fn sine_of_turns<R: Real>(turns: R) -> R {
+    let angle = (((turns - 0.25).fract() - 0.5).abs() - 0.25) * std::f32::consts::TAU;
+    angle * (angle * angle).polynomial([1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0])
+}

@@ -12,5 +12,6 @@ mod toon;
 pub use albedo::{Albedo, Dye, Tinted};
 pub use card::{Card, ThroughHair};
 pub use clay::Clay;
+pub use math::sine_of_turns;
 pub use passes::Measure;
 pub use toon::{Toon, ToonInk, ToonRim};

@@ -8,10 +8,10 @@ use crate::{Class, Point, Screen};
 /// A caster this far in front is too distant to shade anything.
 const FARTHEST_CASTER_M: f32 = 0.3;
 
-/// An offset in pixels, as whole numbers that are the same for every pixel.
+/// The nearest whole numbers to an offset in pixels.
 #[inline(always)]
-pub fn whole<S: Screen>(screen: &S, offset_px: Vec2) -> [S::R; 2] {
-    [screen.uniform(offset_px.x.round()), screen.uniform(offset_px.y.round())]
+pub fn whole<R: Real>(right_px: R, down_px: R) -> [R; 2] {
+    [(right_px + 0.5).floor(), (down_px + 0.5).floor()]
 }
 
 /// The part of a pixel in the shadow of whatever is seen at `offset`, toward the light.
@@ -23,6 +23,9 @@ pub fn whole<S: Screen>(screen: &S, offset_px: Vec2) -> [S::R; 2] {
 pub fn cast_shadow<S: Screen>(screen: &S, point: &Point<S::R>, offset: [S::R; 2], gaps_m: [S::R; 2]) -> S::R {
     let skin = Class::is_skin(point.own.class);
     let mut shadow = skin.constant(0.0);
+    if !screen.sees_nearby() {
+        return shadow;
+    }
     for seen in screen.samples(offset) {
         let same = seen.piece.equals(point.own.piece).max(skin * Class::is_skin(seen.class));
         let (gap_m, least_m) = (point.own.depth_m - seen.depth_m, same.if_less(0.5, gaps_m[0], gaps_m[1]));
@@ -32,18 +35,23 @@ pub fn cast_shadow<S: Screen>(screen: &S, point: &Point<S::R>, offset: [S::R; 2]
     shadow * 0.25
 }
 
-/// How much of the surroundings, within `radius_m`, stands above the plane of `normal`: from 0 to 1.
+/// How much of the surroundings, within `radius_m`, stands above the plane of `normal`: from 0 to 1. `pixel_m` is
+/// the size of a pixel at the subject.
 #[inline(always)]
 pub fn occlusion<S: Screen, const TAPS: usize>(
     screen: &S,
     point: &Point<S::R>,
     normal: V3<S::R>,
     spiral: &Spiral<TAPS>,
+    [radius_m, pixel_m]: [S::R; 2],
 ) -> S::R {
     let mut sum = point.alpha.constant(0.0);
-    let per_radius = screen.uniform(spiral.radius_m.recip());
-    for offset_px in spiral.offsets_px {
-        let [right, down] = whole(screen, offset_px);
+    if !screen.sees_nearby() {
+        return sum;
+    }
+    let (per_radius, radius_px) = (radius_m.constant(1.0) / radius_m, radius_m / pixel_m);
+    for place in spiral.0 {
+        let [right, down] = whole(radius_px * place.x, radius_px * place.y);
         let gap_m = point.own.depth_m - screen.sample([right, down]).depth_m;
         let toward = V3::new(right * point.pixel_m, -down * point.pixel_m, gap_m) * per_radius;
         let squared = toward.dot(toward) + 0.01;
@@ -53,19 +61,16 @@ pub fn occlusion<S: Screen, const TAPS: usize>(
     (sum * (2.0 / TAPS as f32)).min(1.0)
 }
 
-/// Places spread evenly over a disc.
+/// Places spread evenly over a disc of radius 1.
 #[derive(Clone, Copy, Debug)]
-pub struct Spiral<const TAPS: usize> {
-    radius_m: f32,
-    offsets_px: [Vec2; TAPS],
-}
+pub struct Spiral<const TAPS: usize>([Vec2; TAPS]);
 
-impl<const TAPS: usize> Spiral<TAPS> {
-    pub fn new(radius_m: f32, pixel_m: f32) -> Self {
+impl<const TAPS: usize> Default for Spiral<TAPS> {
+    fn default() -> Self {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let place =
             |tap: usize| Vec2::from_angle(tap as f32 * GOLDEN_ANGLE) * ((tap as f32 + 0.5) / TAPS as f32).powf(0.7);
-        Self { radius_m, offsets_px: std::array::from_fn(|tap| place(tap) * radius_m / pixel_m) }
+        Self(std::array::from_fn(place))
     }
 }
 
@@ -73,6 +78,9 @@ impl<const TAPS: usize> Spiral<TAPS> {
 #[inline(always)]
 pub fn rim<S: Screen>(screen: &S, point: &Point<S::R>, offset: [S::R; 2]) -> S::R {
     let mut open = point.alpha.constant(0.0);
+    if !screen.sees_nearby() {
+        return open;
+    }
     for seen in screen.samples(offset) {
         open = open + ((seen.depth_m - point.own.depth_m) * 8.0 - 1.2).saturate();
     }

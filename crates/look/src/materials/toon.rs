@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3};
 use tronie_raster::Lookup;
 use tronie_raster::lanes::{Real, V3};
 
-use super::math::{ink_of, step};
+use super::math::{ink_of, sine_of_turns, step};
 use super::{Albedo, Tinted};
-use crate::{Material, Point, Screen, Shaded, TextureMap, pen};
+use crate::{Live, Material, Point, Screen, Shaded, TextureMap, pen};
 
 /// One band of shade. A material that is not MToon is given MToon's numbers from its class.
 #[derive(Clone, Debug)]
@@ -84,7 +84,7 @@ impl Material for Toon {
             (lit, shade)
         };
 
-        let mut light = normal.dot(screen.uniform3(self.key)) + screen.uniform(self.shift);
+        let mut light = normal.dot(screen.live3(Live::Key, self.key)) + screen.uniform(self.shift);
         if let Some((map, scale)) = &self.shift_map {
             light = light + map.read(screen, &uv)[0] * screen.uniform(*scale);
         }
@@ -139,13 +139,6 @@ impl Toon {
         let tilt = (along_u * (x * 2.0 - 1.0) - along_v * (y * 2.0 - 1.0)) * screen.uniform(*scale);
         (tilt + normal * (z * 2.0 - 1.0)).normalize()
     }
-}
-
-/// The sine of an angle in whole turns, by its Taylor series on the nearest quarter turn.
-#[inline(always)]
-fn sine_of_turns<R: Real>(turns: R) -> R {
-    let angle = (((turns - 0.25).fract() - 0.5).abs() - 0.25) * std::f32::consts::TAU;
-    angle * (angle * angle).polynomial([1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0])
 }
 
 impl ToonRim {

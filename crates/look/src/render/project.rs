@@ -7,13 +7,12 @@ use tronie_raster::triangle::Triangle;
 use super::BAND_ROWS;
 use super::damage::Damage;
 use crate::graph::Graph;
+use crate::scene::SOLID_ALPHA;
 use crate::{Alpha, Camera, Faces, Part};
 
 /// Bits of a triangle's tag that hold its class. The piece is above them.
 pub(super) const CLASS_BITS: u32 = 4;
 const PIECE_MASK: u32 = 63;
-/// A blended part counts as solid from this alpha up.
-const SOLID_ALPHA: f32 = 0.97;
 
 /// How a triangle enters the picture.
 #[derive(Clone, Copy, Debug)]

@@ -11,7 +11,8 @@ use tronie_raster::{Encoding, Sampler, Wrap};
 use crate::stage::*;
 
 const TAN: Vec4 = Vec4::new(0.8, 0.5, 0.35, 1.0);
-const THROUGH: ThroughHair = ThroughHair { strength: 0.7, color: Vec3::splat(0.1), reach_m: 0.05, only: false };
+const THROUGH: ThroughHair =
+    ThroughHair { strength: 0.7, facing: 1.0, color: Vec3::splat(0.1), reach_m: 0.05, only: false };
 
 fn speckles(encoding: Encoding) -> TextureMap {
     map(21, encoding, |x, y| [(x * 97 + y * 31) as u8, (x * 13 + y * 57) as u8, 200 + (x + y) as u8, 255 - x as u8])

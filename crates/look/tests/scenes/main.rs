@@ -5,6 +5,7 @@ mod color;
 mod geometry;
 mod ink;
 mod metal;
+mod printing;
 mod processors;
 mod reuse;
 mod stage;

@@ -20,7 +20,9 @@ fn assert_valid(name: &str, graph: &Graph) {
 
 #[test]
 fn every_material_prints_as_valid_wgsl() {
-    variants().iter().for_each(|(name, _, shader)| assert_valid(name, &shader.record()));
+    for (name, _, shader) in variants() {
+        assert_valid(&name, &shader.record().simplified());
+    }
 }
 
 #[test]

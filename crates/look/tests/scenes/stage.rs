@@ -141,7 +141,7 @@ pub fn brush(class: Class) -> Brush {
         scale: 1.0,
         grade: style.grade,
         numbers: style.of(class, Look::Painted),
-        ink_px: 2.0,
+        ink_px: 2.0 * 5.0 / style.of(class, Look::Painted).outline_mm.max(1.0),
         ink_darkness: 0.8,
     }
 }

@@ -35,7 +35,7 @@ pub struct Cloth {
 impl Cloth {
     /// `preshaded` says that the texture already holds light and shade.
     pub fn new(brush: Brush, albedo: Albedo, emission: Option<Tinted>, weave: Weave, preshaded: bool) -> Self {
-        Self { spiral: brush.contact_spiral(), brush, albedo, emission, weave, preshaded }
+        Self { spiral: Spiral::default(), brush, albedo, emission, weave, preshaded }
     }
 }
 
@@ -46,7 +46,7 @@ impl Material for Cloth {
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {
         let brush = &self.brush;
         let (mut base, alpha) = self.albedo.read(screen, point);
-        let mut light = Brush::light(point.normal, screen.uniform3(brush.key));
+        let mut light = Brush::light(point.normal, brush.key(screen));
         if self.weave != Weave::Plain {
             let (size_m, strength) = if self.weave == Weave::Cloth { (0.0016, 0.02) } else { (0.008, 0.08) };
             // It fades before it is too fine to draw, or it would shimmer.
@@ -57,7 +57,7 @@ impl Material for Cloth {
         let ramp = Ramp::new(screen, base, &brush.numbers);
         let edge = brush.edge(screen, point) + screen.uniform(if self.preshaded { 0.025 } else { 0.0 });
         let (banded, lit) =
-            ramp.at(screen, brush.numbers.bands, light, edge, brush.cast(screen, point, brush.key, 0.5));
+            ramp.at(screen, brush.numbers.bands, light, edge, brush.cast(screen, point, brush.key(screen), 0.5));
         let banded = banded.mix(base, screen.uniform(if self.preshaded { 0.15 } else { 0.0 }));
         let mut color = brush.touched(screen, point, &self.spiral, banded, ramp.core);
         if let Some(emission) = &self.emission {

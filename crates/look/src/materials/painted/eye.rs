@@ -1,6 +1,6 @@
 //! Eyes and the inside of the mouth, which light does not reach but the lids and lips shade.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use tronie_raster::lanes::{Real, V3};
 
 use super::Brush;
@@ -13,9 +13,12 @@ impl Brush {
     /// The part of a pixel that has skin within `depth_m` above it.
     #[inline(always)]
     fn overhung<S: Screen>(&self, screen: &S, depth_m: f32) -> S::R {
-        let offset = whole(screen, Vec2::NEG_Y * depth_m * self.scale / self.pixel_m);
-        let mut open = offset[0].constant(0.0);
-        for seen in screen.samples(offset) {
+        let depth_px = self.pixels(screen, depth_m);
+        let mut open = depth_px.constant(0.0);
+        if !screen.sees_nearby() {
+            return open;
+        }
+        for seen in screen.samples(whole(open, -depth_px)) {
             open = open + Class::is_feature(seen.class) - Class::Line.matches(seen.class);
         }
         (open * 0.25).complement()
@@ -73,9 +76,10 @@ impl Iris {
         body.mix(dark, step(radius, 0.88, pixel + 0.04).max(step(radius, 0.36, pixel).complement()))
     }
 
+    /// A round glint, whose `centre` is toward the key and upward.
     #[inline(always)]
-    fn spot<S: Screen>(&self, screen: &S, [x, y]: [S::R; 2], centre: Vec2, radius: f32, pixel: S::R) -> S::R {
-        let (x, y) = ((x - screen.uniform(centre.x)) * screen.uniform(self.aspect), y - screen.uniform(centre.y));
+    fn spot<S: Screen>(&self, screen: &S, [x, y]: [S::R; 2], centre: [f32; 2], radius: f32, pixel: S::R) -> S::R {
+        let (x, y) = ((x - self.brush.key_side(screen) * centre[0]) * screen.uniform(self.aspect), y - centre[1]);
         let radius = screen.uniform(radius);
         step((x * x + y * y).sqrt(), radius, pixel).complement() * (radius / pixel).min(1.0)
     }
@@ -99,9 +103,8 @@ impl Material for Iris {
             base.mix(base.sqrt() * 0.35 + base * 1.1, crescent * 0.6) * (radius.ease(0.8, 0.98) * 0.5).complement();
         let color = color.mix(color.tint([0.45, 0.42, 0.6]), self.brush.overhung(screen, 0.0042));
 
-        let side = self.brush.key.x.signum();
-        let main = self.spot(screen, point.marks, Vec2::new(side * 0.42, 0.25), self.glint, pixel);
-        let spark = self.spot(screen, point.marks, Vec2::new(side * -0.5, -0.12), 0.075, pixel);
+        let main = self.spot(screen, point.marks, [0.42, 0.25], self.glint, pixel);
+        let spark = self.spot(screen, point.marks, [-0.5, -0.12], 0.075, pixel);
         let color = self.brush.saturated(screen, color).mix(color.constant([1.0; 3]), main.max(spark * 0.85));
         Shaded::inkless(color, alpha)
     }

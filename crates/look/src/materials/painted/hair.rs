@@ -30,7 +30,7 @@ const SHEEN_REACH: f32 = 0.24;
 impl Hair {
     /// Hair of one colour or texture.
     pub fn new(brush: Brush, albedo: Albedo) -> Self {
-        Self { spiral: brush.contact_spiral(), brush, albedo }
+        Self { spiral: Spiral::default(), brush, albedo }
     }
 }
 
@@ -49,10 +49,10 @@ impl Material for Hair {
         // Their slope, for a pixel.
         let slope = (pixel_m * (1.0 / LOCK_M)).min(0.5);
 
-        let key = screen.uniform3(brush.face_key);
+        let key = brush.face_key(screen);
         let light = Brush::light(point.normal, key);
         let edge = brush.edge(screen, point) * 0.4 + slope * 0.06;
-        let cast = brush.cast(screen, point, brush.face_key, 0.3);
+        let cast = brush.cast(screen, point, key, 0.3);
         let (banded, lit) = ramp.at(screen, brush.numbers.bands, light + lock * 0.055 + strand * 0.022, edge, cast);
         let color = brush.touched(screen, point, &self.spiral, banded, ramp.core);
 

@@ -33,7 +33,7 @@ impl Material for Metal {
         let (brush, normal) = (&self.brush, point.normal);
         let (base, alpha) = self.albedo.read(screen, point);
         let ramp = Ramp::new(screen, base, &brush.numbers);
-        let key = screen.uniform3(brush.key);
+        let key = brush.key(screen);
         let white = base.sqrt().mix(base.constant([1.0; 3]), 0.75);
         let shine = screen.uniform(brush.numbers.highlight.min(1.0));
 
@@ -64,7 +64,7 @@ impl Material for Metal {
         let plate = gradient.mix(rounded, curvature.ease(1.0 / FLAT_RADIUS_M, 1.0 / ROUNDED_RADIUS_M));
         let plate = plate.mix(white, glint * shine);
         let color = plate.mix(bands, curvature.ease(1.0 / PLATE_RADIUS_M, 1.0 / EDGE_RADIUS_M));
-        let cast = brush.cast(screen, point, brush.key, 0.5);
+        let cast = brush.cast(screen, point, key, 0.5);
         brush.finish(
             screen,
             point,

@@ -7,7 +7,7 @@ mod metal;
 mod ramp;
 mod skin;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use tronie_raster::lanes::{Real, V3};
 
 pub use cloth::{Cloth, Weave};
@@ -18,7 +18,7 @@ pub use skin::{FaceMarks, Skin};
 
 use super::math::ink_of;
 use super::nearby::{self, Spiral, whole};
-use crate::{ClassNumbers, Grade, Point, Screen, Shaded, pen};
+use crate::{ClassNumbers, Grade, Live, MAX_INK_PX, Point, Screen, Shaded, pen};
 
 /// Contact darkening reaches this far.
 const CONTACT_M: f32 = 0.008;
@@ -40,26 +40,50 @@ pub struct Brush {
     pub grade: Grade,
     /// The class's ramp.
     pub numbers: ClassNumbers,
-    /// The width of the outline.
+    /// The width of an outline of 5 mm. The class's own keeps its ratio to that.
     pub ink_px: f32,
     /// How dark it is.
     pub ink_darkness: f32,
 }
 
 impl Brush {
+    #[inline(always)]
+    fn key<S: Screen>(&self, screen: &S) -> V3<S::R> {
+        screen.live3(Live::Key, self.key)
+    }
+
+    #[inline(always)]
+    fn face_key<S: Screen>(&self, screen: &S) -> V3<S::R> {
+        screen.live3(Live::FaceKey, self.face_key)
+    }
+
+    /// 1 if the key is on the viewer's right, and otherwise -1.
+    #[inline(always)]
+    fn key_side<S: Screen>(&self, screen: &S) -> S::R {
+        self.key(screen).x.if_less(0.0, -1.0, 1.0)
+    }
+
+    /// The pixels in a distance on an adult.
+    #[inline(always)]
+    fn pixels<S: Screen>(&self, screen: &S, length_m: f32) -> S::R {
+        screen.uniform(length_m * self.scale) / screen.live(Live::PixelM, self.pixel_m)
+    }
+
     /// The offset, in pixels, of the caster of a shadow that falls `length_m` from a light. It falls mostly down.
-    fn toward(&self, light: Vec3, length_m: f32) -> Vec2 {
-        let across = Vec2::new(light.x * 0.3, -light.y);
-        across / across.length().max(0.25) * length_m * self.scale / self.pixel_m
+    #[inline(always)]
+    fn toward<S: Screen>(&self, screen: &S, light: V3<S::R>, length_m: f32) -> [S::R; 2] {
+        let (right, down) = (light.x * 0.3, -light.y);
+        let per_unit = self.pixels(screen, length_m) / (right * right + down * down).sqrt().max(0.25);
+        whole(right * per_unit, down * per_unit)
     }
 
     /// The shadow of other pieces, and of deep folds of this one.
     #[inline(always)]
-    fn cast<S: Screen>(&self, screen: &S, point: &Point<S::R>, light: Vec3, least_gap: f32) -> S::R {
+    fn cast<S: Screen>(&self, screen: &S, point: &Point<S::R>, light: V3<S::R>, least_gap: f32) -> S::R {
         let length_m = self.numbers.shadow_mm * 1e-3;
         let gaps_m =
             [screen.uniform(length_m * least_gap * self.scale), screen.uniform((length_m * 2.5 + 0.01) * self.scale)];
-        nearby::cast_shadow(screen, point, whole(screen, self.toward(light, length_m)), gaps_m)
+        nearby::cast_shadow(screen, point, self.toward(screen, light, length_m), gaps_m)
     }
 
     /// The colour where something is close in front.
@@ -72,12 +96,9 @@ impl Brush {
         color: V3<S::R>,
         core: V3<S::R>,
     ) -> V3<S::R> {
-        let contact = nearby::occlusion(screen, point, (point.normal + point.view).normalize(), spiral);
+        let sizes_m = [screen.uniform(CONTACT_M * self.scale), screen.live(Live::PixelM, self.pixel_m)];
+        let contact = nearby::occlusion(screen, point, (point.normal + point.view).normalize(), spiral, sizes_m);
         color.mix(core * 0.8, contact * screen.uniform(self.grade.contact.0))
-    }
-
-    fn contact_spiral(&self) -> Spiral<4> {
-        Spiral::new(CONTACT_M * self.scale, self.pixel_m)
     }
 
     /// Adds the rim, the grade and the ink. `lit` is 1 in light and 0 in shade, and `inked` is the colour to darken.
@@ -91,16 +112,17 @@ impl Brush {
         inked: V3<S::R>,
         alpha: S::R,
     ) -> Shaded<S::R> {
-        let behind = Vec2::new(-self.key.x.signum(), -0.45) * (RIM_M * self.scale / self.pixel_m).max(1.2);
-        let rim = nearby::rim(screen, point, whole(screen, behind + Vec2::X * behind.x.signum() * 0.5));
+        let rim_px = self.pixels(screen, RIM_M).max(1.2);
+        let rim = nearby::rim(screen, point, whole(-self.key_side(screen) * (rim_px + 0.5), rim_px * -0.45));
         let glow = (color.sqrt() * 0.9 + color.constant([0.1; 3])) * screen.uniform3(self.grade.rim_color.0);
         let color = color.mix(color.mix(glow, 0.8) + glow * 0.15, rim * screen.uniform(self.grade.rim.0));
         let color = color * screen.uniform3(self.grade.ambient.0).mix(screen.uniform3(self.grade.key.0), lit);
         let ink = ink_of(inked, screen.uniform(self.ink_darkness));
+        let ink_px = screen.live(Live::InkPx, self.ink_px) * screen.uniform(self.numbers.outline_mm / 5.0);
         Shaded {
             color: self.saturated(screen, color),
             alpha,
-            pen: pen(self.saturated(screen, ink), screen.uniform(self.ink_px)),
+            pen: pen(self.saturated(screen, ink), ink_px.min(MAX_INK_PX)),
         }
     }
 

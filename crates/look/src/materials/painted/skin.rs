@@ -8,8 +8,8 @@ use tronie_raster::lanes::{Real, V3};
 use super::Brush;
 use crate::materials::Albedo;
 use crate::materials::math::step;
-use crate::materials::nearby::{cast_shadow, whole};
-use crate::{Material, Point, Screen, Shaded};
+use crate::materials::nearby::cast_shadow;
+use crate::{Live, Material, Point, Screen, Shaded};
 
 /// The jaw's shadow on the neck is this many times as long as the hair's on the face.
 const JAW_SHADOW: f32 = 2.6;
@@ -58,9 +58,9 @@ impl FaceMarks {
         let mm = 1000.0 / scale;
 
         // A sliver beside the nose, widest just above its tip. On a turned head it crosses the ridge to meet the outline.
-        let side = place.x * screen.uniform(self.dark_side.signum()) + screen.uniform(self.turn * 3.2);
-        let width = (place.y * -0.42 + 3.9).min(place.y * 0.95 + 4.4)
-            * screen.uniform(self.dark_side.abs().max(0.5) + self.turn * 0.35);
+        let (dark_side, turn) = (screen.live(Live::DarkSide, self.dark_side), screen.live(Live::Turn, self.turn));
+        let side = (-dark_side).if_less(0.0, place.x, -place.x) + turn * 3.2;
+        let width = (place.y * -0.42 + 3.9).min(place.y * 0.95 + 4.4) * (dark_side.abs().max(0.5) + turn * 0.35);
         let nose =
             step((width - side).min(side + (place.y * -0.5).max(0.0) - 0.2), 0.0, pixel) * (width / pixel).saturate();
 
@@ -92,17 +92,21 @@ impl Material for Skin {
     fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {
         let (brush, [forced, head]) = (&self.brush, point.marks);
         let (base, alpha) = self.albedo.read(screen, point);
-        let toward = screen.uniform3(brush.key).mix(screen.uniform3(brush.face_key), head.saturate());
+        let face_key = brush.face_key(screen);
+        let toward = brush.key(screen).mix(face_key, head.saturate());
         let light = Brush::light(point.normal, toward.normalize());
         let edge = brush.edge(screen, point) * 0.6;
 
-        let near = brush.cast(screen, point, brush.face_key, 0.05);
+        let near = brush.cast(screen, point, face_key, 0.05);
         let neck = head.ease(0.75, 0.55);
-        let [right, down] = whole(screen, brush.toward(brush.face_key, brush.numbers.shadow_mm * 1e-3 * JAW_SHADOW));
-        let offset = [neck.if_less(1e-6, 0.0, right), neck.if_less(1e-6, 0.0, down)];
-        let gap_m = screen.uniform(brush.scale * 0.012);
-        let gaps_m = [gap_m, gap_m + head.ease(0.3, 0.0) * 0.04];
-        let far = if screen.anywhere(neck) { cast_shadow(screen, point, offset, gaps_m) * neck } else { neck };
+        let far = if screen.anywhere(neck) {
+            let [right, down] = brush.toward(screen, face_key, brush.numbers.shadow_mm * 1e-3 * JAW_SHADOW);
+            let offset = [neck.if_less(1e-6, 0.0, right), neck.if_less(1e-6, 0.0, down)];
+            let gap_m = screen.uniform(brush.scale * 0.012);
+            cast_shadow(screen, point, offset, [gap_m, gap_m + head.ease(0.3, 0.0) * 0.04]) * neck
+        } else {
+            neck
+        };
 
         let [drawn, fold] = match &self.face {
             Some(face) => face.draw(screen, point, brush.scale),

@@ -1,0 +1,57 @@
+// What the printed function of each shader reads. figure.gd sets the live numbers in every frame. Until it does, as in
+// the editor, they are those of a figure seen from the front.
+instance uniform vec3 live_key : instance_index(0) = vec3(-0.582, 0.588, 0.562);
+instance uniform vec3 live_face_key : instance_index(1) = vec3(-0.498, 0.342, 0.797);
+instance uniform float live_pixel_m : instance_index(2) = 0.002;
+instance uniform float live_ink_px : instance_index(3) = 1.5;
+instance uniform float live_dark_side : instance_index(4) = 1.0;
+instance uniform float live_turn : instance_index(5) = 0.0;
+instance uniform float live_jump_m : instance_index(6) = 0.018;
+
+#ifdef REPEATS
+uniform sampler2D map0 : source_color, filter_linear_mipmap, repeat_enable;
+uniform sampler2D map1 : source_color, filter_linear_mipmap, repeat_enable;
+#else
+uniform sampler2D map0 : source_color, filter_linear_mipmap, repeat_disable;
+uniform sampler2D map1 : source_color, filter_linear_mipmap, repeat_disable;
+#endif
+uniform float solid_from;
+
+varying vec3 seen_normal;
+varying vec3 rest;
+
+struct Point {
+  vec4 own;
+  vec4 normal;
+  vec3 view;
+  vec4 uv_marks;
+  vec4 uv_steps;
+  vec3 rest;
+  vec4 color;
+};
+
+// The Compatibility renderer keeps textures and ALBEDO in sRGB. The others keep them linear.
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+vec4 to_linear(vec4 texel) {
+  vec3 curve = pow((texel.rgb + 0.055) / 1.055, vec3(2.4));
+  return vec4(mix(curve, texel.rgb / 12.92, step(texel.rgb, vec3(0.04045))), texel.a);
+}
+vec3 to_albedo(vec3 color) {
+  return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, color * 12.92, step(color, vec3(0.0031308)));
+}
+#else
+vec4 to_linear(vec4 texel) {
+  return texel;
+}
+vec3 to_albedo(vec3 color) {
+  return color;
+}
+#endif
+
+// Levels are chosen half a step sharp, as Tronie's own are.
+vec4 texel0(vec2 at, vec2 along_x, vec2 along_y) {
+  return to_linear(textureGrad(map0, at, along_x * 0.7071, along_y * 0.7071));
+}
+vec4 texel1(vec2 at, vec2 along_x, vec2 along_y) {
+  return to_linear(textureGrad(map1, at, along_x * 0.7071, along_y * 0.7071));
+}

@@ -1,0 +1,82 @@
+//! A figure's shaders and table for Godot 4, and the scripts that apply them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde_json::json;
+use tronie_figure::{LiveLook, LiveSurface, frame_script};
+use tronie_look::MAX_INK_PX;
+
+use super::{SIGNATURE, Text, shared};
+
+/// A file of `godot/`, with the sign that starts a comment in it.
+macro_rules! copied {
+    ($($name:literal $comment:literal)*) => {
+        [$(shared($name, $comment, include_str!(concat!("../../godot/", $name)))),*]
+    };
+}
+
+/// Shaders by their paths, which come from their text, so that figures share them.
+#[derive(Default)]
+struct Shaders(BTreeMap<String, String>);
+
+impl Shaders {
+    fn add(&mut self, look: &LiveLook, surface: &LiveSurface, is_hull: bool) -> String {
+        let (coat, blends) = (&surface.coats[0], surface.queue.is_some() && !is_hull);
+        let is_solid = surface.solid_from.is_some();
+        let culled = match (is_hull, surface.faces) {
+            (true, _) => "cull_front",
+            (false, "front") => "cull_back",
+            _ => "cull_disabled",
+        };
+        let depth = if blends && is_solid { ", depth_prepass_alpha" } else { "" };
+        let switches = [
+            ("HULL", is_hull),
+            ("BLENDS", blends),
+            ("CUT", !blends && surface.solid_from > Some(0.0)),
+            ("REPEATS", coat.repeats),
+            ("TURNS_ON_THE_BACK", surface.faces == "both" && !is_hull),
+        ];
+        let defines: Vec<_> =
+            switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| format!("#define {name}\n")).collect();
+        let source = format!(
+            "shader_type spatial;\nrender_mode unshaded, {culled}{depth};\n\n#define MAX_INK_PX {MAX_INK_PX:?}\n{}\
+             #include \"../inputs.gdshaderinc\"\n\n{}\n#include \"../stages.gdshaderinc\"\n",
+            defines.concat(),
+            look.shaders[coat.shader],
+        );
+        let mut hasher = DefaultHasher::new();
+        source.hash(&mut hasher);
+        let kind = if is_hull { "hull" } else { "painted" };
+        let (path, text) = shared(&format!("shaders/{kind}_{:016x}.gdshader", hasher.finish()), "//", &source);
+        self.0.insert(path.clone(), text);
+        path
+    }
+}
+
+/// All but the GLB, whose name has this stem.
+pub(super) fn files(stem: &str, look: &LiveLook) -> Vec<Text> {
+    let queues: BTreeSet<_> = look.surfaces.values().filter_map(|surface| surface.queue).collect();
+    let mut shaders = Shaders::default();
+    let mut row = |surface: &LiveSurface| {
+        let is_outlined = surface.ink > 0.0 && surface.solid_from.is_some();
+        let priority = surface.queue.map_or(0, |queue| queues.range(..queue).count().min(i8::MAX as usize));
+        json!({
+            "shader": shaders.add(look, surface, false),
+            "hull": is_outlined.then(|| shaders.add(look, surface, true)),
+            "numbers": surface.coats[0].numbers,
+            "maps": surface.coats[0].maps,
+            "solid_from": surface.solid_from.unwrap_or_default(),
+            "priority": priority,
+        })
+    };
+    let surfaces: BTreeMap<_, _> = look.surfaces.iter().map(|(name, each)| (name, row(each))).collect();
+    let table = json!({ "about": SIGNATURE, "figure": look.figure, "surfaces": surfaces });
+    let frame = format!("extends RefCounted\n\n\n{}", frame_script().to_gdscript("frame"));
+
+    let mut texts = vec![(format!("{stem}.look.json"), format!("{table}\n")), shared("frame.gd", "#", &frame)];
+    texts.extend(copied!("import.gd" "#" "look.gd" "#" "figure.gd" "#"));
+    texts.extend(copied!("inputs.gdshaderinc" "//" "stages.gdshaderinc" "//"));
+    texts.extend(shaders.0);
+    texts
+}

@@ -1,0 +1,287 @@
+// The meshes that a painter draws for one figure. They share the figure's buffers, bones and weights, but are in no
+// scene of the game's.
+import {
+  Box3,
+  CustomBlending,
+  DoubleSide,
+  FrontSide,
+  GLSL3,
+  LessDepth,
+  Matrix3,
+  Matrix4,
+  MeshBasicMaterial,
+  NoBlending,
+  Object3D,
+  OneFactor,
+  OneMinusSrcAlphaFactor,
+  ShaderMaterial,
+  SkinnedMesh,
+  Sphere,
+  Vector3,
+  Vector4,
+} from 'three';
+import { KEY_FRAGMENT, SURFACE_VERTEX, shadeFragment } from './glsl.js';
+import { frame } from './printed.js';
+
+/**
+ * @typedef {{ shader: number, numbers: number[], maps: ('base' | 'emission')[] }} Coat
+ * @typedef {{ class: number, coats: Coat[], ink: number, faces: string, solid_from: number | null,
+ *   queue: number | null, slack_m: number, lips_border: number | null }} Surface
+ * @typedef {{ key: number[], style: Record<string, number>, head: number | null,
+ *   frames: Record<string, { pivot: number[] }>, brow_weights: Record<string, number> }} Constants
+ * @typedef {{ shaders: string[], surfaces: Record<string, Surface>, figure: Constants }} Look
+ * @typedef {Record<string, { value: any }>} Uniforms
+ * @typedef {{ mesh: SkinnedMesh, own: import('three').MeshStandardMaterial, surface: Surface | undefined,
+ *   copies: { copy: SkinnedMesh, coat: Coat, way: number, uniforms: Uniforms }[] }} Part
+ */
+
+/** The answers of the printed `frame` that shaders read. */
+const LIVE = /** @type {const} */ (['key', 'face_key', 'pixel_m', 'ink_px', 'dark_side', 'turn', 'facing']);
+/** The painter's uniforms that they read. */
+const STAGED = ['depths', 'pixel_size', 'area', 'keys'];
+/** A layer this little behind an opaque surface lies on it. */
+const COPLANAR_M = 0.00005;
+/** No morph takes a vertex farther than this from where its bones hold it, on an adult. */
+const MORPH_REACH_M = 0.03;
+const BROW_WEIGHT = 'brow_weight';
+
+const LAYER = {
+  transparent: true,
+  depthWrite: false,
+  blending: CustomBlending,
+  blendSrc: OneFactor,
+  blendDst: OneMinusSrcAlphaFactor,
+  forceSinglePass: true,
+};
+// Later surfaces are mostly the outer ones. They are drawn first, which spares shading, and they still win a tie.
+const OPAQUE = { blending: NoBlending, depthFunc: LessDepth };
+
+const [matrix, point, box] = [new Matrix4(), new Vector3(), new Box3()];
+const [left, up, ahead, key] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
+
+/** One figure, as a painter sees it. */
+export class Likeness {
+  /** The meshes of the pass that finds the nearest opaque surfaces. */
+  keyed = new Object3D();
+  /** Those of the pass that shades. */
+  shaded = new Object3D();
+
+  #root;
+  #look;
+  /** @type {Part[]} */
+  #parts;
+  #skeleton;
+  /** For each bone, how far from it the vertices that it holds are. */
+  #radii;
+  /** @type {Uniforms} */
+  #shared = Object.fromEntries([...LIVE.map((name) => `live_${name}`), ...STAGED, 'unit'].map((name) => [name, { value: null }]));
+
+  /**
+   * @param {Object3D} root
+   * @param {SkinnedMesh[]} meshes They are left in the game's scene for its rays and shadows, and draw nothing there.
+   * @param {Look} look
+   */
+  constructor(root, meshes, look) {
+    this.#root = root;
+    this.#look = look;
+    this.#skeleton = meshes[0].skeleton;
+    this.#radii = boneRadii(meshes, MORPH_REACH_M * look.figure.style.scale);
+    this.#parts = meshes.map((mesh, index) => this.#part(mesh, index));
+  }
+
+  /**
+   * @param {SkinnedMesh} mesh
+   * @param {number} index
+   * @returns {Part}
+   */
+  #part(mesh, index) {
+    const own = /** @type {Part['own']} */ ([mesh.material].flat()[0]);
+    const surface = Object.hasOwn(this.#look.surfaces, own.name) ? this.#look.surfaces[own.name] : undefined;
+    /** @type {Part} */
+    const part = { mesh, own, surface, copies: [] };
+    mesh.frustumCulled = false;
+    mesh.material = shadowCaster(part);
+    if (!surface) return part;
+
+    const { solid_from, queue, coats } = surface;
+    const coat = coats[coats.length - 1];
+    const shades = (/** @type {Coat} */ which) => shadeFragment(this.#look.shaders[which.shader]);
+    const CUT = solid_from !== null && solid_from > 0;
+    if (solid_from !== null) {
+      const covers = CUT && queue === null;
+      const solid = { ...OPAQUE, fragmentShader: shades(coat), alphaToCoverage: covers };
+      this.keyed.add(this.#copy(part, coat, -index, 0, { CUT }, { ...OPAQUE, fragmentShader: KEY_FRAGMENT }));
+      this.shaded.add(this.#copy(part, coat, -index, 0, { SHADES: true, CUT, COVERS: covers }, solid));
+    }
+    if (queue !== null) {
+      const layer = (/** @type {Coat} */ which, /** @type {number} */ way) =>
+        this.#copy(part, which, queue - Math.abs(way), way, { SHADES: true, CUT, LAYER: true }, { ...LAYER, fragmentShader: shades(which) });
+      // The light edge of a brow is a copy that is a little higher, and one that is a little lower.
+      this.shaded.add(layer(coat, 0), ...coats.slice(0, -1).flatMap((edge) => [layer(edge, 1), layer(edge, -1)]));
+    }
+    return part;
+  }
+
+  /**
+   * @param {Part} part
+   * @param {Coat} coat
+   * @param {number} order
+   * @param {number} way How many widths of a brow's edge it is moved up.
+   * @param {Record<string, boolean>} switches
+   * @param {import('three').ShaderMaterialParameters} parameters
+   */
+  #copy({ mesh, surface, copies }, coat, order, way, switches, parameters) {
+    const uniforms = {
+      ...this.#shared,
+      numbers: { value: new Float32Array(coat.numbers) },
+      solid_from: { value: surface?.solid_from ?? 0 },
+      class_and_shift: { value: [surface?.class, 0] },
+      shift_and_slack: { value: new Vector4() },
+      factor: { value: new Vector4() },
+      map0: { value: null },
+      map1: { value: null },
+      placing0: { value: new Matrix3() },
+      placing1: { value: new Matrix3() },
+    };
+    const material = new ShaderMaterial({
+      ...parameters,
+      glslVersion: GLSL3,
+      vertexShader: SURFACE_VERTEX,
+      uniforms,
+      defines: { ...switches, HAS_BASE_MAP: coat.maps[0] === 'base', TURNS_ON_THE_BACK: surface?.faces === 'both' },
+      side: surface?.faces === 'front' ? FrontSide : DoubleSide,
+      vertexColors: mesh.geometry.hasAttribute('color'),
+    });
+    const { skeleton, bindMatrix, bindMatrixInverse, matrixWorld, morphTargetInfluences } = mesh;
+    const copy = new SkinnedMesh(mesh.geometry, material);
+    Object.assign(copy, { skeleton, bindMatrix, bindMatrixInverse, matrixWorld, morphTargetInfluences });
+    // Without a sphere, three.js would skin every vertex on the CPU to sort the mesh.
+    Object.assign(copy, { renderOrder: order, frustumCulled: false, boundingSphere: new Sphere(new Vector3(), 1) });
+    copy.layers.enableAll();
+    copies.push({ copy, coat, way, uniforms });
+    return copy;
+  }
+
+  /**
+   * The box round the figure in a camera's space.
+   * @param {import('three').Camera} camera
+   */
+  bounds(camera) {
+    const all = new Box3();
+    this.#skeleton.bones.forEach(({ matrixWorld }, bone) => {
+      if (this.#radii[bone] === 0) return;
+      point.setFromMatrixPosition(matrixWorld).applyMatrix4(camera.matrixWorldInverse);
+      all.union(box.set(point, point).expandByScalar(this.#radii[bone] * matrixWorld.getMaxScaleOnAxis()));
+    });
+    return all;
+  }
+
+  /**
+   * Sets every uniform for a view, and tells what the ink passes need of it.
+   * @param {import('three').Camera} camera
+   * @param {Uniforms} staged The painter's own uniforms.
+   * @param {Vector3 | undefined} light Toward the key light in view space, unless it is the figure's own.
+   * @param {number} place The figure's number in this picture.
+   */
+  prepare(camera, staged, light, place) {
+    const { head, style, frames, key: ownKey } = this.#look.figure;
+    const { bones, boneInverses } = this.#skeleton;
+    if (head === null) matrix.copy(this.#root.matrixWorld);
+    else matrix.multiplyMatrices(bones[head].matrixWorld, boneInverses[head]);
+    matrix.premultiply(camera.matrixWorldInverse).extractBasis(left, up, ahead);
+    const unit = this.#root.matrixWorld.getMaxScaleOnAxis();
+    const depth = Math.max(-point.fromArray(frames.face.pivot).applyMatrix4(matrix).z, staged.depths.value.x);
+    const live = frame({
+      .../** @type {any} */ (style),
+      key: light ?? key.fromArray(ownKey),
+      left: left.normalize(),
+      up: up.normalize(),
+      ahead: ahead.normalize(),
+      pixel_m: (staged.pixel_size.value.x + staged.pixel_size.value.y * depth) / unit,
+      height_px: staged.viewport.value.w,
+    });
+    for (const name of LIVE) this.#shared[`live_${name}`].value = live[name];
+    for (const name of STAGED) this.#shared[name].value = staged[name].value;
+    this.#shared.unit.value = unit;
+
+    let widest = 0;
+    for (const { mesh, own, surface, copies } of this.#parts) {
+      if (!surface) continue;
+      widest = Math.max(widest, surface.ink);
+      this.#thickenBrows(mesh, live.brow_weight);
+      const border = surface.lips_border;
+      const opacity = own.opacity * (border ? live.lip_opacity : 1);
+      for (const { copy, coat, way, uniforms } of copies) {
+        const isLayer = [copy.material].flat()[0].transparent;
+        copy.visible = mesh.visible && (opacity > 0 || !isLayer);
+        uniforms.factor.value.set(own.color.r, own.color.g, own.color.b, opacity);
+        uniforms.class_and_shift.value[1] = place * 29;
+        point.copy(up).multiplyScalar(way * live.brow_edge_m * unit);
+        uniforms.shift_and_slack.value.set(point.x, point.y, point.z, isLayer ? (surface.slack_m + COPLANAR_M) * unit : 0);
+        coat.maps.forEach((slot, index) => {
+          const map = slot === 'emission' || (border && live.lip_is_small) ? own.emissiveMap : own.map;
+          map?.updateMatrix();
+          uniforms[`map${index}`].value = map;
+          if (border) uniforms.placing0.value.setUvTransform(0, 0, 1, 1 / live.lip_widening, 0, 0.5, 0.5);
+          else if (map) uniforms[`placing${index}`].value.copy(map.matrix);
+        });
+      }
+    }
+    return { depth, jump: live.jump_m * unit, widestPx: widest * live.ink_px };
+  }
+
+  /**
+   * Brows gain weight on a small face, as far as its expression has left room.
+   * @param {SkinnedMesh} mesh
+   * @param {number} weight
+   */
+  #thickenBrows({ morphTargetDictionary: targets, morphTargetInfluences: weights }, weight) {
+    if (!weights || targets?.[BROW_WEIGHT] === undefined) return;
+    let room = 1;
+    for (const [name, taken] of Object.entries(this.#look.figure.brow_weights)) {
+      if (name !== BROW_WEIGHT) room -= taken * (weights[targets[name]] ?? 0);
+    }
+    weights[targets[BROW_WEIGHT]] = Math.max(Math.min(weight, room), 0);
+  }
+
+  /** Frees its materials, and gives the meshes their own back. */
+  dispose() {
+    for (const { mesh, own, copies } of this.#parts) {
+      for (const { material } of [mesh, ...copies.map(({ copy }) => copy)]) [material].flat()[0].dispose();
+      mesh.material = own;
+      for (const map of [own.map, own.emissiveMap]) map?.dispose();
+    }
+  }
+}
+
+/**
+ * A material that draws no colour, and that three.js passes over unless its mesh is to cast a shadow.
+ * @param {Part} part
+ */
+function shadowCaster({ mesh, own, surface }) {
+  const alphaTest = surface?.solid_from ?? 0;
+  const map = alphaTest > 0 ? own.map : null;
+  const material = new MeshBasicMaterial({ colorWrite: false, depthWrite: false, side: own.side, map, alphaTest });
+  const isSolid = surface !== undefined && surface.solid_from !== null;
+  return Object.defineProperty(material, 'visible', { get: () => isSolid && mesh.castShadow, set() {} });
+}
+
+/**
+ * @param {SkinnedMesh[]} meshes
+ * @param {number} margin
+ */
+function boneRadii(meshes, margin) {
+  const { boneInverses } = meshes[0].skeleton;
+  const radii = new Float32Array(boneInverses.length);
+  for (const { position, skinIndex, skinWeight } of meshes.map((mesh) => mesh.geometry.attributes)) {
+    for (let vertex = 0; vertex < position.count; vertex++) {
+      for (let slot = 0; slot < 4; slot++) {
+        if (skinWeight.getComponent(vertex, slot) === 0) continue;
+        const bone = skinIndex.getComponent(vertex, slot);
+        const reach = point.fromBufferAttribute(position, vertex).applyMatrix4(boneInverses[bone]).length();
+        radii[bone] = Math.max(radii[bone], reach + margin);
+      }
+    }
+  }
+  return radii;
+}
