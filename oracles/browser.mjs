@@ -30,6 +30,7 @@ export async function openBrowser(folders, driver = 'swiftshader') {
     executablePath: execSync('command -v chromium').toString().trim(),
     args: [`--use-angle=${driver}`, '--enable-unsafe-swiftshader', '--ignore-gpu-blocklist', '--enable-gpu', '--autoplay-policy=no-user-gesture-required'],
   });
+  const session = await browser.newBrowserCDPSession();
 
   return {
     /**
@@ -51,6 +52,11 @@ export async function openBrowser(folders, driver = 'swiftshader') {
       if (html) await page.route(origin + path, (route) => route.fulfill({ contentType: 'text/html', body: html }));
       await page.goto(origin + path);
       return { page, faults };
+    },
+    /** The processor time that all of Chromium has used. */
+    async cpuMs() {
+      const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+      return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1e3, 0);
     },
     async close() {
       await browser.close();

@@ -57,7 +57,7 @@ export async function inGodot(folder, jobs) {
   writeFileSync(join(project, 'main.pck'), pack({ ...PROJECT, ...cast, 'jobs.json': JSON.stringify(jobs) }));
   const browser = await openBrowser({ project });
   try {
-    const { page } = await browser.open('/project/index.html', `<canvas></canvas><script src="${ENGINE}.js"></script>`);
+    const { page } = await browser.open('/project/index.html', `<canvas id="game"></canvas><script src="${ENGINE}.js"></script>`);
     return await page.evaluate(
       (executable) =>
         new Promise((resolve, reject) => {

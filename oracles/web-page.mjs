@@ -88,10 +88,10 @@ export async function draw(shots) {
 }
 
 /**
- * The milliseconds of a frame in the painted look, and in three-vrm's own MToon.
- * @param {{ model: string, original?: string, frame: Shot['frame'], figures: number, size: number, rounds: number }} job
+ * Sets one scene in the painted look and in three-vrm's own MToon, and gives a function for each that draws it.
+ * @param {{ model: string, original?: string, frame: Shot['frame'], figures: number, size: number }} job
  */
-export async function race({ model, original, frame, figures, size, rounds }) {
+export async function drawers({ model, original, frame, figures, size }) {
   const { renderer } = stage(size, size);
   const loader = new GLTFLoader().register((parser) => new VRMLoaderPlugin(parser));
   const pattern = await loadFigure(model);
@@ -107,33 +107,29 @@ export async function race({ model, original, frame, figures, size, rounds }) {
     vrm.update(0);
     return vrm.scene;
   };
-  const drawers = { painted: () => loadFigure(model), mtoon: plain(model), ...(original && { mtoon_original: plain(original) }) };
+  const loaders = { painted: () => loadFigure(model), mtoon: plain(model), ...(original && { mtoon_original: plain(original) }) };
   const { pivot, size: [width, height], front_m } = pattern.frames[frame];
   const [columns, gap] = [Math.ceil(Math.sqrt(figures * 2)), height * 0.4];
   const rows = Math.ceil(figures / columns);
   const all = figures > 1 ? [columns * gap, rows * height] : [width, height];
   const camera = cameraOn({ pivot, size: all, front_m }, { width: size, height: size, fov: 25 });
 
-  const lanes = [];
-  for (const [name, load] of Object.entries(drawers)) {
+  const gl = renderer.getContext();
+  /** @type {Record<string, () => void>} */
+  const frames = {};
+  for (const [name, load] of Object.entries(loaders)) {
     const scene = new THREE.Scene().add(name === 'painted' ? new Painter() : new THREE.DirectionalLight(0xffffff, Math.PI));
     for (let index = 0; index < figures; index++) {
       const figure = await load();
       if (figures > 1) figure.position.set(((index % columns) - (columns - 1) / 2) * gap, (Math.floor(index / columns) - (rows - 1) / 2) * height, 0);
       scene.add(figure);
     }
-    lanes.push({ name, scene, bestMs: Infinity });
-  }
-  const gl = renderer.getContext();
-  // The first round compiles the shaders.
-  for (let round = 0; round <= rounds; round++) {
-    for (const lane of lanes) {
-      const start = performance.now();
-      renderer.render(lane.scene, camera);
+    frames[name] = () => {
+      renderer.render(scene, camera);
+      // This waits for the frame.
       gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-      if (round > 0) lane.bestMs = Math.min(lane.bestMs, performance.now() - start);
-    }
+    };
   }
   const driver = gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
-  return { driver, ...Object.fromEntries(lanes.map(({ name, bestMs }) => [`${name}_ms`, Number(bestMs.toFixed(1))])) };
+  return { driver, frames };
 }

@@ -3,6 +3,10 @@
 //
 // A key is one sample of the nearest opaque surface: 22 bits of depth, 6 of piece and 4 of class. It is kept with its
 // bits inverted, so that a cleared picture is the empty ground, and the nearest of two keys is the greater.
+//
+// The passes draw upside down, so that rows count from the top as Tronie's do, and the GPU's four samples lie where
+// Tronie's lie. WebGL cannot read those samples one by one, so keys come from a picture of twice the size. That picture
+// is sheared by half a sample in each row, which gives the four the same places across the pixel as Tronie's.
 import { INK, STROKES } from './printed.js';
 
 const VIEW = /* glsl */ `
@@ -12,6 +16,7 @@ uniform vec2 depths;
 uniform vec2 pixel_size;
 // The first and last pixels that the passes cover.
 uniform ivec4 area;
+uniform vec4 viewport;
 const float FARTHEST = 4194303.0;
 `;
 
@@ -22,7 +27,7 @@ ivec2 here;
 float per_unit = 1.0;
 
 ivec2 pixel_at(vec2 offset) {
-  return clamp(here + ivec2(offset.x, -offset.y), area.xy, area.zw);
+  return clamp(here + ivec2(offset), area.xy, area.zw);
 }
 uvec4 keys_at(vec2 offset) {
   return texelFetch(keys, pixel_at(offset), 0);
@@ -55,6 +60,9 @@ flat varying float tag;
 #endif
 `;
 
+/** A mesh has no more morph targets than this in play at once. */
+export const MOST_MORPHS = 64;
+
 export const SURFACE_VERTEX = /* glsl */ `${VIEW}${VARYINGS}
 #include <morphtarget_pars_vertex>
 #include <skinning_pars_vertex>
@@ -65,26 +73,41 @@ uniform ivec2 class_and_shift;
 // How far the surface is moved in view space, and how far behind another it still shows.
 uniform vec4 shift_and_slack;
 
+// The morph targets that have any weight, each with that weight. three.js would go through them all.
+uniform vec4 morphs[${MOST_MORPHS / 2}];
+uniform int morph_count;
+
 void main() {
-  #include <skinbase_vertex>
+  vec3 shaped = position, facing = normal;
+  #ifdef USE_MORPHTARGETS
+    for (int each = 0; each < morph_count; each++) {
+      vec2 morph = (each & 1) == 0 ? morphs[each >> 1].xy : morphs[each >> 1].zw;
+      shaped += getMorph(gl_VertexID, int(morph.x), 0).xyz * morph.y;
+      #if defined(USE_MORPHNORMALS) && defined(SHADES)
+        facing += getMorph(gl_VertexID, int(morph.x), 1).xyz * morph.y;
+      #endif
+    }
+  #endif
+  mat4 skin = getBoneMatrix(skinIndex.x) * skinWeight.x;
+  if (skinWeight.y > 0.0) skin += getBoneMatrix(skinIndex.y) * skinWeight.y;
+  if (skinWeight.z > 0.0) skin += getBoneMatrix(skinIndex.z) * skinWeight.z;
+  if (skinWeight.w > 0.0) skin += getBoneMatrix(skinIndex.w) * skinWeight.w;
   #ifdef SHADES
-    #include <beginnormal_vertex>
-    #include <morphnormal_vertex>
-    #include <skinnormal_vertex>
-    seen_normal = normalize(normalMatrix * objectNormal);
+    seen_normal = normalize(mat3(viewMatrix) * (mat3(skin) * facing));
     rest = position;
     marks = uv1;
   #endif
-  #include <begin_vertex>
-  #include <morphtarget_vertex>
-  #include <skinning_vertex>
   #ifdef USE_COLOR_ALPHA
     vertex_color = color;
   #endif
   mapped_at = uv;
   tag = float((~(int(uv2.x + 0.5) + class_and_shift.y) & 63) * 16 + class_and_shift.x);
-  seen_at = (modelViewMatrix * vec4(transformed, 1.0)).xyz + shift_and_slack.xyz;
+  seen_at = (viewMatrix * vec4((skin * vec4(shaped, 1.0)).xyz, 1.0)).xyz + shift_and_slack.xyz;
   gl_Position = projectionMatrix * vec4(seen_at, 1.0);
+  #ifndef SHADES
+    gl_Position.x = mix(gl_Position.x, gl_Position.y, viewport.w / (2.0 * viewport.z + viewport.w));
+  #endif
+  gl_Position.y = -gl_Position.y;
 
   // Depth is fitted to the figures, so that lashes keep their order under a camera that sees for miles.
   float depth = -seen_at.z, pulled = max(depth - shift_and_slack.w, min(depth, depths.x));
@@ -138,6 +161,7 @@ uniform float live_pixel_m, live_ink_px, live_dark_side, live_turn, live_facing;
 uniform float unit, solid_from;
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 pen;
+layout(location = 2) out vec4 pen_share;
 struct Point { vec4 own; vec4 normal; vec3 view; vec4 uv_marks; vec4 uv_steps; vec3 rest; vec4 color; };
 
 ${printed}
@@ -146,25 +170,32 @@ void main() {
   per_unit = 1.0 / unit;
   vec3 normal = normalize(seen_normal);
   #ifdef TURNS_ON_THE_BACK
-    normal *= gl_FrontFacing ? 1.0 : -1.0;
+    normal *= gl_FrontFacing ? -1.0 : 1.0;
   #endif
   shade(Point(
     vec4(-seen_at.z * per_unit, mod(tag, 16.0), tag, (pixel_size.x - pixel_size.y * seen_at.z) * per_unit),
     vec4(normal, max(length(dFdx(seen_normal)), length(dFdy(seen_normal)))),
     pixel_size.y == 0.0 ? vec3(0.0, 0.0, 1.0) : -normalize(seen_at),
     vec4(mapped_at, marks),
-    vec4(dFdx(mapped_at), -dFdy(mapped_at)),
+    vec4(dFdx(mapped_at), dFdy(mapped_at)),
     rest,
     clamp(vertex_color, 0.0, 1.0) * factor
   ), color, pen);
   color = clamp(color, 0.0, 1.0);
+
+  // A pixel's pen is that of its nearest piece, which is found again by dividing the mean of the samples by its share.
+  #ifdef LAYER
+    pen_share = vec4(0.0);
+  #else
+    pen_share = vec4(seen_in(nearest(keys_at(vec2(0.0)))).z == tag);
+  #endif
+  pen *= pen_share;
 
   #if defined(LAYER)
     #ifdef CUT
       if (own_alpha() >= solid_from) discard;
     #endif
     color.rgb *= color.a;
-    pen = vec4(0.0);
   #elif defined(COVERS)
     float alpha = own_alpha();
     color.a = clamp((alpha - solid_from) / max(fwidth(alpha), 1e-5) + 0.5, 0.0, 1.0);
@@ -179,11 +210,13 @@ void main() {
 
 /** A rectangle over `area`. Its positions are all 0, so it is nothing to a ray, a shadow or another material. */
 export const AREA_VERTEX = /* glsl */ `${VIEW}
-uniform vec4 viewport;
 #include <fog_pars_vertex>
 
 void main() {
   gl_Position = vec4(mix(vec2(area.xy), vec2(area.zw + 1), uv) / viewport.zw * 2.0 - 1.0, 0.5, 1.0);
+  #ifdef REACH
+    gl_Position.y = -gl_Position.y;
+  #endif
   #ifdef USE_FOG
     vFogDepth = 0.0;
   #endif
@@ -191,39 +224,39 @@ void main() {
 `;
 
 /** Gathers four keys from a picture of twice the size into one pixel, so that each later read is one and not four. */
-export const GATHER_FRAGMENT = /* glsl */ `
+export const GATHER_FRAGMENT = /* glsl */ `${VIEW}
 uniform highp usampler2D samples;
 layout(location = 0) out highp uvec4 keys;
-#define SAMPLE(x, y) texelFetch(samples, ivec2(gl_FragCoord.xy) * 2 + ivec2(x, y), 0).r
+#define SAMPLE(x, y) texelFetch(samples, first + ivec2(x, y), 0).r
 
 void main() {
-  keys = uvec4(SAMPLE(0, 1), SAMPLE(1, 1), SAMPLE(0, 0), SAMPLE(1, 0));
+  ivec2 here = ivec2(gl_FragCoord.xy), first = here * 2 + ivec2(int(viewport.w) - here.y, 0);
+  keys = uvec4(SAMPLE(0, 0), SAMPLE(1, 0), SAMPLE(-1, 1), SAMPLE(0, 1));
 }
 `;
 
-const SHADED = /* glsl */ `
-uniform sampler2D colors;
+export const INK_FRAGMENT = /* glsl */ `${KEYS}
 uniform sampler2D pens;
-
-// The picture has been averaged over its samples, so the ground has thinned its edge.
-vec4 averaged(vec2 offset) {
-  vec4 color = texelFetch(colors, pixel_at(offset), 0);
-  // Inside a figure, alpha below 1 is only what a cut-out wrote to choose its samples.
-  if (color.a > 0.0 && color.a < 1.0 && farthest(keys_at(offset)) != 0u) color.a = 1.0;
-  return color;
-}
-`;
-
-export const INK_FRAGMENT = /* glsl */ `${KEYS}${SHADED}
+uniform sampler2D pen_shares;
 // The nearest figure's jump, and the farthest one's: at any depth, and for each unit of depth.
 uniform vec2 jumps;
 float live_jump_m;
-const vec4 live_sample_x = vec4(0.25, 0.75, 0.25, 0.75), live_sample_y = vec4(0.25, 0.25, 0.75, 0.75);
+const vec4 live_sample_x = vec4(0.375, 0.875, 0.125, 0.625), live_sample_y = vec4(0.25, 0.25, 0.75, 0.75);
 layout(location = 0) out vec4 line;
 layout(location = 1) out vec4 line_color;
 
+// The GPU's samples may all have missed the piece in that pixel, so the others round the corner that show it count too.
 vec4 writtenPen(vec2 offset) {
-  return min(texelFetch(pens, pixel_at(offset), 0) / max(averaged(offset).a, 0.25), 1.0);
+  uint piece = nearest(keys_at(offset));
+  vec4 pen = vec4(0.0);
+  float total = 1e-4;
+  for (int pixel = 0; pixel < 4; pixel++) {
+    vec2 other = vec2(pixel & 1, pixel >> 1);
+    float weight = ((nearest(keys_at(other)) ^ piece) & 1023u) != 0u ? 0.0 : other == offset ? 1.0 : 0.1;
+    pen += texelFetch(pens, pixel_at(other), 0) * weight;
+    total += texelFetch(pen_shares, pixel_at(other), 0).r * weight;
+  }
+  return min(pen / total, 1.0);
 }
 
 ${INK.source}
@@ -239,10 +272,10 @@ void main() {
 `;
 
 /** Strokes the lines over the shaded figures, and lays the result in the game's own picture at its own depth. */
-export const STROKE_FRAGMENT = /* glsl */ `${KEYS}${SHADED}
+export const STROKE_FRAGMENT = /* glsl */ `${KEYS}
+uniform sampler2D colors;
 uniform sampler2D lines;
 uniform sampler2D line_colors;
-uniform vec4 viewport;
 uniform mat4 projectionMatrix;
 uniform float logDepthBufFC;
 #include <fog_pars_fragment>
@@ -259,7 +292,7 @@ bool is_near_a_line() {
   float widths = 0.0;
   for (int y = 1 - REACH; y < REACH; y += 2) {
     for (int x = 1 - REACH; x < REACH; x += 2) {
-      vec2 between = clamp(vec2(here + ivec2(x, y + 1)), vec2(area.xy) + 0.5, vec2(area.zw) + 0.5);
+      vec2 between = clamp(vec2(here + ivec2(x, y)), vec2(area.xy) + 0.5, vec2(area.zw) + 0.5);
       widths += textureLod(lines, between / vec2(textureSize(lines, 0)), 0.0).a;
     }
   }
@@ -267,10 +300,13 @@ bool is_near_a_line() {
 }
 
 void main() {
-  here = ivec2(gl_FragCoord.xy - viewport.xy);
-  vec4 color = averaged(vec2(0.0));
+  here = ivec2(gl_FragCoord.x - viewport.x, viewport.w - (gl_FragCoord.y - viewport.y));
+  vec4 color = texelFetch(colors, here, 0);
+  uvec4 own = keys_at(vec2(0.0));
+  uint key = nearest(own);
+  // Inside a figure, alpha below 1 is only what a cut-out wrote to choose its samples.
+  if (color.a > 0.0 && farthest(own) != 0u) color.a = 1.0;
   color.rgb = min(color.rgb / max(color.a, 1e-4), 1.0);
-  uint key = nearest(keys_at(vec2(0.0)));
   bool is_inked = false;
   if (is_near_a_line()) {
     vec4 inked;

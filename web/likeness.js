@@ -1,10 +1,10 @@
 // The meshes that a painter draws for one figure. They share the figure's buffers, bones and weights, but are in no
 // scene of the game's.
 import {
+  BackSide,
   Box3,
   CustomBlending,
   DoubleSide,
-  FrontSide,
   GLSL3,
   LessDepth,
   Matrix3,
@@ -20,7 +20,7 @@ import {
   Vector3,
   Vector4,
 } from 'three';
-import { KEY_FRAGMENT, SURFACE_VERTEX, shadeFragment } from './glsl.js';
+import { KEY_FRAGMENT, MOST_MORPHS, SURFACE_VERTEX, shadeFragment } from './glsl.js';
 import { frame } from './printed.js';
 
 /**
@@ -32,13 +32,13 @@ import { frame } from './printed.js';
  * @typedef {{ shaders: string[], surfaces: Record<string, Surface>, figure: Constants }} Look
  * @typedef {Record<string, { value: any }>} Uniforms
  * @typedef {{ mesh: SkinnedMesh, own: import('three').MeshStandardMaterial, surface: Surface | undefined,
- *   copies: { copy: SkinnedMesh, coat: Coat, way: number, uniforms: Uniforms }[] }} Part
+ *   morphs: Uniforms, copies: { copy: SkinnedMesh, coat: Coat, way: number, uniforms: Uniforms }[] }} Part
  */
 
 /** The answers of the printed `frame` that shaders read. */
 const LIVE = /** @type {const} */ (['key', 'face_key', 'pixel_m', 'ink_px', 'dark_side', 'turn', 'facing']);
 /** The painter's uniforms that they read. */
-const STAGED = ['depths', 'pixel_size', 'area', 'keys'];
+const STAGED = ['depths', 'pixel_size', 'area', 'viewport', 'keys'];
 /** A layer this little behind an opaque surface lies on it. */
 const COPLANAR_M = 0.00005;
 /** No morph takes a vertex farther than this from where its bones hold it, on an adult. */
@@ -97,8 +97,9 @@ export class Likeness {
   #part(mesh, index) {
     const own = /** @type {Part['own']} */ ([mesh.material].flat()[0]);
     const surface = Object.hasOwn(this.#look.surfaces, own.name) ? this.#look.surfaces[own.name] : undefined;
+    const morphs = { morphs: { value: new Float32Array(2 * MOST_MORPHS) }, morph_count: { value: 0 } };
     /** @type {Part} */
-    const part = { mesh, own, surface, copies: [] };
+    const part = { mesh, own, surface, morphs, copies: [] };
     mesh.frustumCulled = false;
     mesh.material = shadowCaster(part);
     if (!surface) return part;
@@ -130,9 +131,10 @@ export class Likeness {
    * @param {Record<string, boolean>} switches
    * @param {import('three').ShaderMaterialParameters} parameters
    */
-  #copy({ mesh, surface, copies }, coat, order, way, switches, parameters) {
+  #copy({ mesh, surface, morphs, copies }, coat, order, way, switches, parameters) {
     const uniforms = {
       ...this.#shared,
+      ...morphs,
       numbers: { value: new Float32Array(coat.numbers) },
       solid_from: { value: surface?.solid_from ?? 0 },
       class_and_shift: { value: [surface?.class, 0] },
@@ -149,7 +151,8 @@ export class Likeness {
       vertexShader: SURFACE_VERTEX,
       uniforms,
       defines: { ...switches, HAS_BASE_MAP: coat.maps[0] === 'base', TURNS_ON_THE_BACK: surface?.faces === 'both' },
-      side: surface?.faces === 'front' ? FrontSide : DoubleSide,
+      // Upside down, a front face is wound as a back face is.
+      side: surface?.faces === 'front' ? BackSide : DoubleSide,
       vertexColors: mesh.geometry.hasAttribute('color'),
     });
     const { skeleton, bindMatrix, bindMatrixInverse, matrixWorld, morphTargetInfluences } = mesh;
@@ -205,10 +208,11 @@ export class Likeness {
     this.#shared.unit.value = unit;
 
     let widest = 0;
-    for (const { mesh, own, surface, copies } of this.#parts) {
+    for (const { mesh, own, surface, morphs, copies } of this.#parts) {
       if (!surface) continue;
       widest = Math.max(widest, surface.ink);
       this.#thickenBrows(mesh, live.brow_weight);
+      listMorphs(mesh.morphTargetInfluences ?? [], morphs);
       const border = surface.lips_border;
       const opacity = own.opacity * (border ? live.lip_opacity : 1);
       for (const { copy, coat, way, uniforms } of copies) {
@@ -252,6 +256,18 @@ export class Likeness {
       for (const map of [own.map, own.emissiveMap]) map?.dispose();
     }
   }
+}
+
+/**
+ * Lists the targets that have any weight.
+ * @param {number[]} weights
+ * @param {Uniforms} uniforms
+ */
+function listMorphs(weights, { morphs, morph_count }) {
+  morph_count.value = 0;
+  weights.forEach((weight, target) => {
+    if (weight !== 0 && morph_count.value < MOST_MORPHS) morphs.value.set([target, weight], 2 * morph_count.value++);
+  });
 }
 
 /**

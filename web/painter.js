@@ -4,6 +4,7 @@
 // nearest surfaces at four samples in each pixel, their shading, and the lines between them. What three.js then draws
 // is the last stage, the ink, which carries each pixel's depth and so meets the rest of the scene like any surface.
 import {
+  BackSide,
   Box2,
   Box3,
   Color,
@@ -13,6 +14,7 @@ import {
   NearestFilter,
   NoBlending,
   PlaneGeometry,
+  RedFormat,
   RedIntegerFormat,
   RGBAIntegerFormat,
   Scene,
@@ -56,6 +58,7 @@ export class Painter extends Mesh {
     keys: { value: this.#targets.keys.texture },
     colors: { value: this.#targets.shaded.textures[0] },
     pens: { value: this.#targets.shaded.textures[1] },
+    pen_shares: { value: this.#targets.shaded.textures[2] },
     lines: { value: this.#targets.lines.textures[0] },
     line_colors: { value: this.#targets.lines.textures[1] },
   };
@@ -64,6 +67,8 @@ export class Painter extends Mesh {
     fragmentShader: STROKE_FRAGMENT,
     uniforms: { ...UniformsUtils.clone(UniformsLib.fog), ...this.#uniforms },
     defines: { REACH: 1 },
+    // The passes are upside down, and this one turns them back.
+    side: BackSide,
     transparent: true,
     toneMapped: false,
     fog: true,
@@ -114,10 +119,10 @@ export class Painter extends Mesh {
     const { samples, keys, shaded, lines } = this.#targets;
     const restore = borrow(renderer);
     try {
-      this.#draw(renderer, camera, samples, 2, cast.map((likeness) => likeness.keyed));
-      this.#draw(renderer, camera, keys, 1, [this.#gather]);
-      this.#draw(renderer, camera, shaded, 1, cast.map((likeness) => likeness.shaded));
-      this.#draw(renderer, camera, lines, 1, [this.#ink]);
+      this.#draw(renderer, camera, samples, cast.map((likeness) => likeness.keyed));
+      this.#draw(renderer, camera, keys, [this.#gather]);
+      this.#draw(renderer, camera, shaded, cast.map((likeness) => likeness.shaded));
+      this.#draw(renderer, camera, lines, [this.#ink]);
     } finally {
       restore();
     }
@@ -162,17 +167,21 @@ export class Painter extends Mesh {
    * @param {import('three').WebGLRenderer} renderer
    * @param {import('three').Camera} camera
    * @param {WebGLRenderTarget} target
-   * @param {number} scale Its pixels along one of the picture's.
    * @param {import('three').Object3D[]} objects
    */
-  #draw(renderer, camera, target, scale, objects) {
-    const [left, bottom, right, top] = this.#uniforms.area.value;
+  #draw(renderer, camera, target, objects) {
+    const [left, top, right, bottom] = this.#uniforms.area.value;
     const { z: width, w: height } = this.#uniforms.viewport.value;
+    const viewport = new Vector4(0, 0, width, height);
+    const scissor = new Vector4(left, top, right + 1 - left, bottom + 1 - top);
+    if (target === this.#targets.samples) {
+      // It has twice the size, and each row of pixels starts one sample farther left than the last.
+      viewport.multiplyScalar(2).z += height;
+      scissor.multiplyScalar(2).add(new Vector4(height - bottom - 1, 0, bottom + 1 - top, 0));
+    }
     // It only grows, so that a game with two views does not make it anew for each.
-    target.setSize(Math.max(target.width, width * scale), Math.max(target.height, height * scale));
-    target.viewport.set(0, 0, width, height).multiplyScalar(scale);
-    target.scissor.set(left, bottom, right + 1 - left, top + 1 - bottom).multiplyScalar(scale);
-    target.scissorTest = true;
+    target.setSize(Math.max(target.width, viewport.z), Math.max(target.height, viewport.w));
+    Object.assign(target, { viewport, scissor, scissorTest: true });
     renderer.setRenderTarget(target);
     renderer.state.buffers.color.setMask(true);
     if (target.depthBuffer) renderer.clear();
@@ -190,9 +199,10 @@ export class Painter extends Mesh {
 
 function targets() {
   const whole = { type: UnsignedIntType, minFilter: NearestFilter, magFilter: NearestFilter };
-  const shaded = new WebGLRenderTarget(1, 1, { count: 2, samples: 4, resolveDepthBuffer: false });
+  const shaded = new WebGLRenderTarget(1, 1, { count: 3, samples: 4, resolveDepthBuffer: false });
   // Layers then blend in linear light.
   shaded.textures[0].colorSpace = SRGBColorSpace;
+  shaded.textures[2].format = RedFormat;
   return {
     samples: new WebGLRenderTarget(1, 1, { ...whole, format: RedIntegerFormat }),
     keys: new WebGLRenderTarget(1, 1, { ...whole, format: RGBAIntegerFormat, depthBuffer: false }),
@@ -209,8 +219,8 @@ function targets() {
  */
 function projected(bounds, camera, size) {
   const { min, max } = bounds.clone().applyMatrix4(camera.projectionMatrix);
-  const [least, most] = [min, max].map(({ x, y }) => new Vector2(x + 1, y + 1).multiply(size).divideScalar(2).floor());
-  return new Box2(least, most).expandByScalar(MARGIN_PX).intersect(new Box2(new Vector2(), size.clone().subScalar(1)));
+  const corners = [min, max].map(({ x, y }) => new Vector2(x + 1, 1 - y).multiply(size).divideScalar(2).floor());
+  return new Box2().setFromPoints(corners).expandByScalar(MARGIN_PX).intersect(new Box2(new Vector2(), size.clone().subScalar(1)));
 }
 
 /**
