@@ -51,7 +51,16 @@ export async function openBrowser(folders, driver = 'swiftshader') {
       await page.route((url) => url.origin !== origin, fromPackages);
       if (html) await page.route(origin + path, (route) => route.fulfill({ contentType: 'text/html', body: html }));
       await page.goto(origin + path);
-      return { page, faults };
+      /**
+       * Calls a function of a module of this folder in the page.
+       * @param {string} module
+       * @param {string} name
+       * @param {unknown[]} args
+       * @returns {Promise<any>}
+       */
+      const call = (module, name, ...args) =>
+        page.evaluate(async (job) => (await import(`/oracles/${job.module}`))[job.name](...job.args), { module, name, args });
+      return { page, faults, call };
     },
     /** The processor time that all of Chromium has used. */
     async cpuMs() {

@@ -71,9 +71,9 @@ func _draw(shot: Dictionary) -> String:
 		player.seek(shot.time, true)
 		player.pause()
 	for mesh: MeshInstance3D in scene.find_children("*", "MeshInstance3D"):
-		var shape := mesh.find_blend_shape_by_name(shot.get("expression", ""))
-		if shape >= 0:
-			mesh.set_blend_shape_value(shape, 1.0)
+		for shape in mesh.get_blend_shape_count():
+			var is_wanted: bool = mesh.mesh.get_blend_shape_name(shape) == shot.get("expression", "")
+			mesh.set_blend_shape_value(shape, float(is_wanted))
 	for frame in 2:
 		await RenderingServer.frame_post_draw
 	var png := view.get_texture().get_image().save_png_to_buffer()

@@ -12,6 +12,7 @@ run/main_scene="res://main.tscn"
 [rendering]
 renderer/rendering_method="gl_compatibility"
 `,
+  '.godot/global_script_class_cache.cfg': 'list=[]\n',
   'main.tscn': `[gd_scene format=3]
 [ext_resource type="Script" path="res://main.gd" id="1"]
 [node name="Main" type="Node"]

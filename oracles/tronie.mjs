@@ -1,6 +1,6 @@
 // What every oracle needs: the program, the shared files and a folder to write in.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -31,4 +31,15 @@ export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'tronie-'));
   process.on('exit', () => rmSync(folder, { recursive: true }));
   return folder;
+}
+
+/**
+ * Each material as the tests of `tronie-look` last printed it, and the `skip` option of a test that needs them.
+ * @param {string} ending
+ */
+export function printedShaders(ending) {
+  const folder = resolve(program, '../../tmp/shaders');
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(ending)) : [];
+  const sources = names.map((name) => readFileSync(join(folder, name), 'utf8'));
+  return { sources, skip: names.length === 0 && 'cargo test has not printed the shaders' };
 }

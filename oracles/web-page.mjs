@@ -2,9 +2,7 @@
 import { VRMLoaderPlugin, VRMUtils } from '@pixiv/three-vrm';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { Painter, loadFigure, loadPuppet } from 'tronie-three';
-
-export { Painter, THREE, loadFigure, loadPuppet };
+import { Painter, loadFigure } from 'tronie-three';
 
 /**
  * A renderer with a scene that has a painter.
@@ -17,6 +15,30 @@ export function stage(width, height, parameters) {
   renderer.setSize(width, height, false);
   const painter = new Painter();
   return { renderer, painter, scene: new THREE.Scene().add(painter) };
+}
+
+/** @type {ReturnType<typeof stage> | undefined} */
+let kept;
+/** @type {Map<string, ReturnType<typeof loadFigure>>} */
+const cast = new Map();
+
+/**
+ * The same with an emptied scene. A software driver takes seconds to compile the shaders, so the tests share them.
+ * @param {number} width
+ * @param {number} height
+ */
+export function usual(width, height) {
+  kept ??= stage(width, height);
+  kept.renderer.setSize(width, height, false);
+  kept.scene.clear().add(kept.painter);
+  kept.painter.light = undefined;
+  return kept;
+}
+
+/** @param {string} model */
+export function loaded(model) {
+  if (!cast.has(model)) cast.set(model, loadFigure(model));
+  return /** @type {ReturnType<typeof loadFigure>} */ (cast.get(model));
 }
 
 /**
@@ -70,11 +92,10 @@ export function differing(one, other) {
  * @param {Shot[]} shots
  */
 export async function draw(shots) {
-  const { renderer, painter, scene } = stage(1, 1);
-  const models = [...new Set(shots.map((shot) => shot.model))];
-  const figures = await Promise.all(models.map((model) => loadFigure(model)));
-  return shots.map((shot) => {
-    const figure = figures[models.indexOf(shot.model)];
+  const { renderer, painter, scene } = usual(1, 1);
+  const figures = await Promise.all(shots.map((shot) => loaded(shot.model)));
+  return shots.map((shot, index) => {
+    const figure = figures[index];
     figure.express(shot.expression ?? 'neutral', { fade: 0 });
     figure.update(0);
     const camera = cameraOn(figure.frames[shot.frame], shot);

@@ -45,7 +45,8 @@ uint farthest(uvec4 four) {
 `;
 
 const VARYINGS = /* glsl */ `
-varying vec3 seen_at;
+// A pixel that a triangle only clips is shaded inside that triangle.
+centroid varying vec3 seen_at;
 varying vec2 mapped_at;
 flat varying float tag;
 #ifdef USE_COLOR_ALPHA
@@ -54,9 +55,10 @@ flat varying float tag;
   #define vertex_color vec4(1.0)
 #endif
 #ifdef SHADES
-  varying vec3 seen_normal;
+  centroid varying vec3 seen_normal;
+  varying vec3 sloping_normal;
   varying vec3 rest;
-  varying vec2 marks;
+  centroid varying vec2 marks;
 #endif
 `;
 
@@ -93,7 +95,7 @@ void main() {
   if (skinWeight.z > 0.0) skin += getBoneMatrix(skinIndex.z) * skinWeight.z;
   if (skinWeight.w > 0.0) skin += getBoneMatrix(skinIndex.w) * skinWeight.w;
   #ifdef SHADES
-    seen_normal = normalize(mat3(viewMatrix) * (mat3(skin) * facing));
+    sloping_normal = seen_normal = normalize(mat3(viewMatrix) * (mat3(skin) * facing));
     rest = position;
     marks = uv1;
   #endif
@@ -174,7 +176,7 @@ void main() {
   #endif
   shade(Point(
     vec4(-seen_at.z * per_unit, mod(tag, 16.0), tag, (pixel_size.x - pixel_size.y * seen_at.z) * per_unit),
-    vec4(normal, max(length(dFdx(seen_normal)), length(dFdy(seen_normal)))),
+    vec4(normal, max(length(dFdx(sloping_normal)), length(dFdy(sloping_normal)))),
     pixel_size.y == 0.0 ? vec3(0.0, 0.0, 1.0) : -normalize(seen_at),
     vec4(mapped_at, marks),
     vec4(dFdx(mapped_at), dFdy(mapped_at)),

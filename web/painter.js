@@ -24,7 +24,6 @@ import {
   UniformsUtils,
   UnsignedIntType,
   Vector2,
-  Vector3,
   Vector4,
   WebGLRenderTarget,
 } from 'three';
@@ -42,7 +41,7 @@ const GROUND_M = 1;
 export class Painter extends Mesh {
   /**
    * Toward the key light, in the scene's own space. With none, each figure's own light turns with the camera.
-   * @type {Vector3 | undefined}
+   * @type {import('three').Vector3 | undefined}
    */
   light;
 
@@ -104,7 +103,8 @@ export class Painter extends Mesh {
     renderer.getCurrentViewport(this.#uniforms.viewport.value);
     this.#stroke.uniformsNeedUpdate = true;
     const cast = this.#frame(scene, camera);
-    if (cast.length === 0) return;
+    // WebGL wants the keys to be there even for a rectangle with no pixels.
+    if (cast.length === 0) return renderer.initRenderTarget(this.#targets.keys);
 
     const light = this.light?.clone().transformDirection(camera.matrixWorldInverse);
     const needs = cast.map((likeness, place) => likeness.prepare(camera, this.#uniforms, light, place));

@@ -35,6 +35,7 @@ export type Part = {
     mesh: SkinnedMesh;
     own: import('three').MeshStandardMaterial;
     surface: Surface | undefined;
+    morphs: Uniforms;
     copies: {
         copy: SkinnedMesh;
         coat: Coat;
