@@ -177,6 +177,7 @@ export async function puppetBesidePlain(model) {
   const [on, puppet, plain] = [usual(SIDE, SIDE), await loadPuppet(model), await new GLTFLoader().loadAsync(model)];
   const [mixer, camera] = [new THREE.AnimationMixer(plain.scene), onPuppet()];
   const alone = (/** @type {THREE.Object3D} */ object) => picture({ ...on, scene: new THREE.Scene().add(object) }, camera);
+  plain.scene.traverse((mesh) => mesh instanceof THREE.Mesh && (mesh.material.forceSinglePass = true));
   puppet.blinks = false;
   return [...puppet.expressions.slice(1), 'idle'].map((name) => {
     puppet.express(name === 'idle' ? 'neutral' : name, { fade: 0 });

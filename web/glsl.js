@@ -131,12 +131,21 @@ uniform sampler2D map0;
 uniform sampler2D map1;
 uniform mat3 placing0;
 uniform mat3 placing1;
-#define texel0(at, along_x, along_y) texture(map0, (placing0 * vec3(at, 1.0)).xy, -0.5)
-#define texel1(at, along_x, along_y) texture(map1, (placing1 * vec3(at, 1.0)).xy, -0.5)
+// The painted look reads a texture only at the surface's own coordinates, where the test of alpha needs it too.
+vec4 read0, read1;
+#define texel0(at, along_x, along_y) read0
+#define texel1(at, along_x, along_y) read1
 
-float own_alpha() {
+// Gives the surface's own alpha.
+float read_textures() {
+  #if MAPS > 0
+    read0 = texture(map0, (placing0 * vec3(mapped_at, 1.0)).xy, -0.5);
+  #endif
+  #if MAPS > 1
+    read1 = texture(map1, (placing1 * vec3(mapped_at, 1.0)).xy, -0.5);
+  #endif
   #ifdef HAS_BASE_MAP
-    return factor.a * vertex_color.a * texel0(mapped_at, 0, 0).a;
+    return factor.a * vertex_color.a * read0.a;
   #else
     return factor.a * vertex_color.a;
   #endif
@@ -149,7 +158,7 @@ layout(location = 0) out highp uint key;
 
 void main() {
   #ifdef CUT
-    if (own_alpha() < solid_from) discard;
+    if (read_textures() < solid_from) discard;
   #endif
   float depth = clamp((-seen_at.z - depths.x) / (depths.y - depths.x), 0.0, 1.0) * FARTHEST;
   key = ~(uint(depth) << 10 | uint(tag));
@@ -163,7 +172,9 @@ uniform float live_pixel_m, live_ink_px, live_dark_side, live_turn, live_facing;
 uniform float unit, solid_from;
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 pen;
-layout(location = 2) out vec4 pen_share;
+// Once the samples are averaged: the part of a pixel that its nearest piece has, which alone writes its pen, and the
+// part that is opaque, since a cut-out uses alpha to choose its samples.
+layout(location = 2) out vec4 shares;
 struct Point { vec4 own; vec4 normal; vec3 view; vec4 uv_marks; vec4 uv_steps; vec3 rest; vec4 color; };
 
 ${printed}
@@ -174,7 +185,7 @@ void main() {
   #ifdef TURNS_ON_THE_BACK
     normal *= gl_FrontFacing ? -1.0 : 1.0;
   #endif
-  shade(Point(
+  Point point = Point(
     vec4(-seen_at.z * per_unit, mod(tag, 16.0), tag, (pixel_size.x - pixel_size.y * seen_at.z) * per_unit),
     vec4(normal, max(length(dFdx(sloping_normal)), length(dFdy(sloping_normal)))),
     pixel_size.y == 0.0 ? vec3(0.0, 0.0, 1.0) : -normalize(seen_at),
@@ -182,30 +193,26 @@ void main() {
     vec4(dFdx(mapped_at), dFdy(mapped_at)),
     rest,
     clamp(vertex_color, 0.0, 1.0) * factor
-  ), color, pen);
+  );
+  float alpha = read_textures();
+  shade(point, color, pen);
   color = clamp(color, 0.0, 1.0);
 
-  // A pixel's pen is that of its nearest piece, which is found again by dividing the mean of the samples by its share.
   #ifdef LAYER
-    pen_share = vec4(0.0);
-  #else
-    pen_share = vec4(seen_in(nearest(keys_at(vec2(0.0)))).z == tag);
-  #endif
-  pen *= pen_share;
-
-  #if defined(LAYER)
     #ifdef CUT
-      if (own_alpha() >= solid_from) discard;
+      if (alpha >= solid_from) discard;
     #endif
     color.rgb *= color.a;
-  #elif defined(COVERS)
-    float alpha = own_alpha();
-    color.a = clamp((alpha - solid_from) / max(fwidth(alpha), 1e-5) + 0.5, 0.0, 1.0);
+    pen = shares = vec4(0.0);
   #else
-    #ifdef CUT
-      if (own_alpha() < solid_from) discard;
-    #endif
     color.a = 1.0;
+    #ifdef COVERS
+      color.a = clamp((alpha - solid_from) / max(fwidth(alpha), 1e-5) + 0.5, 0.0, 1.0);
+    #elif defined(CUT)
+      if (alpha < solid_from) discard;
+    #endif
+    shares = vec4(seen_in(nearest(keys_at(vec2(0.0)))).z == tag, 1.0, 0.0, 1.0);
+    pen *= shares.x;
   #endif
 }
 `;
@@ -239,7 +246,7 @@ void main() {
 
 export const INK_FRAGMENT = /* glsl */ `${KEYS}
 uniform sampler2D pens;
-uniform sampler2D pen_shares;
+uniform sampler2D shares;
 // The nearest figure's jump, and the farthest one's: at any depth, and for each unit of depth.
 uniform vec2 jumps;
 float live_jump_m;
@@ -256,7 +263,7 @@ vec4 writtenPen(vec2 offset) {
     vec2 other = vec2(pixel & 1, pixel >> 1);
     float weight = ((nearest(keys_at(other)) ^ piece) & 1023u) != 0u ? 0.0 : other == offset ? 1.0 : 0.1;
     pen += texelFetch(pens, pixel_at(other), 0) * weight;
-    total += texelFetch(pen_shares, pixel_at(other), 0).r * weight;
+    total += texelFetch(shares, pixel_at(other), 0).r * weight;
   }
   return min(pen / total, 1.0);
 }
@@ -276,6 +283,7 @@ void main() {
 /** Strokes the lines over the shaded figures, and lays the result in the game's own picture at its own depth. */
 export const STROKE_FRAGMENT = /* glsl */ `${KEYS}
 uniform sampler2D colors;
+uniform sampler2D shares;
 uniform sampler2D lines;
 uniform sampler2D line_colors;
 uniform mat4 projectionMatrix;
@@ -304,10 +312,8 @@ bool is_near_a_line() {
 void main() {
   here = ivec2(gl_FragCoord.x - viewport.x, viewport.w - (gl_FragCoord.y - viewport.y));
   vec4 color = texelFetch(colors, here, 0);
-  uvec4 own = keys_at(vec2(0.0));
-  uint key = nearest(own);
-  // Inside a figure, alpha below 1 is only what a cut-out wrote to choose its samples.
-  if (color.a > 0.0 && farthest(own) != 0u) color.a = 1.0;
+  uint key = nearest(keys_at(vec2(0.0)));
+  if (color.a > 0.0 && color.a < 1.0) color.a = max(color.a, texelFetch(shares, here, 0).g);
   color.rgb = min(color.rgb / max(color.a, 1e-4), 1.0);
   bool is_inked = false;
   if (is_near_a_line()) {

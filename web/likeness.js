@@ -150,7 +150,7 @@ export class Likeness {
       glslVersion: GLSL3,
       vertexShader: SURFACE_VERTEX,
       uniforms,
-      defines: { ...switches, HAS_BASE_MAP: coat.maps[0] === 'base', TURNS_ON_THE_BACK: surface?.faces === 'both' },
+      defines: { ...switches, MAPS: coat.maps.length, HAS_BASE_MAP: coat.maps[0] === 'base', TURNS_ON_THE_BACK: surface?.faces === 'both' },
       // Upside down, a front face is wound as a back face is.
       side: surface?.faces === 'front' ? BackSide : DoubleSide,
       vertexColors: mesh.geometry.hasAttribute('color'),

@@ -14,9 +14,9 @@ import {
   NearestFilter,
   NoBlending,
   PlaneGeometry,
-  RedFormat,
   RedIntegerFormat,
   RGBAIntegerFormat,
+  RGFormat,
   Scene,
   ShaderMaterial,
   SRGBColorSpace,
@@ -57,7 +57,7 @@ export class Painter extends Mesh {
     keys: { value: this.#targets.keys.texture },
     colors: { value: this.#targets.shaded.textures[0] },
     pens: { value: this.#targets.shaded.textures[1] },
-    pen_shares: { value: this.#targets.shaded.textures[2] },
+    shares: { value: this.#targets.shaded.textures[2] },
     lines: { value: this.#targets.lines.textures[0] },
     line_colors: { value: this.#targets.lines.textures[1] },
   };
@@ -202,7 +202,7 @@ function targets() {
   const shaded = new WebGLRenderTarget(1, 1, { count: 3, samples: 4, resolveDepthBuffer: false });
   // Layers then blend in linear light.
   shaded.textures[0].colorSpace = SRGBColorSpace;
-  shaded.textures[2].format = RedFormat;
+  shaded.textures[2].format = RGFormat;
   return {
     samples: new WebGLRenderTarget(1, 1, { ...whole, format: RedIntegerFormat }),
     keys: new WebGLRenderTarget(1, 1, { ...whole, format: RGBAIntegerFormat, depthBuffer: false }),

@@ -27,7 +27,10 @@ fn constants_are_folded_equal_steps_shared_and_dead_ones_dropped() {
     let script = Script::of(&Wasteful);
     let printed = script.to_javascript("f");
     let statements: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("  const ")).collect();
-    assert_eq!(statements, ["v3 = view.x * view.y;", "v4 = v3 + v3;", "v5 = -view.x;", "v7 = view.x < view.y ? v5 : (-1.5);"]);
+    assert_eq!(
+        statements,
+        ["v3 = view.x * view.y;", "v4 = v3 + v3;", "v5 = -view.x;", "v7 = view.x < view.y ? v5 : (-1.5);"]
+    );
     assert!(printed.contains(r#"return { "sum": v4, "way": [2.0, v7, view.y] };"#), "{printed}");
     assert!(script.to_gdscript("f").contains("var v7: float = v5 if view.x < view.y else (-1.5)"));
 }
