@@ -31,9 +31,12 @@ func _process(_delta: float) -> void:
 		return
 	var to_view := camera.get_camera_transform().affine_inverse()
 	var head := to_view * global_transform
+	var turn := Quaternion.IDENTITY
 	if _head >= 0:
-		var rest := _skeleton.get_bone_global_rest(_head).affine_inverse()
-		head = to_view * _skeleton.global_transform * _skeleton.get_bone_global_pose(_head) * rest
+		var rest := _skeleton.get_bone_global_rest(_head)
+		var moved := _skeleton.get_bone_global_pose(_head) * rest.affine_inverse()
+		head = to_view * _skeleton.global_transform * moved
+		turn = moved.basis.get_rotation_quaternion()
 	var projection := camera.get_camera_projection()
 	var height_px := float(get_viewport().get_texture().get_height())
 	var depth := maxf(-(head * _vector(constants.frames.face.pivot)).z, camera.near)
@@ -50,6 +53,7 @@ func _process(_delta: float) -> void:
 	view.height_px = height_px
 	var live := Frame.frame(view)
 	for mesh: MeshInstance3D in _meshes:
+		mesh.set_instance_shader_parameter("head_turn", Vector4(turn.x, turn.y, turn.z, turn.w))
 		for each in LIVE:
 			mesh.set_instance_shader_parameter("live_" + each, live[each])
 

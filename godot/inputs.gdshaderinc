@@ -7,6 +7,8 @@ instance uniform float live_ink_px : instance_index(3) = 1.5;
 instance uniform float live_dark_side : instance_index(4) = 1.0;
 instance uniform float live_turn : instance_index(5) = 0.0;
 instance uniform float live_jump_m : instance_index(6) = 0.018;
+// How the pose has turned the head, as a quaternion.
+instance uniform vec4 head_turn : instance_index(7) = vec4(0.0, 0.0, 0.0, 1.0);
 
 #ifdef REPEATS
 uniform sampler2D map0 : source_color, filter_linear_mipmap, repeat_enable;

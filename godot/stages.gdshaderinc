@@ -3,12 +3,18 @@ void vertex() {
   seen_normal = normalize(MODELVIEW_NORMAL_MATRIX * NORMAL);
   rest = vec3(CUSTOM0.zw, CUSTOM0.y);
 #ifdef HULL
+  vec3 outward = seen_normal;
+#ifdef HAIR
+  // Hair is shaded as one ball, which would outline no lock. Its own normals are not skinned, so they go with the head.
+  vec3 own = CUSTOM1.xyz + 2.0 * cross(head_turn.xyz, cross(head_turn.xyz, CUSTOM1.xyz) + head_turn.w * CUSTOM1.xyz);
+  outward = normalize(MODELVIEW_NORMAL_MATRIX * own);
+#endif
   vec3 seen = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz;
   bool is_flat = PROJECTION_MATRIX[3][3] == 1.0;
   float pixel = 2.0 / (abs(PROJECTION_MATRIX[1][1]) * VIEWPORT_SIZE.y) * (is_flat ? 1.0 : -seen.z);
   vec3 away = is_flat ? vec3(0.0, 0.0, -1.0) : normalize(seen);
   // It lies behind its surface, so that an inner line shows only where depth jumps.
-  seen += seen_normal * pen_width() * MAX_INK_PX * pixel + away * live_jump_m * 0.5 * length(MODEL_MATRIX[0].xyz);
+  seen += outward * pen_width() * MAX_INK_PX * pixel + away * live_jump_m * 0.25 * length(MODEL_MATRIX[0].xyz);
   POSITION = PROJECTION_MATRIX * vec4(seen, 1.0);
 #endif
 }

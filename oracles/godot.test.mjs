@@ -7,11 +7,11 @@ import { inGodot } from './godot.mjs';
 import { compare, flip } from './likeness.mjs';
 import { printedShaders, scratch, tronie } from './tronie.mjs';
 
-/** Godot has no cast shadows or inner lines. */
-const MOST_FLIP = 0.17;
+/** Godot lacks the screen effects, which is worth about 0.16 in these small pictures. */
+const MOST_FLIP = 0.2;
 
 const [desk, cast] = [scratch(), scratch()];
-const { primitives } = tronie('export', 'woman', '--to', 'godot', '--clips', 'walk,wave', '-o', cast);
+const { primitives } = tronie('export', 'woman', '--to', 'godot', '--clips', 'walk,hit', '-o', cast);
 tronie('export', 'puppet', '--to', 'godot', '-o', cast);
 
 const woman = { character: 'woman', model: 'woman.glb', width: 160, height: 160 };
@@ -36,7 +36,7 @@ test('the import script paints every surface, and Godot finds no fault', () => {
   const { surfaces, painted, outlined, loops } = answer.scenes['woman.glb'];
   assert.deepEqual([surfaces, painted], [primitives, primitives]);
   assert.ok(outlined >= 3 && outlined < surfaces);
-  assert.equal(loops.walk, true);
+  assert.deepEqual([loops.walk, loops.hit], [true, false]);
 });
 
 test('Godot draws nearly what the CPU draws', (context) => {

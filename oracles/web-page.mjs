@@ -44,16 +44,16 @@ export function loaded(model) {
 /**
  * The camera of `tronie draw`.
  * @param {{ pivot: number[], size: number[], front_m: number }} frame
- * @param {{ width: number, height: number, yaw?: number, fov?: number }} shot
+ * @param {{ width: number, height: number, yaw?: number, pitch?: number, fov?: number }} shot
  */
-export function cameraOn({ pivot, size, front_m }, { width, height, yaw = 0, fov }) {
+export function cameraOn({ pivot, size, front_m }, { width, height, yaw = 0, pitch = 2, fov }) {
   const pixel = Math.max(size[0] / width, size[1] / height);
   const [right, top] = [(pixel * width) / 2, (pixel * height) / 2];
   const camera = fov
     ? new THREE.PerspectiveCamera(fov, width / height, 0.05, 1000)
     : new THREE.OrthographicCamera(-right, right, top, -top, 0, 100);
   const distance = fov ? top / Math.tan(THREE.MathUtils.degToRad(fov / 2)) + front_m : 10;
-  camera.rotation.set(THREE.MathUtils.degToRad(-2), THREE.MathUtils.degToRad(yaw), 0, 'YXZ');
+  camera.rotation.set(THREE.MathUtils.degToRad(-pitch), THREE.MathUtils.degToRad(yaw), 0, 'YXZ');
   camera.position.fromArray(pivot);
   return camera.translateZ(distance);
 }
@@ -84,7 +84,7 @@ export function differing(one, other) {
 
 /**
  * @typedef {{ model: string, frame: 'face' | 'bust' | 'body', width: number, height: number, yaw?: number,
- *   fov?: number, expression?: string, light?: number[] }} Shot
+ *   pitch?: number, fov?: number, expression?: string, light?: number[] }} Shot
  */
 
 /**

@@ -18,6 +18,20 @@ const rogue = join(desk, 'rogue.toml');
 writeFileSync(rogue, 'kind = "figure"\nbase = "youth"\n[colors]\nhair = "#15131c"\nskin = "bronze"\n[look.light]\nyaw = 35\n[look.hair]\noutline_mm = 6\n');
 const odd = join(desk, "<i>&'#旗.toml");
 writeFileSync(odd, 'kind = "puppet"\nlayers = "puppet"\n');
+// A thing with no skeleton, which is no VRM.
+const kite = join(desk, 'kite.gltf');
+const corners = Buffer.from(new Float32Array([-0.5, 0, 0, 0.5, 0.2, 0, 0, 1, 0.3]).buffer).toString('base64');
+writeFileSync(kite, JSON.stringify({
+  asset: { version: '2.0' },
+  scenes: [{ nodes: [0] }],
+  nodes: [{ mesh: 0 }],
+  meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+  materials: [{ name: '__proto__', pbrMetallicRoughness: { baseColorFactor: [0.1, 0.3, 0.8, 1], metallicFactor: 0 } }],
+  accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: 'VEC3', min: [-0.5, 0, 0], max: [0.5, 1, 0.3] }],
+  bufferViews: [{ buffer: 0, byteLength: 36 }],
+  buffers: [{ uri: `data:application/octet-stream;base64,${corners}`, byteLength: 36 }],
+}));
+tronie('export', kite, '--to', 'web', '-o', site);
 for (const character of ['woman', rogue]) tronie('export', character, '--to', 'web', '--clips', 'idle', '-o', site);
 const puppet = encodeURIComponent(tronie('export', odd, '--to', 'web', '-o', site).beside[0].slice(site.length + 1));
 
@@ -41,6 +55,7 @@ test('three.js draws what the CPU draws', async (context) => {
     { ...woman, frame: 'body', width: 200, height: 320, yaw: 140, light: [70, 10] },
     { ...other, frame: 'face', width: 320, height: 320, expression: 'angry' },
     { ...other, frame: 'bust', width: 320, height: 320, yaw: -40, fov: 35 },
+    { character: kite, model: 'kite.glb', frame: 'body', width: 128, height: 128, pitch: 0 },
   ];
   const errors = compare(shots, await call('web-page.mjs', 'draw', shots), desk).map(({ mean }) => mean);
   context.diagnostic(`mean FLIP: ${errors.map((mean) => mean.toFixed(4)).join(', ')}`);

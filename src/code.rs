@@ -15,7 +15,7 @@ tronie_report::codes! {
         "No two outputs of a command may have one name, in any letter case."
         "The second would replace the first, silently."
     FOLDER_TAKEN "folder-taken"
-        "In a folder of frames or sprites, a file with a name that the command uses must be one that Tronie wrote."
+        "In a folder of frames, sprites or code, a file with a name that the command uses must be one that Tronie wrote."
         "Anything else would be lost if it were replaced, and would pass for part of the output if it were left."
     PALETTE_UNREADABLE "palette-unreadable"
         "A palette is a picture, a GIMP palette or a list of hex colours, with from 2 to 255 colours."

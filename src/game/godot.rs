@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::json;
 use tronie_figure::{LiveLook, LiveSurface, frame_script};
-use tronie_look::MAX_INK_PX;
+use tronie_look::{Class, MAX_INK_PX};
 
 use super::{SIGNATURE, Text, shared};
 
@@ -32,6 +32,7 @@ impl Shaders {
         let depth = if blends && is_solid { ", depth_prepass_alpha" } else { "" };
         let switches = [
             ("HULL", is_hull),
+            ("HAIR", is_hull && surface.class == Class::Hair as u8),
             ("BLENDS", blends),
             ("CUT", !blends && surface.solid_from > Some(0.0)),
             ("REPEATS", coat.repeats),

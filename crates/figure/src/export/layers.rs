@@ -152,7 +152,7 @@ impl Job<'_> {
             vertices.uvs.clear();
         }
         vertices.colors = coat.colors;
-        self.mark(&mut vertices, &picked);
+        self.mark(&mut vertices, &picked, surface.class);
         Ok(Layer { material, vertices, triangles, surface: index, role: Role::Surface })
     }
 

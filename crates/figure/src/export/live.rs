@@ -1,4 +1,4 @@
-//! What a game needs to draw an export in the painted look: each layer's printed shader with its numbers, and three
+//! What a game needs to draw an export in the painted look: each layer's printed shader with its numbers, and
 //! more sets of texture coordinates, which is the one kind of extra attribute that every engine imports.
 //!
 //! | set | holds |
@@ -6,6 +6,7 @@
 //! | 1 | the vertex's marks |
 //! | 2 | its piece, and its z at rest |
 //! | 3 | its x and y at rest, for an engine whose shaders see only the posed vertex |
+//! | 4 and 5 | for hair in such an engine, the normal of its own shape, along which its hull swells |
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -121,7 +122,7 @@ impl Figure {
 
 impl Job<'_> {
     /// Gives the further coordinates to a layer's copies of some of the figure's vertices.
-    pub fn mark(&self, vertices: &mut Vertices, picked: &[u32]) {
+    pub fn mark(&self, vertices: &mut Vertices, picked: &[u32], class: Class) {
         let Some(engine) = self.engine else { return };
         let all = &self.figure.base.vertices;
         let set = |of: &dyn Fn(usize) -> Vec2| picked.iter().map(|vertex| of(*vertex as usize)).collect::<Vec<_>>();
@@ -129,6 +130,10 @@ impl Job<'_> {
         vertices.uvs.push(set(&|vertex| self.marks[vertex]));
         vertices.uvs.push(set(&|vertex| Vec2::new(all.pieces[vertex] as f32, all.positions[vertex].z)));
         vertices.uvs.extend((engine == Engine::Godot).then(|| set(&|vertex| all.positions[vertex].xy())));
+        if engine == Engine::Godot && class == Class::Hair {
+            vertices.uvs.push(set(&|vertex| all.normals[vertex].xy()));
+            vertices.uvs.push(set(&|vertex| Vec2::X * all.normals[vertex].z));
+        }
     }
 
     /// The look of some layers, whose materials get names of their own.
