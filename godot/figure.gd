@@ -2,22 +2,23 @@ extends Node3D
 ## The root of a figure in Tronie's painted look. In every frame it tells the shaders of the camera and the light.
 
 const Frame = preload("frame.gd")
-const LIVE: Array[String] = [
-	"key", "face_key", "pixel_m", "ink_px", "dark_side", "turn", "jump_m"
-]
 
 ## The key light. With none, the figure's own light turns with the camera.
 @export var light: DirectionalLight3D
 ## From the figure's table.
 @export_storage var constants: Dictionary
 
-var _meshes: Array[Node]
+var _materials: Array[ShaderMaterial]
 var _skeleton: Skeleton3D
 var _head := -1
 
 
 func _ready() -> void:
-	_meshes = find_children("*", "MeshInstance3D", true, false)
+	for node: MeshInstance3D in find_children("*", "MeshInstance3D", true, false):
+		for index in node.get_surface_override_material_count():
+			var shared := node.get_active_material(index) as ShaderMaterial
+			if shared != null:
+				node.set_surface_override_material(index, _own(shared))
 	var skeletons := find_children("*", "Skeleton3D", true, false)
 	if constants.head_name != null and not skeletons.is_empty():
 		_skeleton = skeletons[0]
@@ -52,10 +53,24 @@ func _process(_delta: float) -> void:
 	view.pixel_m = pixel / global_basis.x.length()
 	view.height_px = height_px
 	var live := Frame.frame(view)
-	for mesh: MeshInstance3D in _meshes:
-		mesh.set_instance_shader_parameter("head_turn", Vector4(turn.x, turn.y, turn.z, turn.w))
-		for each in LIVE:
-			mesh.set_instance_shader_parameter("live_" + each, live[each])
+	var packed := Projection(
+		Vector4(live.key.x, live.key.y, live.key.z, live.pixel_m),
+		Vector4(live.face_key.x, live.face_key.y, live.face_key.z, live.ink_px),
+		Vector4(live.dark_side, live.turn, live.jump_m, 0.0),
+		Vector4(turn.x, turn.y, turn.z, turn.w)
+	)
+	for material in _materials:
+		material.set_shader_parameter("live", packed)
+
+
+## A copy of a material and of its outline, for this figure alone. Instance uniforms would do without copies, but the
+## Compatibility renderer has room for those of only a few meshes.
+func _own(shared: ShaderMaterial) -> ShaderMaterial:
+	var copy: ShaderMaterial = shared.duplicate()
+	if shared.next_pass is ShaderMaterial:
+		copy.next_pass = _own(shared.next_pass)
+	_materials.append(copy)
+	return copy
 
 
 static func _vector(three: Array) -> Vector3:

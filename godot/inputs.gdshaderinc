@@ -1,14 +1,20 @@
 // What the printed function of each shader reads. figure.gd sets the live numbers in every frame. Until it does, as in
 // the editor, they are those of a figure seen from the front.
-instance uniform vec3 live_key : instance_index(0) = vec3(-0.582, 0.588, 0.562);
-instance uniform vec3 live_face_key : instance_index(1) = vec3(-0.498, 0.342, 0.797);
-instance uniform float live_pixel_m : instance_index(2) = 0.002;
-instance uniform float live_ink_px : instance_index(3) = 1.5;
-instance uniform float live_dark_side : instance_index(4) = 1.0;
-instance uniform float live_turn : instance_index(5) = 0.0;
-instance uniform float live_jump_m : instance_index(6) = 0.018;
+uniform mat4 live = mat4(
+  vec4(-0.582, 0.588, 0.562, 0.002),
+  vec4(-0.498, 0.342, 0.797, 1.5),
+  vec4(1.0, 0.0, 0.018, 0.0),
+  vec4(0.0, 0.0, 0.0, 1.0)
+);
+#define live_key live[0].xyz
+#define live_pixel_m live[0].w
+#define live_face_key live[1].xyz
+#define live_ink_px live[1].w
+#define live_dark_side live[2].x
+#define live_turn live[2].y
+#define live_jump_m live[2].z
 // How the pose has turned the head, as a quaternion.
-instance uniform vec4 head_turn : instance_index(7) = vec4(0.0, 0.0, 0.0, 1.0);
+#define head_turn live[3]
 
 #ifdef REPEATS
 uniform sampler2D map0 : source_color, filter_linear_mipmap, repeat_enable;

@@ -13,8 +13,10 @@ void vertex() {
   bool is_flat = PROJECTION_MATRIX[3][3] == 1.0;
   float pixel = 2.0 / (abs(PROJECTION_MATRIX[1][1]) * VIEWPORT_SIZE.y) * (is_flat ? 1.0 : -seen.z);
   vec3 away = is_flat ? vec3(0.0, 0.0, -1.0) : normalize(seen);
+  // At the edge of a thin lock or plate the normals point mostly along the view, and the line must be as wide there.
+  seen += vec3(outward.xy / max(length(outward.xy), 0.15), 0.0) * pen_width() * MAX_INK_PX * pixel;
   // It lies behind its surface, so that an inner line shows only where depth jumps.
-  seen += outward * pen_width() * MAX_INK_PX * pixel + away * live_jump_m * 0.25 * length(MODEL_MATRIX[0].xyz);
+  seen += away * live_jump_m * 0.25 * length(MODEL_MATRIX[0].xyz);
   POSITION = PROJECTION_MATRIX * vec4(seen, 1.0);
 #endif
 }

@@ -7,7 +7,12 @@ import { extname, join, normalize } from 'node:path';
 import { chromium } from 'playwright-core';
 
 /** @type {Record<string, string>} */
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.mjs': 'text/javascript', '.wasm': 'application/wasm' };
+const TYPES = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
+  '.wasm': 'application/wasm',
+};
 /** An address on the example page's CDN, with its package, version and file. */
 const ON_CDN = /^https:\/\/cdn\.jsdelivr\.net\/npm\/(.+?)@([\d.]+)\/(.+)$/;
 
@@ -22,13 +27,21 @@ export async function openBrowser(folders, driver = 'swiftshader') {
     const [, root, ...rest] = normalize(decodeURIComponent(request.url ?? '/')).split('/');
     const file = root in roots ? join(roots[root], ...rest) : '';
     if (!existsSync(file) || !statSync(file).isFile()) return response.writeHead(404).end();
-    return response.setHeader('content-type', TYPES[extname(file)] ?? 'application/octet-stream').end(readFileSync(file));
+    return response
+      .setHeader('content-type', TYPES[extname(file)] ?? 'application/octet-stream')
+      .end(readFileSync(file));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`;
   const browser = await chromium.launch({
     executablePath: execSync('command -v chromium').toString().trim(),
-    args: [`--use-angle=${driver}`, '--enable-unsafe-swiftshader', '--ignore-gpu-blocklist', '--enable-gpu', '--autoplay-policy=no-user-gesture-required'],
+    args: [
+      `--use-angle=${driver}`,
+      '--enable-unsafe-swiftshader',
+      '--ignore-gpu-blocklist',
+      '--enable-gpu',
+      '--autoplay-policy=no-user-gesture-required',
+    ],
   });
   const session = await browser.newBrowserCDPSession();
 
@@ -59,7 +72,11 @@ export async function openBrowser(folders, driver = 'swiftshader') {
        * @returns {Promise<any>}
        */
       const call = (module, name, ...args) =>
-        page.evaluate(async (job) => (await import(`/oracles/${job.module}`))[job.name](...job.args), { module, name, args });
+        page.evaluate(async (job) => (await import(`/oracles/${job.module}`))[job.name](...job.args), {
+          module,
+          name,
+          args,
+        });
       return { page, faults, call };
     },
     /** The processor time that all of Chromium has used. */
@@ -82,7 +99,11 @@ function fromPackages(route) {
   const [, name = '', version, file] = ON_CDN.exec(route.request().url()) ?? [];
   const folder = join(import.meta.dirname, 'node_modules', name);
   if (!name || JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).version !== version) return route.abort();
-  return route.fulfill({ path: join(folder, file), contentType: 'text/javascript', headers: { 'access-control-allow-origin': '*' } });
+  return route.fulfill({
+    path: join(folder, file),
+    contentType: 'text/javascript',
+    headers: { 'access-control-allow-origin': '*' },
+  });
 }
 
 /**

@@ -62,6 +62,11 @@ func _draw(shot: Dictionary) -> String:
 	view.transparent_bg = true
 	view.msaa_3d = Viewport.MSAA_4X
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	# Those out of view come first, and must not use up what the one in view needs.
+	for index in int(shot.get("others", 0)):
+		var other := scene.duplicate()
+		other.position.y = -100.0
+		view.add_child(other)
 	view.add_child(scene)
 	view.add_child(_camera(shot, shot.box if shot.has("box") else scene.constants.frames[shot.frame]))
 	add_child(view)

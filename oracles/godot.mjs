@@ -58,19 +58,29 @@ export async function inGodot(folder, jobs) {
   writeFileSync(join(project, 'main.pck'), pack({ ...PROJECT, ...cast, 'jobs.json': JSON.stringify(jobs) }));
   const browser = await openBrowser({ project });
   try {
-    const { page } = await browser.open('/project/index.html', `<canvas id="game"></canvas><script src="${ENGINE}.js"></script>`);
+    const { page } = await browser.open(
+      '/project/index.html',
+      `<canvas id="game"></canvas><script src="${ENGINE}.js"></script>`,
+    );
     return await page.evaluate(
       (executable) =>
         new Promise((resolve, reject) => {
           /** @type {string[]} */
           const errors = [];
-          const onPrint = (/** @type {string} */ line) => line.startsWith('{') && resolve({ answer: JSON.parse(line), errors });
+          const onPrint = (/** @type {string} */ line) =>
+            line.startsWith('{') && resolve({ answer: JSON.parse(line), errors });
           const onPrintError = (/** @type {string} */ line) => {
             errors.push(line);
             // The jobs will never end after this.
             if (line.startsWith('SCRIPT ERROR')) setTimeout(() => resolve({ answer: undefined, errors }), 100);
           };
-          const options = { executable, mainPack: 'main.pck', args: ['--audio-driver', 'Dummy'], onPrint, onPrintError };
+          const options = {
+            executable,
+            mainPack: 'main.pck',
+            args: ['--audio-driver', 'Dummy'],
+            onPrint,
+            onPrintError,
+          };
           new /** @type {any} */ (globalThis).Engine(options).startGame().catch(reject);
         }),
       ENGINE,

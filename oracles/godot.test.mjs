@@ -15,9 +15,9 @@ const { primitives } = tronie('export', 'woman', '--to', 'godot', '--clips', 'wa
 tronie('export', 'puppet', '--to', 'godot', '-o', cast);
 
 const woman = { character: 'woman', model: 'woman.glb', width: 160, height: 160 };
-/** @type {import('./likeness.mjs').Shot[]} */
+/** @type {(import('./likeness.mjs').Shot & { others?: number })[]} */
 const shots = [
-  { ...woman, frame: 'face', yaw: 30, expression: 'angry' },
+  { ...woman, frame: 'face', yaw: 30, expression: 'angry', others: 19 },
   { ...woman, frame: 'bust', yaw: -100, fov: 30 },
 ];
 const walking = [0, 0.3].map((time) => ({ ...woman, frame: 'body', yaw: 90, clip: 'walk', time }));
@@ -54,5 +54,8 @@ test('clips move a painted figure, and a puppet comes with its clips', () => {
 
 test('every material of every look compiles', { skip }, () => {
   // A shader that does not compile has no uniforms.
-  assert.deepEqual(answer.uniforms.map((/** @type {number} */ count) => count > 0), sources.map(() => true));
+  assert.deepEqual(
+    answer.uniforms.map((/** @type {number} */ count) => count > 0),
+    sources.map(() => true),
+  );
 });

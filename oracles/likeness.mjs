@@ -13,7 +13,9 @@ import { tronie } from './tronie.mjs';
  */
 export function flip(pairs) {
   const env = { ...process.env, PYTHONPATH: join(import.meta.dirname, 'python_modules') };
-  return JSON.parse(execFileSync('python3', [join(import.meta.dirname, 'flip.py'), ...pairs.flat()], { env, encoding: 'utf8' }));
+  return JSON.parse(
+    execFileSync('python3', [join(import.meta.dirname, 'flip.py'), ...pairs.flat()], { env, encoding: 'utf8' }),
+  );
 }
 
 /**

@@ -10,12 +10,23 @@ import { scratch, tronie } from './tronie.mjs';
 const FRAMES = 3;
 
 const text = (/** @type {string} */ value) => ({ type: /** @type {const} */ ('string'), default: value });
-const { values, positionals: [character] } = parseArgs({
+const {
+  values,
+  positionals: [character],
+} = parseArgs({
   allowPositionals: true,
-  options: { figures: text('1'), size: text('480'), frame: text('body'), rounds: text('3'), driver: text('swiftshader') },
+  options: {
+    figures: text('1'),
+    size: text('480'),
+    frame: text('body'),
+    rounds: text('3'),
+    driver: text('swiftshader'),
+  },
 });
 const site = scratch();
-const model = encodeURIComponent(basename(tronie('export', character, '--to', 'web', '--clips', 'idle', '-o', site).beside[0]));
+const model = encodeURIComponent(
+  basename(tronie('export', character, '--to', 'web', '--clips', 'idle', '-o', site).beside[0]),
+);
 const original = /\.vrm$/i.test(character) ? `/source/${encodeURIComponent(basename(character))}` : undefined;
 const browser = await openBrowser({ site, source: dirname(resolve(character)) }, values.driver);
 try {
@@ -29,7 +40,10 @@ try {
   for (let round = 0; round <= Number(values.rounds); round++) {
     for (const name of names) {
       const [cpu, wall] = [await browser.cpuMs(), performance.now()];
-      await set.evaluate((all, which) => Array.from({ length: which.count }, all.frames[which.name]), { name, count: FRAMES });
+      await set.evaluate((all, which) => Array.from({ length: which.count }, all.frames[which.name]), {
+        name,
+        count: FRAMES,
+      });
       best[name].wall_ms = Math.min(best[name].wall_ms, Math.round((performance.now() - wall) / FRAMES));
       best[name].cpu_ms = Math.min(best[name].cpu_ms, Math.round(((await browser.cpuMs()) - cpu) / FRAMES));
     }

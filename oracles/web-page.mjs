@@ -100,7 +100,9 @@ export async function draw(shots) {
     figure.update(0);
     const camera = cameraOn(figure.frames[shot.frame], shot);
     const [yaw, pitch] = (shot.light ?? []).map(THREE.MathUtils.degToRad);
-    painter.light = shot.light && new THREE.Vector3().setFromSphericalCoords(1, Math.PI / 2 - pitch, yaw).applyQuaternion(camera.quaternion);
+    painter.light =
+      shot.light &&
+      new THREE.Vector3().setFromSphericalCoords(1, Math.PI / 2 - pitch, yaw).applyQuaternion(camera.quaternion);
     renderer.setSize(shot.width, shot.height, false);
     renderer.render(scene.add(figure), camera);
     scene.remove(figure);
@@ -128,8 +130,16 @@ export async function drawers({ model, original, frame, figures, size }) {
     vrm.update(0);
     return vrm.scene;
   };
-  const loaders = { painted: () => loadFigure(model), mtoon: plain(model), ...(original && { mtoon_original: plain(original) }) };
-  const { pivot, size: [width, height], front_m } = pattern.frames[frame];
+  const loaders = {
+    painted: () => loadFigure(model),
+    mtoon: plain(model),
+    ...(original && { mtoon_original: plain(original) }),
+  };
+  const {
+    pivot,
+    size: [width, height],
+    front_m,
+  } = pattern.frames[frame];
   const [columns, gap] = [Math.ceil(Math.sqrt(figures * 2)), height * 0.4];
   const rows = Math.ceil(figures / columns);
   const all = figures > 1 ? [columns * gap, rows * height] : [width, height];
@@ -139,10 +149,17 @@ export async function drawers({ model, original, frame, figures, size }) {
   /** @type {Record<string, () => void>} */
   const frames = {};
   for (const [name, load] of Object.entries(loaders)) {
-    const scene = new THREE.Scene().add(name === 'painted' ? new Painter() : new THREE.DirectionalLight(0xffffff, Math.PI));
+    const scene = new THREE.Scene().add(
+      name === 'painted' ? new Painter() : new THREE.DirectionalLight(0xffffff, Math.PI),
+    );
     for (let index = 0; index < figures; index++) {
       const figure = await load();
-      if (figures > 1) figure.position.set(((index % columns) - (columns - 1) / 2) * gap, (Math.floor(index / columns) - (rows - 1) / 2) * height, 0);
+      if (figures > 1)
+        figure.position.set(
+          ((index % columns) - (columns - 1) / 2) * gap,
+          (Math.floor(index / columns) - (rows - 1) / 2) * height,
+          0,
+        );
       scene.add(figure);
     }
     frames[name] = () => {

@@ -32,7 +32,10 @@ export async function terrain(model, parameters) {
     const both = picture(on, camera);
     on.scene.remove(figure);
     const [bare, half] = [picture(on, camera), both.length / 2];
-    return { above: differing(both.slice(half), bare.slice(half)), below: differing(both.slice(0, half), bare.slice(0, half)) };
+    return {
+      above: differing(both.slice(half), bare.slice(half)),
+      below: differing(both.slice(0, half), bare.slice(0, half)),
+    };
   };
   return { absent: shown(99, 0), behind: shown(0, -2), before: shown(0, 2), sunk: shown(body.pivot[1] - 20 + 0.05, 0) };
 }
@@ -63,7 +66,9 @@ export async function placing(model, other) {
   on.renderer.setSize(SIDE * 2, SIDE + 30, false);
   on.renderer.setViewport(SIDE, 30, SIDE, SIDE);
   const wide = picture(on, camera);
-  const corner = plain.map((_, at) => wide[(30 + Math.floor(at / (SIDE * 4))) * SIDE * 8 + SIDE * 4 + (at % (SIDE * 4))]);
+  const corner = plain.map(
+    (_, at) => wide[(30 + Math.floor(at / (SIDE * 4))) * SIDE * 8 + SIDE * 4 + (at % (SIDE * 4))],
+  );
   on.renderer.setSize(SIDE, SIDE, false);
 
   carrier.position.set(30, 5, -20);
@@ -121,7 +126,9 @@ async function acts(actor, camera, { sound, timings, loudestS }) {
     return differing(still, picture(on, camera));
   };
   // Springs would move the hair as time passes.
-  /** @type {any} */ (actor).vrm?.springBoneManager?.joints.forEach((/** @type {any} */ joint) => (joint.update = () => {}));
+  /** @type {any} */ (actor).vrm?.springBoneManager?.joints.forEach(
+    (/** @type {any} */ joint) => (joint.update = () => {}),
+  );
 
   actor.express('surprised', { fade: 1 });
   const feeling = [after(0), after(1)];
@@ -142,8 +149,18 @@ async function acts(actor, camera, { sound, timings, loudestS }) {
 
   actor.play('idle', { fade: 0 });
   const refusals = await Promise.all(
-    [() => actor.play('jig'), () => actor.express('glee'), () => actor.say(sound, 'absent.json'), () => actor.say('absent.wav', timings)].map(
-      (call) => Promise.resolve().then(/** @type {() => unknown} */ (call)).then(() => '', (error) => error.name),
+    [
+      () => actor.play('jig'),
+      () => actor.express('glee'),
+      () => actor.say(sound, 'absent.json'),
+      () => actor.say('absent.wav', timings),
+    ].map((call) =>
+      Promise.resolve()
+        .then(/** @type {() => unknown} */ (call))
+        .then(
+          () => '',
+          (error) => error.name,
+        ),
     ),
   );
   return { feeling, blinking, speaking, playing: after(0.9), refusals, vowels: actor.expressions.includes('lip_A') };
@@ -176,7 +193,8 @@ export async function puppetActs(model, speech) {
 export async function puppetBesidePlain(model) {
   const [on, puppet, plain] = [usual(SIDE, SIDE), await loadPuppet(model), await new GLTFLoader().loadAsync(model)];
   const [mixer, camera] = [new THREE.AnimationMixer(plain.scene), onPuppet()];
-  const alone = (/** @type {THREE.Object3D} */ object) => picture({ ...on, scene: new THREE.Scene().add(object) }, camera);
+  const alone = (/** @type {THREE.Object3D} */ object) =>
+    picture({ ...on, scene: new THREE.Scene().add(object) }, camera);
   plain.scene.traverse((mesh) => mesh instanceof THREE.Mesh && (mesh.material.forceSinglePass = true));
   puppet.blinks = false;
   return [...puppet.expressions.slice(1), 'idle'].map((name) => {
@@ -197,7 +215,14 @@ export async function puppetBesidePlain(model) {
  * @param {string} puppet
  */
 export function mixedUp(figure, puppet) {
-  return Promise.all([loadFigure(puppet), loadPuppet(figure)].map((loading) => loading.then(() => '', (error) => error.message)));
+  return Promise.all(
+    [loadFigure(puppet), loadPuppet(figure)].map((loading) =>
+      loading.then(
+        () => '',
+        (error) => error.message,
+      ),
+    ),
+  );
 }
 
 /**

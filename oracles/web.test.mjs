@@ -15,22 +15,30 @@ const SCENES = 'web-scenes.mjs';
 const [desk, site] = [scratch(), scratch()];
 // Dark hair has its own brows, and the look has other numbers than the stock ones.
 const rogue = join(desk, 'rogue.toml');
-writeFileSync(rogue, 'kind = "figure"\nbase = "youth"\n[colors]\nhair = "#15131c"\nskin = "bronze"\n[look.light]\nyaw = 35\n[look.hair]\noutline_mm = 6\n');
+writeFileSync(
+  rogue,
+  'kind = "figure"\nbase = "youth"\n[colors]\nhair = "#15131c"\nskin = "bronze"\n[look.light]\nyaw = 35\n[look.hair]\noutline_mm = 6\n',
+);
 const odd = join(desk, "<i>&'#旗.toml");
 writeFileSync(odd, 'kind = "puppet"\nlayers = "puppet"\n');
 // A thing with no skeleton, which is no VRM.
 const kite = join(desk, 'kite.gltf');
 const corners = Buffer.from(new Float32Array([-0.5, 0, 0, 0.5, 0.2, 0, 0, 1, 0.3]).buffer).toString('base64');
-writeFileSync(kite, JSON.stringify({
-  asset: { version: '2.0' },
-  scenes: [{ nodes: [0] }],
-  nodes: [{ mesh: 0 }],
-  meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
-  materials: [{ name: '__proto__', pbrMetallicRoughness: { baseColorFactor: [0.1, 0.3, 0.8, 1], metallicFactor: 0 } }],
-  accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: 'VEC3', min: [-0.5, 0, 0], max: [0.5, 1, 0.3] }],
-  bufferViews: [{ buffer: 0, byteLength: 36 }],
-  buffers: [{ uri: `data:application/octet-stream;base64,${corners}`, byteLength: 36 }],
-}));
+writeFileSync(
+  kite,
+  JSON.stringify({
+    asset: { version: '2.0' },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+    materials: [
+      { name: '__proto__', pbrMetallicRoughness: { baseColorFactor: [0.1, 0.3, 0.8, 1], metallicFactor: 0 } },
+    ],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: 'VEC3', min: [-0.5, 0, 0], max: [0.5, 1, 0.3] }],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [{ uri: `data:application/octet-stream;base64,${corners}`, byteLength: 36 }],
+  }),
+);
 tronie('export', kite, '--to', 'web', '-o', site);
 for (const character of ['woman', rogue]) tronie('export', character, '--to', 'web', '--clips', 'idle', '-o', site);
 const puppet = encodeURIComponent(tronie('export', odd, '--to', 'web', '-o', site).beside[0].slice(site.length + 1));
@@ -40,15 +48,27 @@ tronie('play', 'woman', '--say', join(site, 'line.wav'), '--size', '16', '-o', j
 /** @type {{ time_s: number, weights: Record<string, number> }[]} */
 const frames = JSON.parse(readFileSync(join(site, 'line.speech.json'), 'utf8')).frames;
 const opening = (/** @type {(typeof frames)[0]} */ frame) => Math.max(...Object.values(frame.weights));
-const speech = { sound: 'line.wav', timings: 'line.speech.json', loudestS: frames.toSorted((a, b) => opening(b) - opening(a))[0].time_s };
+const speech = {
+  sound: 'line.wav',
+  timings: 'line.speech.json',
+  loudestS: frames.toSorted((a, b) => opening(b) - opening(a))[0].time_s,
+};
 
 const browser = await openBrowser({ site });
 const { call, faults } = await browser.open('/site/bare.html', barePage(site));
 after(() => browser.close());
-afterEach(() => assert.deepEqual(faults.splice(0).filter((fault) => !fault.includes('404')), []));
+afterEach(() =>
+  assert.deepEqual(
+    faults.splice(0).filter((fault) => !fault.includes('404')),
+    [],
+  ),
+);
 
 test('three.js draws what the CPU draws', async (context) => {
-  const [woman, other] = [{ character: 'woman', model: 'woman.vrm' }, { character: rogue, model: 'rogue.vrm' }];
+  const [woman, other] = [
+    { character: 'woman', model: 'woman.vrm' },
+    { character: rogue, model: 'rogue.vrm' },
+  ];
   /** @type {import('./likeness.mjs').Shot[]} */
   const shots = [
     { ...woman, frame: 'face', width: 320, height: 320, yaw: 30, expression: 'joy' },
@@ -82,10 +102,20 @@ test("a figure casts the scene's shadows, and rays find it", async () => {
 });
 
 const shows = (/** @type {number[]} */ counts) => counts.map((count) => count > 8);
-for (const [scene, model] of [['figureActs', 'woman.vrm'], ['puppetActs', puppet]]) {
+for (const [scene, model] of [
+  ['figureActs', 'woman.vrm'],
+  ['puppetActs', puppet],
+]) {
   test(`${scene}: it feels, blinks, speaks and plays, and comes back to rest`, async (context) => {
     const seen = await call(SCENES, scene, model, speech);
-    assert.deepEqual([seen.feeling, seen.blinking].map(shows), [[false, true, false], [true, false]], JSON.stringify(seen));
+    assert.deepEqual(
+      [seen.feeling, seen.blinking].map(shows),
+      [
+        [false, true, false],
+        [true, false],
+      ],
+      JSON.stringify(seen),
+    );
     if (!seen.vowels) context.diagnostic('it has no mouth that moves');
     assert.deepEqual(shows([...seen.speaking, seen.playing]), [seen.vowels, false, true], JSON.stringify(seen));
     assert.deepEqual(seen.refusals.slice(0, 3), ['RangeError', 'RangeError', 'Error']);
@@ -97,7 +127,10 @@ test('each face of a puppet is the one in its GLB', async () => {
   /** @type {[string, number][]} */
   const counts = await call(SCENES, 'puppetBesidePlain', puppet);
   assert.ok(counts.length > 5);
-  assert.deepEqual(counts.filter(([, count]) => count > 2), []);
+  assert.deepEqual(
+    counts.filter(([, count]) => count > 2),
+    [],
+  );
 });
 
 test('a file of the wrong kind is refused', async () => {
@@ -123,7 +156,10 @@ test('every material of every look compiles', { skip }, async () => {
 
 test("a figure passes Khronos's validator, and the module packs for npm", async () => {
   const messages = await validate(join(site, 'rogue.vrm'));
-  assert.deepEqual(messages.filter((message) => message.severity === 0), []);
+  assert.deepEqual(
+    messages.filter((message) => message.severity === 0),
+    [],
+  );
   const packed = execFileSync('npm', ['pack', '--dry-run', '--json'], { cwd: join(site, 'tronie'), encoding: 'utf8' });
   const paths = JSON.parse(packed)[0].files.map((/** @type {{ path: string }} */ file) => file.path);
   for (const path of ['tronie.js', 'printed.js', 'types/tronie.d.ts']) assert.ok(paths.includes(path), path);

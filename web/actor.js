@@ -154,7 +154,9 @@ export class Actor extends Group {
       await new Promise((resolve, reject) => {
         this.#speech = { sound: media, timings: read, end: () => resolve(undefined) };
         media.addEventListener('ended', resolve, { signal: listening.signal });
-        media.addEventListener('error', () => reject(new Error(`Cannot play ${media.src}`)), { signal: listening.signal });
+        media.addEventListener('error', () => reject(new Error(`Cannot play ${media.src}`)), {
+          signal: listening.signal,
+        });
         media.play().catch(reject);
       });
     } finally {

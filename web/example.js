@@ -34,7 +34,8 @@ async function show() {
     const files = [...(speech.files ?? [])];
     const timings = files.find((file) => /\.json$/i.test(file.name));
     const sound = files.find((file) => file !== timings);
-    notice.value = timings && sound ? '' : 'Choose two files at once: a sound, and the JSON that tronie play --say wrote for it.';
+    notice.value =
+      timings && sound ? '' : 'Choose two files at once: a sound, and the JSON that tronie play --say wrote for it.';
     if (timings && sound) await character.say(URL.createObjectURL(sound), JSON.parse(await timings.text()));
   });
 

@@ -104,7 +104,10 @@ export class Figure extends Actor {
     const add = (/** @type {string} */ name, /** @type {number} */ weight) =>
       weight !== 0 && weights.set(name, (weights.get(name) ?? 0) + weight);
     // A clip's own face shows only as far as no expression does.
-    const felt = Math.min([...this.feelings.values()].reduce((sum, weight) => sum + weight, 0), 1);
+    const felt = Math.min(
+      [...this.feelings.values()].reduce((sum, weight) => sum + weight, 0),
+      1,
+    );
     this.keyedNames.forEach((name, index) => add(name, this.keyedWeights[index] * (1 - felt)));
     for (const [name, weight] of this.feelings) add(name, weight);
     // An open mouth would mute the vowels of three-vrm, so the expression gives way to them instead.

@@ -74,7 +74,9 @@ export class Likeness {
   /** For each bone, how far from it the vertices that it holds are. */
   #radii;
   /** @type {Uniforms} */
-  #shared = Object.fromEntries([...LIVE.map((name) => `live_${name}`), ...STAGED, 'unit'].map((name) => [name, { value: null }]));
+  #shared = Object.fromEntries(
+    [...LIVE.map((name) => `live_${name}`), ...STAGED, 'unit'].map((name) => [name, { value: null }]),
+  );
 
   /**
    * @param {Object3D} root
@@ -116,7 +118,14 @@ export class Likeness {
     }
     if (queue !== null) {
       const layer = (/** @type {Coat} */ which, /** @type {number} */ way) =>
-        this.#copy(part, which, queue - Math.abs(way), way, { SHADES: true, CUT, LAYER: true }, { ...LAYER, fragmentShader: shades(which) });
+        this.#copy(
+          part,
+          which,
+          queue - Math.abs(way),
+          way,
+          { SHADES: true, CUT, LAYER: true },
+          { ...LAYER, fragmentShader: shades(which) },
+        );
       // The light edge of a brow is a copy that is a little higher, and one that is a little lower.
       this.shaded.add(layer(coat, 0), ...coats.slice(0, -1).flatMap((edge) => [layer(edge, 1), layer(edge, -1)]));
     }
@@ -150,7 +159,12 @@ export class Likeness {
       glslVersion: GLSL3,
       vertexShader: SURFACE_VERTEX,
       uniforms,
-      defines: { ...switches, MAPS: coat.maps.length, HAS_BASE_MAP: coat.maps[0] === 'base', TURNS_ON_THE_BACK: surface?.faces === 'both' },
+      defines: {
+        ...switches,
+        MAPS: coat.maps.length,
+        HAS_BASE_MAP: coat.maps[0] === 'base',
+        TURNS_ON_THE_BACK: surface?.faces === 'both',
+      },
       // Upside down, a front face is wound as a back face is.
       side: surface?.faces === 'front' ? BackSide : DoubleSide,
       vertexColors: mesh.geometry.hasAttribute('color'),
@@ -221,7 +235,12 @@ export class Likeness {
         uniforms.factor.value.set(own.color.r, own.color.g, own.color.b, opacity);
         uniforms.class_and_shift.value[1] = place * 29;
         point.copy(up).multiplyScalar(way * live.brow_edge_m * unit);
-        uniforms.shift_and_slack.value.set(point.x, point.y, point.z, isLayer ? (surface.slack_m + COPLANAR_M) * unit : 0);
+        uniforms.shift_and_slack.value.set(
+          point.x,
+          point.y,
+          point.z,
+          isLayer ? (surface.slack_m + COPLANAR_M) * unit : 0,
+        );
         coat.maps.forEach((slot, index) => {
           const map = slot === 'emission' || (border && live.lip_is_small) ? own.emissiveMap : own.map;
           map?.updateMatrix();

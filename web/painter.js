@@ -110,18 +110,30 @@ export class Painter extends Mesh {
     const needs = cast.map((likeness, place) => likeness.prepare(camera, this.#uniforms, light, place));
     const byDepth = needs.toSorted((a, b) => a.depth - b.depth);
     const [nearest, farthest] = [byDepth[0], byDepth[byDepth.length - 1]];
-    if (this.#uniforms.pixel_size.value.y > 0) this.#uniforms.jumps.value.set(nearest.jump, farthest.jump / farthest.depth);
+    if (this.#uniforms.pixel_size.value.y > 0)
+      this.#uniforms.jumps.value.set(nearest.jump, farthest.jump / farthest.depth);
     else this.#uniforms.jumps.value.set(Math.max(...needs.map(({ jump }) => jump)), 0);
     const widestPx = Math.max(...needs.map((need) => need.widestPx));
     const { reach_px } = STROKES.find((stroke) => widestPx <= stroke.widest_px) ?? STROKES[STROKES.length - 1];
-    if (reach_px !== this.#stroke.defines.REACH) Object.assign(this.#stroke, { defines: { REACH: reach_px }, needsUpdate: true });
+    if (reach_px !== this.#stroke.defines.REACH)
+      Object.assign(this.#stroke, { defines: { REACH: reach_px }, needsUpdate: true });
 
     const { samples, keys, shaded, lines } = this.#targets;
     const restore = borrow(renderer);
     try {
-      this.#draw(renderer, camera, samples, cast.map((likeness) => likeness.keyed));
+      this.#draw(
+        renderer,
+        camera,
+        samples,
+        cast.map((likeness) => likeness.keyed),
+      );
       this.#draw(renderer, camera, keys, [this.#gather]);
-      this.#draw(renderer, camera, shaded, cast.map((likeness) => likeness.shaded));
+      this.#draw(
+        renderer,
+        camera,
+        shaded,
+        cast.map((likeness) => likeness.shaded),
+      );
       this.#draw(renderer, camera, lines, [this.#ink]);
     } finally {
       restore();
@@ -192,7 +204,13 @@ export class Painter extends Mesh {
   /** Frees what it has on the GPU. */
   dispose() {
     this.removeFromParent();
-    const owned = [...Object.values(this.#targets), this.geometry, this.#stroke, this.#gather.material, this.#ink.material];
+    const owned = [
+      ...Object.values(this.#targets),
+      this.geometry,
+      this.#stroke,
+      this.#gather.material,
+      this.#ink.material,
+    ];
     for (const each of owned) each.dispose();
   }
 }
@@ -220,7 +238,10 @@ function targets() {
 function projected(bounds, camera, size) {
   const { min, max } = bounds.clone().applyMatrix4(camera.projectionMatrix);
   const corners = [min, max].map(({ x, y }) => new Vector2(x + 1, 1 - y).multiply(size).divideScalar(2).floor());
-  return new Box2().setFromPoints(corners).expandByScalar(MARGIN_PX).intersect(new Box2(new Vector2(), size.clone().subScalar(1)));
+  return new Box2()
+    .setFromPoints(corners)
+    .expandByScalar(MARGIN_PX)
+    .intersect(new Box2(new Vector2(), size.clone().subScalar(1)));
 }
 
 /**
@@ -228,7 +249,11 @@ function projected(bounds, camera, size) {
  * @param {import('three').WebGLRenderer} renderer
  */
 function borrow(renderer) {
-  const [target, face, level] = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
+  const [target, face, level] = [
+    renderer.getRenderTarget(),
+    renderer.getActiveCubeFace(),
+    renderer.getActiveMipmapLevel(),
+  ];
   const [color, alpha] = [renderer.getClearColor(new Color()), renderer.getClearAlpha()];
   const viewport = renderer.getCurrentViewport(new Vector4());
   const { autoClear, info, xr } = renderer;

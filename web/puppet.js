@@ -26,7 +26,8 @@ const POINT_M = 1e-6;
  */
 export async function loadPuppet(url, loader = new GLTFLoader()) {
   const gltf = await loader.loadAsync(String(url));
-  if (!gltf.userData.pixelsPerMetre) throw new TypeError(`${url} is not a puppet of Tronie's. A figure takes loadFigure.`);
+  if (!gltf.userData.pixelsPerMetre)
+    throw new TypeError(`${url} is not a puppet of Tronie's. A figure takes loadFigure.`);
   return new Puppet(gltf);
 }
 
@@ -139,7 +140,9 @@ export class Puppet extends Actor {
    */
   #slotsOf(names) {
     const tracks = names.flatMap((name) => this.#faces.get(name)?.tracks ?? []);
-    return new Set(tracks.flatMap((track) => [...(this.#offsets.get(this.keyedNames[keyedIndex(track)])?.keys() ?? [])]));
+    return new Set(
+      tracks.flatMap((track) => [...(this.#offsets.get(this.keyedNames[keyedIndex(track)])?.keys() ?? [])]),
+    );
   }
 
   /**
@@ -166,7 +169,11 @@ export class Puppet extends Actor {
       const offsets = this.#offsets.get(this.keyedNames[index]) ?? new Map();
       /** @type {Shape} */
       const state = new Map();
-      for (const [slot, moves] of offsets) state.set(slot, this.#now(state, slot).map((at, axis) => at + moves[axis]));
+      for (const [slot, moves] of offsets)
+        state.set(
+          slot,
+          this.#now(state, slot).map((at, axis) => at + moves[axis]),
+        );
       total += weight;
       this.#mix(shape, new Set([...shape.keys(), ...state.keys()]), state, weight / total);
     }
@@ -206,7 +213,11 @@ export class Puppet extends Actor {
     for (const slot of which) {
       const [from, to] = [this.#now(shape, slot), this.#now(other, slot)];
       if (from === to) continue;
-      if (part < 1 && showsAlike(slot, from, to)) shape.set(slot, from.map((at, axis) => at + (to[axis] - at) * part));
+      if (part < 1 && showsAlike(slot, from, to))
+        shape.set(
+          slot,
+          from.map((at, axis) => at + (to[axis] - at) * part),
+        );
       else if (part >= 0.5) shape.set(slot, to);
     }
   }

@@ -128,14 +128,14 @@ fn turned<R: Real>(from: V3<R>, toward: V3<R>, angle_deg: R) -> V3<R> {
 fn angle_deg<R: Real>(y: R, x: R) -> R {
     const SERIES: [f32; 9] = [
         1.0,
-        -0.333_331_45,
+        -0.333_331_44,
         0.199_935_51,
         -0.142_089,
         0.106_562_64,
         -0.075_289_64,
-        0.042_909_614,
+        0.042_909_615,
         -0.016_165_737,
-        0.002_866_225_7,
+        0.002_866_225_8,
     ];
     let slope = y.abs().min(x.abs()) / y.abs().max(x.abs()).max(1e-12);
     let octant = slope * (slope * slope).polynomial(SERIES) * 1.0_f32.to_degrees();
