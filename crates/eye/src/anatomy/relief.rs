@@ -157,7 +157,7 @@ impl<'a> Section<'a> {
             }
             let Corner { plica, furrow, recess, mound } = self.corner(at);
             let corner = (0.2 * plica - 0.07 * furrow
-                + mix(-1.0 * recess, 0.1 + 0.17 * noise(at.x * 1.9, at.y * 2.2, self.seed), mound))
+                + mix(-recess, 0.1 + 0.17 * noise(at.x * 1.9, at.y * 2.2, self.seed), mound))
                 * ease(-distance, 0.0, 0.35);
             return self.bed(at, face) + meniscus + corner;
         }
