@@ -57,9 +57,8 @@ fn a_key_that_is_removed_leaves_its_comments() {
 #[test]
 fn a_file_keeps_its_encoding_and_its_line_endings() {
     let desk = Desk::new();
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 2] = [&|text| text.into(), &utf16];
-    for encoded in encodings {
+    let utf16: fn(&str) -> Vec<u8> = |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for encoded in [utf16, |text| text.into()] {
         desk.write("a.toml", encoded("\u{feff}# 髪\r\n[face]\r\njaw = 1\r\n"));
         let mut file = open(&desk, "a.toml");
         file.apply(&[Change::new("face.chin", 1)]).and_then(|()| file.save()).unwrap();

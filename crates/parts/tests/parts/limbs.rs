@@ -127,7 +127,7 @@ fn an_authored_line_and_order_are_followed() {
     assert!(place(&made, "handwear-l") < place(&made, "handwear-r"));
     assert_eq!(made.part("handwear-r").unwrap().art.rect().right, 150);
 
-    let round = vec![[230.0, 90.0], [170.0, 90.0], [182.0, 180.0], [108.0, 256.0], [126.0, 274.0], [230.0, 180.0]];
+    let round = [[230.0, 90.0], [170.0, 90.0], [182.0, 180.0], [108.0, 256.0], [126.0, 274.0], [230.0, 180.0]];
     let seams = [("handwear".into(), [&round[..], &round[..1]].concat())].into();
     let made = clasped(&Edits { seams, ..Edits::default() }).unwrap();
     assert!(agreement(&made.part("handwear-l").unwrap().art, &arm(mirrored(CLASPED))) > 0.85);
