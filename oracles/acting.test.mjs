@@ -34,6 +34,9 @@ function exported(version) {
   return { output, reference };
 }
 
+/** @param {number} degrees */
+const narrowed = (degrees) => 1 - 25 * (1 - Math.cos((degrees * Math.PI) / 180));
+
 for (const version of ['4.2', '4.3']) {
   test(`in Spine ${version} a blink, a vowel and the turn bone combine as they do in the player`, (t) => {
     const { output, reference } = exported(version);
@@ -46,7 +49,6 @@ for (const version of ['4.2', '4.3']) {
     state.setAnimation(1, 'lip_O', false);
     state.apply(skeleton);
     const bone = skeleton.findBone('turn');
-    const narrowed = (/** @type {number} */ degrees) => 1 - 25 * (1 - Math.cos((degrees * Math.PI) / 180));
     Object.assign(bone.pose ?? bone, { x: 18, y: -9, scaleX: narrowed(18), scaleY: narrowed(-9) });
     skeleton.updateWorldTransform(spine.Physics.none);
     let worst = 0;
