@@ -109,3 +109,19 @@ fn each_check_of_the_turn_fails_on_its_own_fault() {
     });
     assert!(desk.failures("turn.parts.nose = 1.5").contains(&"turn-no-gap".into()));
 }
+
+#[test]
+fn layers_that_cannot_bear_the_usual_turn_get_a_smaller_one() {
+    let is_spared = |patch: f32| {
+        let desk = Desk::with_doll();
+        desk.change_doll(|layers| {
+            layers.retain(|layer| !["back hair", "face"].contains(&&*layer.name));
+            let holed = |x, y| oval([120.0, 75.0, 42.0, 46.0])(x, y).min(-oval([120.0, 93.0, 4.0, 4.0])(x, y));
+            layers.insert(5, shape("face", SKIN, holed));
+            layers.push(shape("nose", SKIN, oval([120.0, 93.0, patch, patch])));
+        });
+        let has_gap = |limit| desk.failures(&format!("turn.parts.nose = 1.5\n{limit}")).contains(&"turn-no-gap".into());
+        has_gap("turn.yaw = 29.9") && !has_gap("")
+    };
+    assert!([9.0, 11.0, 13.0].into_iter().any(is_spared));
+}

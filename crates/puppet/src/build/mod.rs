@@ -14,7 +14,7 @@ mod wind;
 
 use tronie_motion::face::{Controls, parse_recipes};
 use tronie_parts::Assembly;
-use tronie_report::Result;
+use tronie_report::{Problem, Result};
 
 pub(crate) use faults::{Faults, position};
 pub(crate) use idle::IDLE;
@@ -71,7 +71,21 @@ impl Puppet {
     ///
     /// # Errors
     /// Every name in `spec` that means nothing, and every value that is out of its range.
-    pub fn new(mut assembly: Assembly, keypoints: &Keypoints, spec: &PuppetSpec) -> Result<Self> {
+    pub fn new(assembly: Assembly, keypoints: &Keypoints, spec: &PuppetSpec) -> Result<Self> {
+        let Some(turn) = spec.turn.modest() else { return Self::build(assembly, keypoints, spec) };
+        let full = Self::build(assembly.clone(), keypoints, spec)?;
+        if !full.turn_leaves_a_gap() {
+            return Ok(full);
+        }
+        let (found, required) = ("layers that leave a gap in a whole turn of the head", "art behind all that slides");
+        let fix =
+            format!("it turns by {}° and {}° instead; paint on behind the hair for more", turn.yaw.0, turn.pitch.0);
+        let mut modest = Self::build(assembly, keypoints, &PuppetSpec { turn, ..spec.clone() })?;
+        modest.warnings.push(Problem::new(crate::code::NOT_CARRIED, "turn", found, required, fix));
+        Ok(if modest.turn_leaves_a_gap() { full } else { modest })
+    }
+
+    fn build(mut assembly: Assembly, keypoints: &Keypoints, spec: &PuppetSpec) -> Result<Self> {
         separate_brows(&mut assembly.parts);
         back_the_face(&mut assembly.parts);
         add_placeholders(&mut assembly.parts);

@@ -59,6 +59,10 @@ impl Puppet {
         }
     }
 
+    pub(crate) fn turn_leaves_a_gap(&self) -> bool {
+        self.try_turn_gaps().findings.iter().any(|finding| finding.load > 1.0)
+    }
+
     pub(super) fn try_turn_gaps(&self) -> Trial {
         let portrait = self.portrait(256, 2.0);
         let rest = portrait.cover(&self.rest(), |_, _| true);

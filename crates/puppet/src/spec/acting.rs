@@ -68,6 +68,18 @@ pub struct TurnSpec {
     pub parts: BTreeMap<String, f32>,
 }
 
+impl TurnSpec {
+    /// The turn for layers that cannot bear the usual one, unless its limits were chosen.
+    pub(crate) fn modest(&self) -> Option<Self> {
+        let usual = Self::default();
+        ((self.yaw.0, self.pitch.0) == (usual.yaw.0, usual.pitch.0)).then(|| Self {
+            yaw: Within(20.0),
+            pitch: Within(10.0),
+            ..self.clone()
+        })
+    }
+}
+
 impl Default for TurnSpec {
     fn default() -> Self {
         Self {
