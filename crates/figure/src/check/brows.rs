@@ -44,7 +44,9 @@ fn shown(figure: &Figure, name: &str) -> Result<[f32; 2]> {
     let alone = alone.only(|class| class == Class::Brow).draw()?;
     let stage = Stage::new(figure, &expression, &shot);
     let (without, with) = (stage.clone().only(|class| class != Class::Brow).draw()?, stage.draw()?);
-    let stands_out = |x, y| luma(with.picture.pixel(x, y)).abs_diff(luma(without.picture.pixel(x, y))) >= PLAIN_LEVELS;
+    let differs = |x, y| luma(with.picture.pixel(x, y)).abs_diff(luma(without.picture.pixel(x, y))) >= PLAIN_LEVELS;
+    // On dark hair it is the light edge, just above and below, that stands out.
+    let stands_out = |x, y: u32| (y.saturating_sub(1)..(y + 2).min(TILE_PX)).any(|y| differs(x, y));
     Ok(Side::BOTH.map(|side| {
         let brow: Vec<_> = alone.places(&[Class::Brow]).filter(|(x, _)| alone.side_of(*x) == side).collect();
         let columns = |counted: &dyn Fn(u32, u32) -> bool| {
