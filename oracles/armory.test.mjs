@@ -220,7 +220,7 @@ test('a click names a surface, whose class can be changed; a stock name is saved
   const classes = page.getByRole('combobox', { name: 'Class' });
   assert.equal(await classes.inputValue(), 'hair');
   await changedBy(() => classes.selectOption('gold'));
-  assert.match(await saved('youth.toml'), /^base = "youth"\n\n\[surfaces\]\n.+\.class = "gold"\n$/);
+  assert.match(await saved('youth.toml'), /^version = 1\nbase = "youth"\n\n\[surfaces\]\n.+\.class = "gold"\n$/);
 });
 
 test('a failed check leads to its place, and names from files are text', async () => {

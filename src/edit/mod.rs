@@ -116,7 +116,7 @@ impl CharacterFile {
             true => source.name,
             false => path_from(path.parent().unwrap_or(&path), own.as_deref().unwrap_or(named))?,
         };
-        let text = format!("{key} = {}\n", toml::Value::from(input));
+        let text = format!("{}{key} = {}\n", file::version_line(), toml::Value::from(input));
         Ok(Self { named: named.to_owned(), path, is_on_disk: false, saved: text.clone(), text })
     }
 

@@ -6,20 +6,17 @@ use tronie_eye::EyeSpec;
 use tronie_report::Result;
 
 use super::Chain;
-use crate::Kind;
+use super::heading::Heading;
 use crate::problems::Problems;
 use crate::source::Makings;
 
 /// An eye. Lengths are in millimetres.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
-#[expect(dead_code, reason = "`extends` is read layer by layer, and is here to be checked and documented")]
+#[expect(dead_code, reason = "the heading is read layer by layer, and is here to be checked and documented")]
 pub(super) struct EyeFile {
-    /// What the character is made from.
-    #[serde(default)]
-    kind: Kind,
-    /// A character file that this one is laid over, key by key.
-    extends: Option<String>,
+    #[serde(flatten)]
+    heading: Heading,
     #[serde(flatten)]
     eye: EyeSpec,
 }

@@ -7,24 +7,25 @@ use serde::Deserialize;
 use tronie_figure::FigureSpec;
 use tronie_report::{Problem, Result};
 
+use super::heading::Heading;
 use super::layer::Layer;
 use super::{Chain, gear, hair, outfit};
+use crate::code;
 use crate::problems::Problems;
 use crate::source::{BaseModel, Makings, is_character_file};
-use crate::{Kind, code};
 
 /// A figure. Paths are relative to the file that names them.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
-#[expect(dead_code, reason = "`base` and `extends` are read layer by layer, and are here to be checked and documented")]
+#[expect(
+    dead_code,
+    reason = "`base` and the heading are read layer by layer, and are here to be checked and documented"
+)]
 pub(super) struct FigureFile {
-    /// What the character is made from.
-    #[serde(default)]
-    kind: Kind,
+    #[serde(flatten)]
+    heading: Heading,
     /// A VRM, GLB or glTF file, or a stock name.
     base: Option<String>,
-    /// A character file that this one is laid over, key by key.
-    extends: Option<String>,
     /// The haircut, bangs and beard of a stock base.
     hair: Option<tronie_stock::Hair>,
     #[serde(flatten)]

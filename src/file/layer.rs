@@ -13,6 +13,7 @@ use tronie_motion::Recipe;
 use tronie_report::{Problem, Refusal, Result, plain_name};
 
 use super::advice::{key_advice, syntax_advice, value_advice};
+use super::heading::refuse_later;
 use super::schema::{Form, Shape, spelling};
 use crate::problems::Problems;
 use crate::{cast, code, limits};
@@ -36,6 +37,7 @@ impl Layer {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let mut reader = Reader { path, form, text, line_starts, lines: BTreeMap::new(), lists: Vec::new(), problems };
         let (document, errors) = DeTable::parse_recoverable(text);
+        refuse_later(document.get_ref(), |at| reader.place(at, &["version"]))?;
         Refusal::unless_empty(reader.syntax_problems(&errors))?;
         let keys = count_keys(document.get_ref());
         if keys > limits::FILE_KEYS {

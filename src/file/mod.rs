@@ -5,6 +5,7 @@ mod eye;
 mod figure;
 mod gear;
 mod hair;
+mod heading;
 mod layer;
 mod outfit;
 mod puppet;
@@ -20,6 +21,7 @@ use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 use tronie_report::{Problem, Result};
 
+pub(crate) use heading::version_line;
 pub use schema::character_schema;
 pub use starter::new_character;
 pub(crate) use written::{Step, extended_files, key_rows, kind_written, merged_keys, slot};

@@ -6,19 +6,19 @@ use tronie_puppet::PuppetSpec;
 use tronie_report::{Problem, Result};
 
 use super::Chain;
+use super::heading::Heading;
+use crate::code;
 use crate::problems::Problems;
 use crate::puppet::{PuppetMakings, is_stock_puppet};
 use crate::source::Makings;
-use crate::{Kind, code};
 
 /// A puppet. Paths are relative to the file that names them.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 #[expect(dead_code, reason = "paths are read layer by layer, and are here to be checked and documented")]
 pub(super) struct PuppetFile {
-    /// What the character is made from.
-    #[serde(default)]
-    kind: Kind,
+    #[serde(flatten)]
+    heading: Heading,
     /// A PSD or PSB file, a folder of layers, or `puppet` for the stock one.
     layers: Option<String>,
     /// The picture that the layers were made from.
@@ -29,8 +29,6 @@ pub(super) struct PuppetFile {
     keypoints: Option<String>,
     /// Which of several people in the keypoints it is, from 1.
     person: Option<usize>,
-    /// A character file that this one is laid over, key by key.
-    extends: Option<String>,
     #[serde(flatten)]
     puppet: PuppetSpec,
 }

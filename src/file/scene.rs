@@ -7,23 +7,21 @@ use serde::Deserialize;
 use tronie_report::{Problem, Refusal, Result};
 
 use super::Chain;
+use super::heading::Heading;
 use super::layer::{beside, typed_path};
+use crate::code;
 use crate::problems::Problems;
 use crate::puppet::is_stock_puppet;
 use crate::scene::SceneSpec;
 use crate::source::{Makings, stock_name};
-use crate::{Kind, code};
 
 /// Characters on one ground. Paths are relative to the file that names them.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
-#[expect(dead_code, reason = "`extends` is read layer by layer, and is here to be checked and documented")]
+#[expect(dead_code, reason = "the heading is read layer by layer, and is here to be checked and documented")]
 pub(super) struct SceneFile {
-    /// What the character is made from.
-    #[serde(default)]
-    kind: Kind,
-    /// A scene file that this one is laid over, key by key.
-    extends: Option<String>,
+    #[serde(flatten)]
+    heading: Heading,
     #[serde(flatten)]
     scene: SceneSpec,
 }

@@ -10,6 +10,7 @@ const HEADING: &str = "\
 # A Tronie puppet. Points are in the painting's pixels, from its top left corner. Change anything: `tronie rig` keeps
 # your edits and comments, and updates only what is still as it proposed it.
 
+version = 1
 kind = \"puppet\"
 ";
 

@@ -92,7 +92,7 @@ fn wrong_keys_are_all_listed_and_change_nothing() {
         Vec::from_iter(refusal.problems.iter().map(|each| each.code)),
         [code::CHARACTER_KEY, code::EDIT_REFUSED]
     );
-    assert_eq!(file.text(), "base = \"youth\"\n");
+    assert_eq!(file.text(), "version = 1\nbase = \"youth\"\n");
 }
 
 #[test]
@@ -102,11 +102,11 @@ fn a_model_or_a_stock_name_gets_a_new_file_under_a_free_name() {
     desk.write("art/hero.toml", "# somebody's");
     let model = desk.read("art/hero.vrm");
     open(&desk, "art/hero.vrm").save().unwrap();
-    assert_eq!(desk.read("art/hero-2.toml"), b"base = \"hero.vrm\"\n");
+    assert_eq!(desk.read("art/hero-2.toml"), b"version = 1\nbase = \"hero.vrm\"\n");
     assert!(desk.read("art/hero.vrm") == model && desk.read("art/hero.toml") == b"# somebody's");
 
     let mut file = CharacterFile::open("Knight", desk.path("")).unwrap();
-    assert_eq!((file.path(), file.text()), (&*desk.path("knight.toml"), "extends = \"knight\"\n"));
+    assert_eq!((file.path(), file.text()), (&*desk.path("knight.toml"), "version = 1\nextends = \"knight\"\n"));
     desk.write("knight.toml", "# came meanwhile");
     assert_eq!(file.save().unwrap_err().problems[0].code, code::OVERWRITES_INPUT);
 }
