@@ -29,7 +29,7 @@ use std::path::PathBuf;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use tronie_formats::{Model, png_bytes, write_glb, write_vrm_with_clips};
-use tronie_look::Renderer;
+use tronie_look::{Class, Renderer};
 use tronie_motion::Travel;
 use tronie_report::{Problem, Refusal, Result};
 
@@ -39,6 +39,8 @@ use self::front::FrontView;
 pub use self::live::{Engine, LiveCoat, LiveLook, LiveSurface};
 use self::rig::Rig;
 use self::targets::Repertoire;
+use crate::base::Base;
+use crate::paint::paint_of;
 use crate::{Expression, Figure, Frame, Shot, marks};
 
 /// The side of a portrait that is drawn for a VRM.
@@ -206,6 +208,17 @@ impl Figure {
     }
 }
 
+/// MToon's shade is chosen from each surface's colours. Read as they are met, textures would be decoded one at a time,
+/// with other threads waiting. A broken one is reported when it is read.
+fn decode_paints(base: &Base) {
+    let surfaces = base.surfaces_of(|class| !class.is_of_face() && class != Class::Hull);
+    let maps = surfaces.filter_map(|surface| paint_of(&base.materials[surface.material], surface.color_source).1);
+    let mut textures: Vec<_> = maps.map(|map| &map.texture).collect();
+    textures.sort_by_key(|texture| (std::cmp::Reverse(texture.size()), texture.name()));
+    textures.dedup();
+    textures.iter().par_bridge().for_each(|texture| drop(texture.picture()));
+}
+
 fn triangles(model: &Model) -> usize {
     model.meshes.iter().flat_map(|mesh| &mesh.primitives).map(|primitive| primitive.triangles.len()).sum()
 }
@@ -214,6 +227,9 @@ impl<'a> Job<'a> {
     fn new(figure: &'a Figure, format: ModelFormat, engine: Option<Engine>) -> Result<Self> {
         let (base, head) = (&figure.base, figure.head.as_ref());
         let shading = || {
+            if format == ModelFormat::Vrm {
+                decode_paints(base);
+            }
             let normals = match head {
                 Some(head) if engine.is_some() => crate::proxy::normals(base, head),
                 Some(head) => normals::of(base, head, format),
