@@ -1,5 +1,5 @@
 // Times whole processes. They take turns, so that a busy spell on the machine falls on all of them.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
@@ -15,11 +15,14 @@ import { join } from 'node:path';
  * @param {string} folder
  * @returns {Run}
  */
-function measure(command, folder) {
+export function measure(command, folder) {
   const report = join(folder, 'peak-kib');
   const began = performance.now();
-  const output = execFileSync('time', ['--format=%M', `--output=${report}`, ...command], { encoding: 'utf8' });
+  const timed = ['--quiet', '--format=%M', `--output=${report}`, ...command];
+  const { status, stdout: output, stderr } = spawnSync('time', timed, { encoding: 'utf8', maxBuffer: Infinity });
   const wall_s = (performance.now() - began) / 1e3;
+  // A check that fails has still done its work.
+  if (status !== 0 && !(status === 1 && output.includes('"checks"'))) throw new Error(`${command[1]}: ${output}${stderr}`);
   return { wall_s, peak_mb: (Number(readFileSync(report, 'utf8')) * 1024) / 1e6, output };
 }
 
