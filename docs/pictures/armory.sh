@@ -1,11 +1,7 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Takes the screenshot of the README and docs/armory.md. Usage: armory.sh PATH/TO/tronie
 # It needs Chromium, and `npm ci --prefix oracles`.
-set -eu
-tronie=$(realpath "$1")
-pictures=$(dirname "$(realpath "$0")")
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
+source "$(dirname "$0")/setup"
 cd "$pictures/../../oracles"
 
 node --input-type=module - "$tronie" "$work" <<'END'

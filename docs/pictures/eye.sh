@@ -1,11 +1,6 @@
 #!/usr/bin/env bash
 # Draws the pictures of eye.md and datasets.md again:  docs/pictures/eye.sh TRONIE
-set -euo pipefail
-pictures=$(cd "$(dirname "$0")" && pwd)
-tronie=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
+source "$(dirname "$0")/setup"
 
 # keep NAME COLUMNS PICTURE...
 keep() {

@@ -1,14 +1,7 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Draws the pictures of docs/gear.md and docs/scenes.md. Usage: gear.sh PATH/TO/tronie
-set -eu
-tronie=$(realpath "$1")
-pictures=$(dirname "$(realpath "$0")")
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
+source "$(dirname "$0")/setup"
 
-# Lays a drawing on paper.
-mount() { convert "$1" -trim -background '#e4dfd3' -alpha remove -bordercolor '#e4dfd3' -border 24 -quality 86 "$pictures/$2"; }
 # Prints one member of a scene, with any more keys.
 member() { printf '[[cast]]\ncharacter = "%s"\n%b\n' "$1" "${2:-}"; }
 

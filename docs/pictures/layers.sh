@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # Draws the picture of docs/layers.md:  docs/pictures/layers.sh TRONIE
-set -euo pipefail
-pictures=$(cd "$(dirname "$0")" && pwd)
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
+source "$(dirname "$0")/setup"
 
-"$1" export mage -o "$work/mage.psd"
+"$tronie" export mage -o "$work/mage.psd"
 # The first image of a PSD is the whole picture, and the rest are its layers.
 montage -label '%l' "$work/mage.psd" -background '#e1dfda' -pointsize 11 -tile 9x -geometry '110x170>+4+4' \
   -quality 88 "$pictures/layers.jpg"

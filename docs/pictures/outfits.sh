@@ -1,14 +1,6 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Draws the pictures of docs/outfits.md and docs/stances.md. Usage: outfits.sh PATH/TO/tronie
-set -eu
-tronie=$(realpath "$1")
-pictures=$(dirname "$(realpath "$0")")
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
-
-# Lays a drawing on paper.
-mount() { convert "$1" -trim -background '#e4dfd3' -alpha remove -bordercolor '#e4dfd3' -border 24 -quality 86 "$pictures/$2"; }
+source "$(dirname "$0")/setup"
 
 "$tronie" draw recruit soldier veteran knight archer --size 1700x560 -o first.png
 "$tronie" draw mage cleric thief berserker goblin orc --size 1700x560 -o second.png

@@ -1,12 +1,7 @@
 #!/usr/bin/env bash
 # Draws the pictures of play.md and sprites.md:  docs/pictures/play.sh TRONIE
 # Needs ImageMagick and espeak-ng.
-set -euo pipefail
-tronie=$(realpath "$1")
-pictures=$(cd "$(dirname "$0")" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -r "$scratch"' EXIT
-cd "$scratch"
+source "$(dirname "$0")/setup"
 ground='#e8e4dc'
 
 espeak-ng -v es+f3 -s 110 -w line.wav 'ma, mi, mu, me, mo'

@@ -1,11 +1,6 @@
 #!/usr/bin/env bash
 # Draws the pictures of docs/puppet-acting.md again:  docs/pictures/puppet-acting.sh TRONIE
-set -euo pipefail
-pictures=$(cd "$(dirname "$0")" && pwd)
-tronie=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
+source "$(dirname "$0")/setup"
 
 "$tronie" sheet puppet --yaw 0 --tile 160 -o faces.png
 convert faces.png -quality 88 -sampling-factor 1x1 "$pictures/puppet-faces.jpg"

@@ -1,11 +1,6 @@
 #!/usr/bin/env bash
 # Draws the picture of docs/puppet-motion.md again:  docs/pictures/puppet-motion.sh TRONIE
-set -euo pipefail
-pictures=$(cd "$(dirname "$0")" && pwd)
-tronie=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
+source "$(dirname "$0")/setup"
 
 cat > hero.toml <<'TOML'
 kind = "puppet"

@@ -1,11 +1,6 @@
 #!/usr/bin/env bash
 # Draws the picture of docs/puppets.md again:  docs/pictures/puppets.sh TRONIE
-set -euo pipefail
-pictures=$(cd "$(dirname "$0")" && pwd)
-tronie=$(realpath "$1")
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
+source "$(dirname "$0")/setup"
 
 "$tronie" draw puppet --size 250x540 -o 0.png
 for overlay in bones meshes weights; do
