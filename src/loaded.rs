@@ -6,8 +6,6 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde_json::Value;
-use tronie_parts::Assembly;
-use tronie_puppet::{Keypoints, Puppet};
 use tronie_report::Result;
 
 use crate::character::Built;
@@ -64,8 +62,6 @@ pub(crate) struct Loaded {
     /// It was made from an earlier build, and is only for drawing.
     pub is_preview: bool,
     pub stamps: Stamps,
-    /// A puppet's parts before its rig cut them, which one preview hands to the next.
-    parts: Option<Arc<(Assembly, Keypoints)>>,
 }
 
 impl Loaded {
@@ -88,7 +84,7 @@ impl Loaded {
         stamps.add(source.files().into_iter().chain(clip_files(source)), began);
         let character = Character::build(source, allowed_folders)?;
         stamps.add(character.files().iter().cloned(), began);
-        Ok(Self { character, keys: Value::Null, is_preview: false, stamps, parts: None })
+        Ok(Self { character, keys: Value::Null, is_preview: false, stamps })
     }
 
     /// The character of a file that differs from its own in no more than can be followed without a whole build: a
@@ -99,21 +95,17 @@ impl Loaded {
         let follows = |test: &dyn Fn(&[&str]) -> bool| {
             changed.iter().all(|change| test(&change.key.iter().map(String::as_str).collect::<Vec<_>>()))
         };
-        let mut parts = self.parts.clone();
         let built = match (&self.character.built, &source.makings) {
             _ if self.stamps.are_stale() => return Ok(None),
             (Built::Figure(figure), Makings::Figure(_, spec)) if follows(&|key| figure.follows(key)) => {
                 figure.retuned(spec).map(|figure| Built::Figure(Arc::new(figure)))
             }
-            (Built::Puppet(_), Makings::Puppet(makings)) if follows(&|key| !PART_KEYS.contains(&key[0])) => {
-                let read = parts.take().map_or_else(|| makings.read().map(Arc::new), Ok)?;
-                let puppet = Puppet::new(read.0.clone(), &read.1, &makings.spec);
-                parts = Some(read);
-                puppet.map(|puppet| Built::Puppet(Arc::new(puppet)))
+            (Built::Puppet(puppet), Makings::Puppet(makings)) if follows(&|key| !PART_KEYS.contains(&key[0])) => {
+                puppet.previewed(&makings.spec).map(|puppet| Built::Puppet(Arc::new(puppet)))
             }
             _ => return Ok(None),
         };
         let character = self.character.with_built(built.map_err(|refusal| refusal.within(&source.place))?);
-        Ok(Some(Self { character, keys, is_preview: true, stamps: self.stamps.clone(), parts }))
+        Ok(Some(Self { character, keys, is_preview: true, stamps: self.stamps.clone() }))
     }
 }

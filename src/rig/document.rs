@@ -72,6 +72,12 @@ pub(super) fn proposal(plan: &Plan) -> DocumentMut {
     document
 }
 
+/// Adds the most yaw and pitch to a proposal.
+pub(super) fn propose_turn(proposal: &mut DocumentMut, limits_deg: [f32; 2]) {
+    let limits = ["yaw", "pitch"].into_iter().zip(limits_deg).map(|(key, deg)| (key.into(), (deg as i64).into(), None));
+    proposal["turn"] = section("The most degrees that the head turns: 30 and 15, unless those open a gap.", limits);
+}
+
 /// A proposal as a file of its own.
 pub(super) fn record(proposal: &DocumentMut) -> String {
     format!(
@@ -80,6 +86,7 @@ pub(super) fn record(proposal: &DocumentMut) -> String {
 }
 
 /// A character file, with its comments and its layout.
+#[derive(Clone)]
 pub(super) struct CharacterText {
     document: DocumentMut,
     is_new: bool,

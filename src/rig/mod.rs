@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tronie_figure::Shot;
 use tronie_motion::face::Controls;
-use tronie_puppet::{Overlay, Puppet, PuppetDetails};
-use tronie_report::{Check, Problem, Result, Status};
+use tronie_puppet::{Overlay, Puppet, PuppetDetails, Study};
+use tronie_report::{Check, Problem, Refusal, Result, Status};
 
 use self::document::CharacterText;
 use crate::input::read_text;
@@ -107,9 +107,10 @@ impl Rigging {
             person: self.person.or(earlier.person),
             ..earlier
         };
-        let (mut assembly, keypoints) = makings.read()?;
+        let (assembly, keypoints) = makings.read()?;
         let inputs: Vec<_> = makings.files().chain(assembly.files.iter().cloned()).collect();
-        let proposal = document::proposal(&Puppet::propose(&mut assembly, &keypoints, &makings.spec.cloth));
+        let study = Study::new(assembly, &keypoints, &makings.spec.cloth);
+        let mut proposal = document::proposal(&study.proposal());
 
         let mut text = CharacterText::new(written.as_deref());
         let mut drafts = Vec::new();
@@ -123,10 +124,18 @@ impl Rigging {
             }
         }
         self.person.into_iter().for_each(|person| text.set("person", (person as i64).into()));
-        let text = text.merged(proposed.as_deref().filter(|_| written.is_some()), &proposal);
+        let merged = |proposal: &_| text.clone().merged(proposed.as_deref().filter(|_| written.is_some()), proposal);
 
+        // How far the head can turn is measured on the puppet, so it is proposed last.
+        let within = |refusal: Refusal| refusal.within(path.display());
+        let mut puppet = Puppet::of(study, &makings_of(&path, &merged(&proposal))?.spec).map_err(within)?;
+        puppet.proposed_turn_deg().into_iter().for_each(|limits| document::propose_turn(&mut proposal, limits));
+        let text = merged(&proposal);
         let spec = makings_of(&path, &text)?.spec;
-        let puppet = Puppet::new(assembly, &keypoints, &spec).map_err(|refusal| refusal.within(path.display()))?;
+        let given = [spec.turn.yaw.map(|yaw| yaw.0), spec.turn.pitch.map(|pitch| pitch.0)];
+        if given.iter().zip(puppet.turn_limits_deg()).any(|(given, own)| given.is_some_and(|given| given != own)) {
+            puppet = puppet.rebuilt(&spec).map_err(within)?;
+        }
         let bones = || PuppetPlaying::at_rest(&puppet, &[Overlay::Bones]).draw(Controls::default(), &Shot::default());
         let (checks, picture) = rayon::join(|| puppet.check(), || draft_picture(&picture_target, &bones()));
         drafts.extend([picture?, proposal_target.draft(document::record(&proposal).as_bytes())?]);

@@ -161,10 +161,10 @@ fn each_check_of_the_face_fails_on_its_own_fault() {
     let desk = Desk::with_doll();
     for (keys, code) in [
         ("turn.parts.irides-l = 2", "iris-inside"),
-        ("expressions.wink = 'blink; mouth_corner'", "wink-closes"),
+        ("expressions.wink = 'blink; mouth_corner'", "wink-one-eye"),
         ("face.mouth = { size = 3, line = [[112, 116], [128, 116]] }", "mouth-inside"),
-        ("expressions.lip_U = 'mouth_open; mouth_wide'", "vowels-ordered"),
-        ("expressions.smug = 'blush'", "faces-differ"),
+        ("expressions.lip_U = 'mouth_open; mouth_wide'", "vowel-order"),
+        ("expressions.smug = 'blush'", "expressions-differ"),
     ] {
         assert!(desk.failures(keys).contains(&code.to_owned()), "{keys}");
     }

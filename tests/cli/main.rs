@@ -25,6 +25,7 @@ mod play;
 mod puppet;
 mod puppet_body;
 mod real_models;
+mod rebuild;
 mod retargeting;
 mod retune;
 mod rig;

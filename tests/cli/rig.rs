@@ -21,7 +21,7 @@ fn a_rigged_folder_is_the_same_puppet_wherever_it_is_moved() {
     let bare = desk.canvas("doll.psd --clip idle --time 1");
     let report = desk.json("rig doll.psd -o hero");
     assert!(rows(&report["warnings"]).is_empty(), "{}", report["warnings"]);
-    assert!(text_of(&desk, "hero/character.toml").lines().count() < 70);
+    assert!(text_of(&desk, "hero/character.toml").lines().count() < 75);
     std::fs::remove_file(desk.path("doll.psd")).unwrap();
     std::fs::rename(desk.path("hero"), desk.path("勇者")).unwrap();
     assert_eq!(desk.canvas("勇者/character.toml --clip idle --time 1"), bare);

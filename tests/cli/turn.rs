@@ -121,7 +121,19 @@ fn layers_that_cannot_bear_the_usual_turn_get_a_smaller_one() {
             layers.push(shape("nose", SKIN, oval([120.0, 93.0, patch, patch])));
         });
         let has_gap = |limit| desk.failures(&format!("turn.parts.nose = 1.5\n{limit}")).contains(&"turn-no-gap".into());
-        has_gap("turn.yaw = 29.9") && !has_gap("")
+        if !has_gap("turn.yaw = 30\nturn.pitch = 15") || has_gap("") {
+            return false;
+        }
+        // `rig` writes the limits down, and keeps any that the user puts in their place.
+        let text = || String::from_utf8(desk.read("out/character.toml")).unwrap();
+        desk.write("out/character.toml", "kind = 'puppet'\nlayers = '../doll.psd'\nturn.parts.nose = 1.5\n");
+        let limits = || {
+            desk.run("rig doll.psd -o out");
+            tronie::Character::open(desk.path("out")).unwrap().puppet().unwrap().turn_limits_deg()
+        };
+        assert!(limits() == [20.0, 10.0] && text().contains("yaw = 20"), "{}", text());
+        desk.write("out/character.toml", text().replace("yaw = 20", "yaw = 30").replace("pitch = 10", "pitch = 15"));
+        limits() == [30.0, 15.0]
     };
     assert!([9.0, 11.0, 13.0].into_iter().any(is_spared));
 }

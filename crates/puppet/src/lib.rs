@@ -1,7 +1,7 @@
 //! Tronie's 2D puppets: a rig proposed for the parts of a layered painting, its player, its checks and its exports.
 //!
 //! ```text
-//! Assembly → proposal ─┐
+//! Assembly → Study ────┐
 //!         PuppetSpec ──┴→ Plan → Rig → Pose → Posed → picture, checks
 //!                                 └──→ Spine, GLB
 //! ```
@@ -31,6 +31,7 @@ mod turn;
 
 use glam::Vec2;
 
+pub use build::Study;
 pub use draw::{Extent, Framing, Overlay, View};
 pub use inspect::{BoneRow, ClipRow, PartRow, PuppetDetails};
 pub use keypoints::Keypoints;

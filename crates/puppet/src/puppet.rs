@@ -1,13 +1,14 @@
 //! A puppet, built once.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use tronie_motion::face::{Actor, Control, Controls, Expression, Feature, expression_names};
 use tronie_parts::Assembly;
 use tronie_report::{Problem, Result};
 
-use crate::build::{Air, Faults, Skeleton, WIND};
+use crate::build::{Air, Faults, Kept, Skeleton, WIND};
+use crate::check::Gap;
 use crate::face::{Face, controls_at, leaves_rest};
 use crate::player::{Mix, Pose, Posed, Swing};
 use crate::propose::Body;
@@ -29,7 +30,7 @@ const GAZES: [(&str, &str); 4] = [
 #[derive(Clone)]
 pub struct Puppet {
     pub(crate) rig: Rig,
-    pub(crate) assembly: Assembly,
+    pub(crate) assembly: Arc<Assembly>,
     pub(crate) skeleton: Skeleton,
     pub(crate) body: Body,
     /// The figure's height in rig pixels.
@@ -43,6 +44,8 @@ pub struct Puppet {
     pub(crate) swings: Vec<OnceLock<Swing>>,
     pub(crate) checks: CheckSpec,
     pub(crate) warnings: Vec<Problem>,
+    pub(crate) gap: OnceLock<Gap>,
+    pub(crate) kept: Arc<Kept>,
 }
 
 impl Puppet {

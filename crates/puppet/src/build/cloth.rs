@@ -8,7 +8,7 @@ use super::stops::Stops;
 use super::wind::{Air, GRAVITY, Sail};
 use super::{Chain, Faults, Skeleton};
 use crate::propose::Survey;
-use crate::rig::{Animation, Constraint, Follow, Physics, Rig, Rule};
+use crate::rig::{Constraint, Follow, Physics, Rig, Rule};
 use crate::spec::{ChainKind, ConstraintSpec, PuppetSpec};
 
 /// A chain of this share of the figure's height trails in full. A much shorter one would be flung right round.
@@ -101,7 +101,7 @@ pub(super) fn springs(
     rig: &mut Rig,
     skeleton: &Skeleton,
     survey: &Survey,
-    idle: &Animation,
+    fit: impl FnOnce(&Air, &Rig) -> Vec<f32>,
     faults: &mut Faults,
 ) -> (Vec<Constraint>, Air) {
     let spec = &whole.cloth;
@@ -138,7 +138,7 @@ pub(super) fn springs(
             rig.constraints.extend(stop.into_iter().flatten());
         }
     }
-    let factors = air.fit(rig, skeleton, idle);
+    let factors = fit(&air, rig);
     let mut constraints = std::mem::take(&mut rig.constraints);
     for (sail, give) in air.sails.iter_mut().zip(gives) {
         let fitted = sail.force * factors[sail.constraint];

@@ -83,7 +83,7 @@ impl Puppet {
             Finding::new("wink", (shares.min_element() / WINK[0]).max(WINK[1] / shares.max_element()), found)
         });
         Trial {
-            code: code::WINK_CLOSES,
+            code: code::WINK_ONE_EYE,
             required: format!(
                 "at most {:.0}% of one, and at least {:.0}% of the other",
                 WINK[0] * 100.0,
@@ -140,7 +140,7 @@ impl Puppet {
             Some(Finding::new(measure, load, found))
         };
         Trial {
-            code: code::VOWELS_ORDERED,
+            code: code::VOWEL_ORDER,
             required: "widths with I, E > A > O > U and heights with A > E > I and A > O > U, by 10%, and none shut"
                 .into(),
             fix: "change mouth_wide, mouth_open or lip_up in those vowels",
@@ -171,7 +171,7 @@ impl Puppet {
             Finding::new(&name, least / share, format!("they differ over {:.2}% of the face", share * 100.0))
         };
         Trial {
-            code: code::FACES_DIFFER,
+            code: code::EXPRESSIONS_DIFFER,
             required: format!(
                 "{}% of the face in a 96 px tile, or {}% for a vowel",
                 LEAST_AREA[0] * 100.0,

@@ -16,6 +16,7 @@ use rayon::prelude::*;
 use tronie_motion::face::Controls;
 use tronie_report::{Check, Code, Problem, Status};
 
+pub(crate) use self::turn::Gap;
 pub(crate) use lints::lints;
 pub(crate) use meshes::strain;
 
@@ -33,10 +34,10 @@ const MOST_FAILURES: usize = 8;
 /// The checks that a file may exempt something from.
 const EXEMPTIBLE: [Code; 25] = [
     code::IRIS_INSIDE,
-    code::WINK_CLOSES,
+    code::WINK_ONE_EYE,
     code::MOUTH_INSIDE,
-    code::VOWELS_ORDERED,
-    code::FACES_DIFFER,
+    code::VOWEL_ORDER,
+    code::EXPRESSIONS_DIFFER,
     code::TURN_NO_FOLD,
     code::TURN_NO_GAP,
     code::TURN_KEEPS_FEATURES,

@@ -23,12 +23,19 @@ const MOST_GAP: f32 = 0.002;
 const MOST_STRAYED: f32 = 0.03;
 const NO_TURN: &str = "its head does not turn";
 
+/// The area of the largest gap that a turn opens, with its middle and the turn in words.
+pub(crate) type Gap = Option<(f32, (Option<Vec2>, String))>;
+
 impl Puppet {
     /// The worst of a measure at the ends of the turn, with what came with it and the angles in words.
-    fn at_the_ends<T: Send>(&self, measure: impl Fn(&Posed) -> Option<(f32, T)> + Sync) -> Option<(f32, (T, String))> {
+    fn at_the_ends<T: Send>(
+        &self,
+        limits_deg: Vec2,
+        measure: impl Fn(&Posed) -> Option<(f32, T)> + Sync,
+    ) -> Option<(f32, (T, String))> {
         let at = |end: &[f32; 2]| {
-            let (value, with) = measure(&self.acted("none", *end))?;
-            let Vec2 { x, y } = Vec2::from(*end) * self.turn.limits_deg + 0.0;
+            let angles @ Vec2 { x, y } = Vec2::from(*end) * limits_deg + 0.0;
+            let (value, with) = measure(&self.turn.within(limits_deg).further(self.rest(), angles))?;
             Some((value, (with, format!("a turn of {x}°, {y}°"))))
         };
         let ends = if self.turn.limits_deg == Vec2::ZERO { &[][..] } else { &ENDS };
@@ -45,7 +52,7 @@ impl Puppet {
             };
             worst(posed.shown().into_iter().filter_map(of_slot))
         };
-        let finding = self.at_the_ends(squeeze).map(|(lost, ((slot, at), turn))| {
+        let finding = self.at_the_ends(self.turn.limits_deg, squeeze).map(|(lost, ((slot, at), turn))| {
             let found =
                 format!("a triangle at {} keeps {:.0}% of its area in {turn}", self.place_of(at), (1.0 - lost) * 100.0);
             Finding::new(&self.rig.slots[slot].name, lost / (1.0 - LEAST_AREA), found)
@@ -59,11 +66,27 @@ impl Puppet {
         }
     }
 
-    pub(crate) fn turn_leaves_a_gap(&self) -> bool {
-        self.try_turn_gaps().findings.iter().any(|finding| finding.load > 1.0)
+    pub(crate) fn turn_leaves_a_gap(&self, limits_deg: Vec2) -> bool {
+        self.gap(limits_deg).is_some_and(|(px, _)| px > self.most_gap_px())
     }
 
-    pub(super) fn try_turn_gaps(&self) -> Trial {
+    fn most_gap_px(&self) -> f32 {
+        MOST_GAP * self.body.head.face.size().element_product()
+    }
+
+    /// At its own limits it is measured once, for the proposal and the check.
+    fn gap(&self, limits_deg: Vec2) -> Gap {
+        if limits_deg != self.turn.limits_deg {
+            return self.largest_gap(limits_deg);
+        }
+        // A thread that waited on the lock could be one that the measuring needs.
+        self.gap.get().cloned().unwrap_or_else(|| {
+            let gap = self.largest_gap(limits_deg);
+            self.gap.get_or_init(|| gap).clone()
+        })
+    }
+
+    fn largest_gap(&self, limits_deg: Vec2) -> Gap {
         let portrait = self.portrait(256, 2.0);
         let rest = portrait.cover(&self.rest(), |_, _| true);
         let is_solid = |cell: IVec2| rest.has(cell) && SIDES.iter().all(|side| rest.has(cell + *side));
@@ -81,9 +104,13 @@ impl Puppet {
             let middle = centroid(island.iter().map(|cell| mask.centre(*cell))).map(|at| portrait.to_rig(at));
             Some((island.len() as f32 / portrait.scale.powi(2), middle))
         };
-        let most_px = MOST_GAP * self.body.head.face.size().element_product();
+        self.at_the_ends(limits_deg, largest)
+    }
+
+    pub(super) fn try_turn_gaps(&self) -> Trial {
+        let most_px = self.most_gap_px();
         let in_painting = |px: f32| px / self.assembly.scale.powi(2);
-        let finding = self.at_the_ends(largest).map(|(px, (at, turn))| {
+        let finding = self.gap(self.turn.limits_deg).map(|(px, (at, turn))| {
             let found = at.map(|at| format!("a gap of {:.0} px at {} in {turn}", in_painting(px), self.place_of(at)));
             Finding::new("head", px / most_px, found.unwrap_or("no gap".into()))
         });
@@ -101,11 +128,12 @@ impl Puppet {
         let strayed =
             |posed: &Posed| portrait.strayed(posed, |_, of| of.role.is_feature(), |_, of| of.role == Role::Face);
         let rest = strayed(&self.rest());
-        let finding =
-            self.at_the_ends(|posed| Some(((strayed(posed) - rest).max(0.0), ()))).map(|(share, ((), turn))| {
+        let finding = self.at_the_ends(self.turn.limits_deg, |posed| Some(((strayed(posed) - rest).max(0.0), ()))).map(
+            |(share, ((), turn))| {
                 let found = format!("{:.1}% more of them is off the face than at rest, in {turn}", share * 100.0);
                 Finding::new("features", share / MOST_STRAYED, found)
-            });
+            },
+        );
         Trial {
             code: code::TURN_KEEPS_FEATURES,
             required: format!("at most {:.0}%", MOST_STRAYED * 100.0),

@@ -12,10 +12,14 @@ pub(crate) mod paint;
 mod sheet;
 mod skin;
 
+use std::sync::Arc;
+
 use glam::{IVec2, Vec2};
+use rayon::prelude::*;
 use tronie_motion::face::{Actor, Control, Controls, Feature};
 use tronie_motion::{Recipe, Side};
 use tronie_parts::{Assembly, Part, Role};
+use tronie_raster::Picture;
 
 pub(crate) use self::brow::separate_brows;
 use self::brow::{Brow, Setting};
@@ -60,6 +64,8 @@ struct Member {
     slot: usize,
     side: Side,
     motion: Motion,
+    /// A drawing's texture.
+    image: Option<Arc<Picture>>,
 }
 
 /// The parts that controls move. Each part's slot has its index.
@@ -178,7 +184,7 @@ impl Face {
             scale: assembly.scale,
         };
         face.mouth = Mouth::new(&sources, head, &spec.mouth);
-        face.members = (0..parts.len()).filter_map(|slot| face.member(parts, slot)).collect();
+        face.members = (0..parts.len()).into_par_iter().filter_map(|slot| face.member(parts, slot)).collect();
         face
     }
 
@@ -186,7 +192,8 @@ impl Face {
         let (part, head) = (&parts[slot], self.head);
         if let Some((drawn, side)) = Drawn::of(part) {
             let grid = sheet::grid(&self.columns(drawn, side, &Controls::default())?);
-            return Some(Member { slot, side, motion: Motion::Sheet(drawn, grid) });
+            let image = Some(Arc::new(self.texture(drawn, side)?));
+            return Some(Member { slot, side, motion: Motion::Sheet(drawn, grid), image });
         }
         let (side, role) = (side_of(part, head), role_of(parts, part));
         let has = |role| parts.iter().any(|other| other.shown && other.role == role && side_of(other, head) == side);
@@ -206,23 +213,25 @@ impl Face {
             Role::Face if self.mouth.is_some() => Motion::Jaw,
             _ => return None,
         };
-        Some(Member { slot, side, motion })
+        Some(Member { slot, side, motion, image: None })
+    }
+
+    fn texture(&self, drawn: Drawn, side: Side) -> Option<Picture> {
+        Some(match drawn {
+            Drawn::Mouth(layer) => self.mouth.as_ref()?.texture(layer),
+            Drawn::Mark(mark) => mark.texture(self.palette),
+            Drawn::Lid(lid) => eye::line_texture(lid, self.palette),
+            Drawn::Brow | Drawn::BrowRim => {
+                self.brows[side as usize].as_ref()?.texture(drawn == Drawn::BrowRim, self.brow_strength)
+            }
+        })
     }
 
     /// Gives the slot of each drawing its sheet. `ground` is where the rig's origin is on the canvas.
     pub fn dress(&self, parts: &[Part], slots: &mut [Slot], ground: Vec2) {
-        for Member { slot, side, motion } in &self.members {
-            let Motion::Sheet(drawn, grid) = motion else { continue };
-            let image = match *drawn {
-                Drawn::Mouth(layer) => self.mouth.as_ref().map(|mouth| mouth.texture(layer)),
-                Drawn::Mark(mark) => Some(mark.texture(self.palette)),
-                Drawn::Lid(lid) => Some(eye::line_texture(lid, self.palette)),
-                Drawn::Brow | Drawn::BrowRim => {
-                    let brow = self.brows[*side as usize].as_ref();
-                    brow.map(|brow| brow.texture(*drawn == Drawn::BrowRim, self.brow_strength))
-                }
-            };
-            let Some((image, columns)) = image.zip(self.columns(*drawn, *side, &Controls::default())) else { continue };
+        for Member { slot, side, motion, image } in &self.members {
+            let (Motion::Sheet(drawn, grid), Some(image)) = (motion, image.clone()) else { continue };
+            let Some(columns) = self.columns(*drawn, *side, &Controls::default()) else { continue };
             let point = |column: &Vec<Vec2>| crate::to_rig(self.head.to_canvas(column[column.len() / 2]), ground);
             // It moves with its feature, however the file binds that.
             let host = &slots[parts[*slot].rides.unwrap_or(*slot)];

@@ -187,7 +187,7 @@ pub(super) fn dress(
     attachment: &mut Attachment,
     grid: &Mesh,
     points: &[Vec2],
-    image: Picture,
+    image: Arc<Picture>,
     weights: Vec<(usize, f32)>,
 ) {
     let size = Vec2::new(image.width as f32, image.height as f32) - 2.0 * MARGIN as f32;
@@ -196,7 +196,7 @@ pub(super) fn dress(
     attachment.vertices = grid.vertices.iter().map(|node| points[node.x as usize]).collect();
     attachment.weights = vec![weights; grid.vertices.len()];
     attachment.triangles.clone_from(&grid.triangles);
-    (attachment.hull, attachment.image) = (grid.hull, Arc::new(image));
+    (attachment.hull, attachment.image) = (grid.hull, image);
 }
 
 /// A line of paint with round ends, through points that each have its width there.

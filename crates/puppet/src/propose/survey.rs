@@ -1,6 +1,7 @@
 //! The parts, measured coarsely enough to be quick and finely enough to place bones.
 
 use glam::{IVec2, Vec2};
+use rayon::prelude::*;
 use tronie_parts::{Assembly, Part, Role, Side};
 
 use crate::mask::{Bounds, Mask, centroid};
@@ -84,6 +85,11 @@ pub(crate) fn feet(parts: &[Part], stature: f32) -> Vec<usize> {
 
 impl<'a> Survey<'a> {
     pub fn new(assembly: &'a Assembly) -> Self {
+        Self::knowing(assembly, &[])
+    }
+
+    /// With the masks that an earlier survey has for some of the parts.
+    pub fn knowing(assembly: &'a Assembly, known: &[Option<&Mask>]) -> Self {
         let round = |counts: &dyn Fn(&Part) -> bool| {
             assembly.parts.iter().filter(|part| counts(part)).map(bounds_of).reduce(Bounds::union)
         };
@@ -93,7 +99,11 @@ impl<'a> Survey<'a> {
             round(&|part| part.shown && !matches!(part.role, Role::Background | Role::Objects) && !fills_canvas(part));
         let figure = figure.or_else(|| round(&|_| true)).unwrap_or(Bounds { least: Vec2::ZERO, most: Vec2::ONE });
         let unit = (figure.size().max_element() / CELLS).round().max(1.0) as i32;
-        let masks = assembly.parts.iter().map(|part| mask_of(part, unit)).collect();
+        let mask = |(index, part): (usize, &Part)| {
+            let known = known.get(index).copied().flatten().filter(|mask| mask.unit == unit);
+            known.cloned().unwrap_or_else(|| mask_of(part, unit))
+        };
+        let masks = assembly.parts.par_iter().enumerate().map(mask).collect();
         Self { parts: &assembly.parts, masks, figure, unit }
     }
 

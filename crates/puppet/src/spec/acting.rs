@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tronie_look::{Color, Within};
 
 /// How the face acts.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "PuppetFace")]
 pub struct FaceSpec {
@@ -26,7 +27,7 @@ impl Default for FaceSpec {
 }
 
 /// The mouth that is drawn. Whatever is not given is taken from the painting.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "PuppetMouth")]
 pub struct MouthSpec {
@@ -49,14 +50,14 @@ pub struct MouthSpec {
 }
 
 /// How the head turns.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "PuppetTurn")]
 pub struct TurnSpec {
-    /// The most degrees to either side.
-    pub yaw: Within<0, 45>,
-    /// The most degrees up or down.
-    pub pitch: Within<0, 30>,
+    /// The most degrees to either side. 30 is proposed, or 20 if that would open a gap in the layers.
+    pub yaw: Option<Within<0, 45>>,
+    /// The most degrees up or down. 15 is proposed, or else 10.
+    pub pitch: Option<Within<0, 30>>,
     /// How far the middle of the face moves in a degree of yaw and of pitch, as shares of the face's width and
     /// height, from 0.001 to 0.012.
     pub slide: [f32; 2],
@@ -69,22 +70,17 @@ pub struct TurnSpec {
 }
 
 impl TurnSpec {
-    /// The turn for layers that cannot bear the usual one, unless its limits were chosen.
-    pub(crate) fn modest(&self) -> Option<Self> {
-        let usual = Self::default();
-        ((self.yaw.0, self.pitch.0) == (usual.yaw.0, usual.pitch.0)).then(|| Self {
-            yaw: Within(20.0),
-            pitch: Within(10.0),
-            ..self.clone()
-        })
+    /// The yaw and the pitch that are given, with others for those that are not.
+    pub(crate) fn limits_or(&self, others_deg: Vec2) -> Vec2 {
+        Vec2::new(self.yaw.map_or(others_deg.x, |yaw| yaw.0), self.pitch.map_or(others_deg.y, |pitch| pitch.0))
     }
 }
 
 impl Default for TurnSpec {
     fn default() -> Self {
         Self {
-            yaw: Within(30.0),
-            pitch: Within(15.0),
+            yaw: None,
+            pitch: None,
             slide: [0.0068, 0.004],
             roundness: Within(0.6),
             narrowing: Within(1.0),

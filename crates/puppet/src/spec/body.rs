@@ -61,7 +61,7 @@ pub struct SpringSpec {
 }
 
 /// How arms and legs are jointed.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "PuppetLimbs")]
 pub struct LimbSpec {
@@ -78,7 +78,7 @@ impl Default for LimbSpec {
 }
 
 /// How hair, skirts and tails move by physics.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "PuppetCloth")]
 pub struct ClothSpec {

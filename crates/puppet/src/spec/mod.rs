@@ -89,7 +89,7 @@ pub struct ChainSpec {
 }
 
 /// How parts are meshed and weighted.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "PuppetMesh")]
 pub struct MeshSpec {

@@ -7,6 +7,7 @@
 
 mod backing;
 mod depth;
+mod limits;
 
 use glam::{Affine2, Vec2};
 use tronie_parts::Part;
@@ -14,6 +15,7 @@ use tronie_parts::Part;
 pub(crate) use self::backing::back_the_face;
 use self::depth::Relief;
 pub(crate) use self::depth::is_turned;
+pub(crate) use self::limits::USUAL_DEG;
 use crate::build::{Faults, Skeleton};
 use crate::face::Face;
 use crate::mesh::Joint;
@@ -67,6 +69,7 @@ impl Turn {
     /// Adds the bones of the turn, and weights the head's slots to them.
     pub fn new(
         spec: &TurnSpec,
+        limits_deg: Vec2,
         parts: &[Part],
         face: &Face,
         skeleton: &mut Skeleton,
@@ -93,7 +96,7 @@ impl Turn {
         let space = add_bone(skeleton, "turn_space", skull, degrees, at);
         let bone = add_bone(skeleton, "turn", space, Local::at(Vec2::ZERO, 0.0), at);
 
-        let limits_deg = relief.as_ref().map_or(Vec2::ZERO, |_| Vec2::new(spec.yaw.0, spec.pitch.0));
+        let limits_deg = relief.as_ref().map_or(Vec2::ZERO, |_| limits_deg);
         let turn = Self { bone, limits_deg, narrowing: spec.narrowing.0 };
         let Some(relief) = relief.filter(|_| limits_deg != Vec2::ZERO) else { return turn };
         for (index, slot) in slots.iter_mut().enumerate().filter(|(index, _)| is_turned(parts, *index)) {
@@ -121,6 +124,20 @@ impl Turn {
     /// An angle, as far as the head can go, on the axis of an index.
     pub fn limited(&self, axis: usize, deg: f32) -> f32 {
         deg.clamp(-self.limits_deg[axis], self.limits_deg[axis])
+    }
+
+    /// A pose with its head turned further, as far as it can go.
+    pub fn further<'a>(&self, mut posed: Posed<'a>, by_deg: Vec2) -> Posed<'a> {
+        if by_deg != Vec2::ZERO {
+            let angles = (posed.pose.locals[self.bone].translation + by_deg).clamp(-self.limits_deg, self.limits_deg);
+            posed.move_leaf(self.bone, Local { scale: angles.map(|deg| self.scale(deg)), ..Local::at(angles, 0.0) });
+        }
+        posed
+    }
+
+    /// The same with other limits.
+    pub fn within(self, limits_deg: Vec2) -> Self {
+        Self { limits_deg, ..self }
     }
 
     /// How far the turn in a pose moves a point that is as near as the middle of the face.
@@ -166,15 +183,7 @@ impl Puppet {
 
     /// A pose with its head turned further by these degrees, toward its own left and up, as far as it can go.
     #[must_use]
-    pub fn turned<'a>(&self, mut posed: Posed<'a>, by_deg: [f32; 2]) -> Posed<'a> {
-        if by_deg != [0.0; 2] {
-            let now = posed.pose.locals[self.turn.bone].translation + Vec2::from(by_deg);
-            let angles = now.clamp(-self.turn.limits_deg, self.turn.limits_deg);
-            posed.move_leaf(
-                self.turn.bone,
-                Local { scale: angles.map(|deg| self.turn.scale(deg)), ..Local::at(angles, 0.0) },
-            );
-        }
-        posed
+    pub fn turned<'a>(&self, posed: Posed<'a>, by_deg: [f32; 2]) -> Posed<'a> {
+        self.turn.further(posed, by_deg.into())
     }
 }
