@@ -1,6 +1,7 @@
 //! The code of every problem and check.
 
 pub use tronie_figure::code::*;
+pub use tronie_look::code::{GPU_FAILED, GPU_UNAVAILABLE};
 pub use tronie_puppet::code::*;
 pub use tronie_speech::code::{SOUND_UNREADABLE, SPEECH_UNHEARD};
 
@@ -20,9 +21,6 @@ tronie_report::codes! {
     PALETTE_UNREADABLE "palette-unreadable"
         "A palette is a picture, a GIMP palette or a list of hex colours, with from 2 to 255 colours."
         "Sprites drawn with part of a palette would not match the rest of the game."
-    GPU_UNAVAILABLE "gpu-unavailable"
-        "--gpu needs a build that has a GPU path."
-        "Drawing on the CPU in its place would give timings that mislead."
     TILE_MISSING "tile-missing"
         "A folder given to --against should hold an earlier tile for each tile of the sheet."
         "A tile with nothing to compare it with must not pass for one that has not changed."
@@ -62,6 +60,7 @@ pub fn all() -> impl Iterator<Item = crate::Code> {
         OWN,
         tronie_formats::code::OWN,
         tronie_motion::code::OWN,
+        tronie_look::code::OWN,
         tronie_figure::code::OWN,
         tronie_figure::wardrobe::code::OWN,
         tronie_layers::code::OWN,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 use tronie_figure::{Expression, Shot};
-use tronie_look::Renderer;
+use tronie_look::{Device, Renderer};
 use tronie_raster::Picture;
 use tronie_report::{Problem, Refusal, Result, plain_name};
 
@@ -57,9 +57,11 @@ pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &
         let (character, expression) = cast[index];
         match &character.built {
             Built::Figure(figure) => tronie_figure::draw(renderer, &[(figure, expression)], shot),
-            Built::Puppet(puppet) => {
-                Ok(PuppetPlaying::at_rest(puppet, &character.overlays).draw(expression.controls, shot))
-            }
+            Built::Puppet(puppet) => PuppetPlaying::at_rest(puppet, &character.overlays).draw_on(
+                renderer.device(),
+                expression.controls,
+                shot,
+            ),
             Built::Scene(_) => character.perform(None, Travel::InPlace)?.draw(renderer, expression, shot),
             Built::Eye(eye) => Ok(eye.draw(expression, &crate::eye::take(eye, shot)).0),
         }
@@ -112,6 +114,8 @@ pub struct Drawing {
     pub wind: Option<f32>,
     /// Folders outside its own from which a model may read.
     pub allowed_folders: Vec<PathBuf>,
+    /// What it is drawn on.
+    pub device: Device,
 }
 
 /// What [`Drawing::write`] wrote.
@@ -137,6 +141,9 @@ pub struct DrawingReport {
     pub joints: Vec<Vec<JointPlace>>,
     /// The terms that a character could not act.
     pub warnings: Vec<Problem>,
+    /// The adapter, if it was drawn on a GPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<String>,
 }
 
 impl Drawing {
@@ -180,16 +187,17 @@ impl Drawing {
             }
             _ => *shot,
         };
+        let renderer = &mut Renderer::fresh().on(&self.device);
         let picture = if performances.is_empty() {
             Refusal::gather(cast.iter().map(|(character, _)| character.prepare(shot)))?;
-            draw(&mut Renderer::fresh(), &cast, shot)?
+            draw(renderer, &cast, shot)?
         } else {
             if plain_name(expression) != "neutral" {
                 performances.iter_mut().for_each(Performance::mute_face);
             }
             Refusal::gather(performances.iter_mut().map(|performance| performance.prepare(shot)))?;
             let mut playing: Vec<_> = performances.iter_mut().zip(cast.iter().map(|role| role.1)).collect();
-            draw_performances(&mut Renderer::fresh(), &mut playing, shot)?
+            draw_performances(renderer, &mut playing, shot)?
         };
         let missing = cast.iter().flat_map(|(_, expression)| &expression.missing);
         let warnings = missing.chain(performances.iter().take(1).flat_map(Performance::warnings)).cloned();
@@ -209,6 +217,7 @@ impl Drawing {
             clip: clip.and(performances.first()).map(Performance::report),
             joints: performances.iter_mut().filter(|_| self.joints).map(|each| each.joints(shot.time_s)).collect(),
             warnings,
+            gpu: self.device.gpu_name().map(str::to_owned),
         })
     }
 }

@@ -248,7 +248,7 @@ impl<'a> Performance<'a> {
         crate::drawing::check(shot, 1)?;
         let picture = match &mut self.playing {
             Playing::Figure(playing) => playing.draw(renderer, expression, shot),
-            Playing::Puppet(playing) => Ok(playing.draw(expression.controls, shot)),
+            Playing::Puppet(playing) => playing.draw_on(renderer.device(), expression.controls, shot),
             Playing::Eye(playing) => Ok(playing.draw(expression, shot)),
             Playing::Scene(playing) => playing.draw(renderer, expression, shot),
         };

@@ -31,14 +31,15 @@ use std::sync::atomic::AtomicBool;
 use tronie_report::{Problem, Refusal, Result};
 
 use self::studio::Studio;
-use crate::code;
 use crate::problems::Problems;
+use crate::{Device, code};
 
 /// The job of `tronie armory`: a cast, and a port of this machine that is held for it.
 pub struct Armory {
     studio: Arc<Studio>,
     listener: TcpListener,
     address: SocketAddr,
+    device: Device,
 }
 
 fn unstarted(cause: impl std::fmt::Display) -> Refusal {
@@ -65,7 +66,18 @@ impl Armory {
         }));
         let (files, (address, listener)) = problems.or(files.zip(bound))?;
         let folders = characters.iter().filter(|typed| gather::is_cast_folder(typed)).cloned().collect();
-        Ok(Self { studio: Arc::new(Studio::new(files, folders, allowed_folders)), listener, address })
+        Ok(Self {
+            studio: Arc::new(Studio::new(files, folders, allowed_folders)),
+            listener,
+            address,
+            device: Device::default(),
+        })
+    }
+
+    /// The same armory, which draws its frames on another device.
+    #[must_use]
+    pub fn on(self, device: &Device) -> Self {
+        Self { device: device.clone(), ..self }
     }
 
     /// Where the page is.
@@ -85,11 +97,11 @@ impl Armory {
     /// # Errors
     /// If the system has no more threads or watches to give.
     pub fn serve(self, stop: &AtomicBool) -> Result<()> {
-        let Self { studio, listener, .. } = self;
+        let Self { studio, listener, device, .. } = self;
         watcher::start(studio.clone()).map_err(unstarted)?;
         chores::start(studio.clone()).map_err(unstarted)?;
         server::start(studio.clone(), listener).map_err(unstarted)?;
-        painter::run(&studio, stop);
+        painter::run(&studio, &device, stop);
         studio.close();
         Ok(())
     }

@@ -235,13 +235,13 @@ fn framings(players: &[Player]) -> Vec<Option<Framing>> {
 }
 
 /// Serves jobs until `stop` is set.
-pub(super) fn run(studio: &Studio, stop: &AtomicBool) {
+pub(super) fn run(studio: &Studio, device: &crate::Device, stop: &AtomicBool) {
     // The first character is built while the browser is on its way.
     let first = studio.cast().members[0].id.clone();
     _ = studio.load(&first, Need::Picture);
 
     let mut sittings = std::iter::from_fn(|| studio.queue.take(stop)).filter_map(|job| job.sit(studio)).peekable();
-    let (mut renderers, mut kept) = (<[Renderer; 2]>::default(), Vec::new());
+    let (mut renderers, mut kept) = ([(); 2].map(|()| Renderer::default().on(device)), Vec::new());
     // Performances borrow their characters and hold the state of springs, so each run of like jobs shares them.
     while let Some(opening) = sittings.next() {
         let (characters, framings_kept) = (opening.characters(), std::mem::take(&mut kept));

@@ -100,6 +100,7 @@ impl Call for Draw {
             joints: self.joints,
             shot,
             canvas_size: false,
+            device: crate::Device::default(),
             wind: self.wind,
             overlays: self.overlays.iter().map(|overlay| overlay.0).collect(),
             allowed_folders: desk.allowed_folders.clone(),

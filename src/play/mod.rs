@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tronie_figure::Shot;
+use tronie_look::Device;
 use tronie_report::{Problem, Result};
 use tronie_speech::Speech;
 
@@ -71,6 +72,8 @@ pub struct Play {
     pub wind: Option<f32>,
     /// Folders outside its own from which a model may read.
     pub allowed_folders: Vec<PathBuf>,
+    /// What it is drawn on.
+    pub device: Device,
 }
 
 /// What [`Play::write`] wrote.
@@ -95,6 +98,9 @@ pub struct PlayReport {
     pub timings: Option<String>,
     /// What could not be acted or heard.
     pub warnings: Vec<Problem>,
+    /// The adapter, if it was drawn on a GPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<String>,
 }
 
 impl Play {
@@ -114,6 +120,7 @@ impl Play {
             overlays: Vec::new(),
             wind: None,
             allowed_folders: Vec::new(),
+            device: Device::default(),
         }
     }
 
@@ -197,8 +204,8 @@ impl Play {
         timeline.check()?;
         let take = Take { performance: &performance, timeline, life: script.life(timeline, loops), speech };
         let Self { shot, turntable, ground, .. } = *self;
-        let timings =
-            record(&Film { take, shot, turntable, ground, progress, done: 0.into() }, format, destination, &inputs)?;
+        let film = Film { take, shot, turntable, ground, progress, done: 0.into() };
+        let timings = record(&film, &self.device, format, destination, &inputs)?;
 
         let mut warnings = Problems::default();
         warnings.add(script.warnings.into_iter().chain(performance.warnings().iter().cloned()));
@@ -222,15 +229,22 @@ impl Play {
             duration_s: timeline.length_s(),
             timings,
             warnings: warnings.into_vec(),
+            gpu: self.device.gpu_name().map(str::to_owned),
         })
     }
 }
 
 /// Writes the film, and gives the place of its speech's timings.
-fn record(film: &Film, format: FilmFormat, destination: Destination, inputs: &[PathBuf]) -> Result<Option<String>> {
+fn record(
+    film: &Film,
+    device: &Device,
+    format: FilmFormat,
+    destination: Destination,
+    inputs: &[PathBuf],
+) -> Result<Option<String>> {
     let Take { timeline, speech, .. } = film.take;
     let (reel, timings) =
-        (&mut Reel::new(film.size().iter().product()), speech.map(|speech| timings(speech, timeline)));
+        (&mut Reel::new(film.size().iter().product(), device), speech.map(|speech| timings(speech, timeline)));
     match destination {
         Destination::Folder(folder) => {
             let add = |easel: &mut _, frame| {

@@ -1,12 +1,15 @@
 //! Drawing a run of frames on all threads, a few at a time, so that memory does not grow with its length.
 
 use rayon::prelude::*;
+use tronie_look::Device;
 use tronie_report::Result;
 
 use super::take::Easel;
 
 /// The pixels of all renderers together, at about 52 bytes each. Threads beyond that share the work inside a frame.
 const RENDERER_PIXELS: usize = 1 << 22;
+/// The same on a GPU, where each is one frame in flight, at about 12 bytes a pixel.
+const IN_FLIGHT_PIXELS: usize = 1 << 26;
 /// A renderer draws about this many pixels before the threads meet, in no more than `MOST_IN_TURN` frames.
 const TURN_PIXELS: usize = 1 << 21;
 const MOST_IN_TURN: usize = 8;
@@ -19,10 +22,11 @@ pub(crate) struct Reel<'a> {
 
 impl<'a> Reel<'a> {
     /// For frames of this many pixels.
-    pub fn new(pixels: usize) -> Self {
-        let easels = (RENDERER_PIXELS / pixels).clamp(1, rayon::current_num_threads());
+    pub fn new(pixels: usize, device: &Device) -> Self {
+        let most_pixels = if device.is_gpu() { IN_FLIGHT_PIXELS } else { RENDERER_PIXELS };
+        let easels = (most_pixels / pixels).clamp(1, rayon::current_num_threads());
         Self {
-            easels: (0..easels).map(|_| Easel::default()).collect(),
+            easels: (0..easels).map(|_| Easel::new(device)).collect(),
             in_turn: (TURN_PIXELS / pixels).clamp(1, MOST_IN_TURN),
         }
     }

@@ -1,7 +1,7 @@
 //! One clip with one living face over it, frame by frame.
 
 use tronie_figure::Shot;
-use tronie_look::Renderer;
+use tronie_look::{Device, Renderer};
 use tronie_motion::life::Life;
 use tronie_raster::Picture;
 use tronie_report::Result;
@@ -15,11 +15,16 @@ const SAMPLES: usize = 8;
 const MOST_FEELING_SAMPLES: usize = 32;
 
 /// What one thread keeps from frame to frame.
-#[derive(Default)]
 pub(crate) struct Easel<'a> {
     renderer: Renderer,
     /// The last performance that it drew, and its own copy, whose springs have come that far.
     playing: Option<(&'a Performance<'a>, Performance<'a>)>,
+}
+
+impl Easel<'_> {
+    pub fn new(device: &Device) -> Self {
+        Self { renderer: Renderer::default().on(device), playing: None }
+    }
 }
 
 pub(crate) struct Take<'a> {

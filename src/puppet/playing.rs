@@ -9,7 +9,8 @@ use tronie_raster::Picture;
 use tronie_report::{Problem, Result, nearest, plain_name};
 
 use super::turn::turn_deg;
-use crate::{JointPlace, code};
+use crate::gpu::paint_puppet;
+use crate::{Device, JointPlace, code};
 
 /// A puppet's springs are simulated once for each clip, so any time is as cheap as any other.
 #[derive(Clone)]
@@ -122,5 +123,13 @@ impl<'a> PuppetPlaying<'a> {
 
     pub fn draw(&self, controls: Controls, shot: &Shot) -> Picture {
         self.puppet.draw(&self.posed(controls, shot), &self.view(shot))
+    }
+
+    pub fn draw_on(&self, device: &Device, controls: Controls, shot: &Shot) -> Result<Picture> {
+        let (puppet, posed, view) = (self.puppet, self.posed(controls, shot), self.view(shot));
+        let mut picture = Picture::filled(view.width, view.height, [0; 4]);
+        paint_puppet(device, &posed, &mut picture, puppet.origin_in(&view), puppet.scale_in(&view), view.pass)?;
+        puppet.lay_overlays(&posed, &view, &mut picture);
+        Ok(picture)
     }
 }

@@ -6,9 +6,11 @@ use tronie_layers::{Art, Blend};
 use tronie_motion::face::Expression;
 use tronie_puppet::player::Posed;
 use tronie_raster::Picture;
+use tronie_report::Result;
 
-use crate::Performance;
+use crate::gpu::paint_puppet;
 use crate::performance::Playing;
+use crate::{Device, Performance};
 
 impl Performance<'_> {
     /// Points round all that it reaches, if it can stand on a stage.
@@ -78,19 +80,19 @@ impl<'a> Cards<'a> {
     }
 
     /// Draws them behind or before a picture of the figures.
-    pub fn paint(&self, figures: &mut Picture, sight: &Sight, shot: &Shot) {
+    pub fn paint(&self, device: &Device, figures: &mut Picture, sight: &Sight, shot: &Shot) -> Result<()> {
         let paint = |card: &Card, picture: &mut Picture| {
             let origin = sight.project(card.at);
             let scale = sight.project(card.at + self.across).distance(origin) * card.pixel_m;
-            card.posed.paint(picture, origin, scale, shot.pass);
+            paint_puppet(device, &card.posed, picture, origin, scale, shot.pass)
         };
         let (behind, before) = self.cards.split_at(self.cards.partition_point(|card| card.nearer_m < 0.0));
         if !behind.is_empty() {
             let mut under = Art::from(Picture::filled(shot.width, shot.height, [0; 4]));
-            behind.iter().for_each(|card| paint(card, &mut under.picture));
+            behind.iter().try_for_each(|card| paint(card, &mut under.picture))?;
             under.lay(&Art::from(figures.clone()), Blend::Normal, 1.0);
             *figures = under.picture;
         }
-        before.iter().for_each(|card| paint(card, figures));
+        before.iter().try_for_each(|card| paint(card, figures))
     }
 }

@@ -144,7 +144,7 @@ impl<'a> ScenePlaying<'a> {
             });
             let mut triangles;
             (picture, triangles) = draw_tableau(renderer, &mut Refusal::gather(cast)?, sight, shot)?;
-            cards.paint(&mut picture, sight, shot);
+            cards.paint(renderer.device(), &mut picture, sight, shot)?;
             triangles.extend(cards.triangles());
             floor = (scene.spec.ground != Ground::None)
                 .then(|| (sight, &stage.patch, Shadows::of(&triangles, stage.patch.lean())));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tronie_figure::Expression;
-use tronie_look::Renderer;
+use tronie_look::{Device, Renderer};
 use tronie_raster::Picture;
 use tronie_report::{Problem, Refusal, Result};
 
@@ -48,9 +48,9 @@ pub(super) struct Easel {
 }
 
 impl Easel {
-    pub fn new(fresh: bool) -> Self {
+    pub fn new(fresh: bool, device: &Device) -> Self {
         let renderer = if fresh { Renderer::fresh } else { Renderer::default };
-        Self { after: renderer(), before: renderer(), canvas: Canvas::default() }
+        Self { after: renderer().on(device), before: renderer().on(device), canvas: Canvas::default() }
     }
 }
 

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tronie_figure::{Frame, STOCK_EXPRESSIONS};
-use tronie_look::Look;
+use tronie_look::{Device, Look};
 use tronie_report::{Problem, Result};
 
 pub use expressions::Expressions;
@@ -47,6 +47,8 @@ pub struct Sheet {
     pub allowed_folders: Vec<PathBuf>,
     /// No tile reuses the work of the one before it. The pixels are the same.
     pub fresh: bool,
+    /// What it is drawn on.
+    pub device: Device,
 }
 
 impl Default for Sheet {
@@ -62,6 +64,7 @@ impl Default for Sheet {
             tiles: None,
             allowed_folders: Vec::new(),
             fresh: false,
+            device: Device::default(),
         }
     }
 }
@@ -82,6 +85,9 @@ pub struct SheetReport {
     pub tiles: Vec<TileReport>,
     /// The terms that a character could not act, and the earlier tiles that were not found.
     pub warnings: Vec<Problem>,
+    /// The adapter, if it was drawn on a GPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<String>,
 }
 
 /// One tile of a sheet.

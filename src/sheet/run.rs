@@ -23,7 +23,9 @@ const MOST_EASELS: usize = 4;
 /// How many bands are drawn at once. Threads beyond that share the work inside each tile.
 fn easel_count(plan: &Plan) -> usize {
     let renderers_each = if matches!(plan.against, Some(Against::Character(_))) { 2 } else { 1 };
-    let affordable = RENDERER_PIXELS / (plan.page.tile.pow(2) as usize * renderers_each);
+    // On a GPU a renderer keeps nothing, and each is one more tile in flight.
+    let pixels = if plan.sheet.device.is_gpu() { RENDERER_PIXELS * 16 } else { RENDERER_PIXELS };
+    let affordable = pixels / (plan.page.tile.pow(2) as usize * renderers_each);
     let (most, yaws) = (affordable.clamp(1, MOST_EASELS).min(rayon::current_num_threads()), plan.sheet.yaws_deg.len());
     // With whole blocks at a time, a renderer never sees the camera move.
     if yaws <= most { most - most % yaws } else { most }
@@ -54,7 +56,7 @@ impl Record {
 fn draw_section(section: &Section, png: &mut PngDraft, record: &mut Record) -> Result<()> {
     let plan = section.plan;
     // Renderers hold on to their last scene, textures and all, so they must go when the character does.
-    let mut easels: Vec<_> = (0..easel_count(plan)).map(|_| Easel::new(plan.sheet.fresh)).collect();
+    let mut easels: Vec<_> = (0..easel_count(plan)).map(|_| Easel::new(plan.sheet.fresh, &plan.sheet.device)).collect();
     let mut heading = Canvas::default();
     plan.page.paint_heading(&mut heading, section.sitter.character.name(), heading_note(plan));
     png.push(&heading.compress())?;
@@ -113,5 +115,6 @@ pub(super) fn run(plan: &Plan, progress: &(dyn Fn(usize, usize) + Sync)) -> Resu
     let mut warnings = Problems::default();
     warnings.add(all_warnings);
     let output = plan.output.named.display().to_string();
-    Ok(SheetReport { output, width, height, tile: plan.page.tile, tiles, warnings: warnings.into_vec() })
+    let gpu = plan.sheet.device.gpu_name().map(str::to_owned);
+    Ok(SheetReport { output, width, height, tile: plan.page.tile, tiles, warnings: warnings.into_vec(), gpu })
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tronie_figure::Shot;
-use tronie_look::Pass;
+use tronie_look::{Device, Pass};
 use tronie_report::{Problem, Refusal, Result};
 
 use atlas::Atlas;
@@ -70,6 +70,8 @@ pub struct Sprites {
     pub wind: Option<f32>,
     /// Folders outside its own from which a model may read.
     pub allowed_folders: Vec<PathBuf>,
+    /// What it is drawn on.
+    pub device: Device,
 }
 
 /// What [`Sprites::write`] wrote.
@@ -96,6 +98,9 @@ pub struct SpritesReport {
     pub flicker: Option<f64>,
     /// The terms that the character could not act.
     pub warnings: Vec<Problem>,
+    /// The adapter, if it was drawn on a GPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<String>,
 }
 
 impl Sprites {
@@ -117,6 +122,7 @@ impl Sprites {
             page_side: 4096,
             wind: None,
             allowed_folders: Vec::new(),
+            device: Device::default(),
         }
     }
 
@@ -238,7 +244,20 @@ impl Sprites {
         let warnings = script.warnings.iter().chain(performances.iter().flat_map(Performance::warnings)).cloned();
         let warnings = warnings.chain(character.unturned(self.shots())).collect();
         let (output, (palette, flicker)) = (path.as_ref().display().to_string(), pixel_art.unzip());
-        Ok(SpritesReport { output, width, height, pivot_px, frames, animations, pages, palette, flicker, warnings })
+        let gpu = self.device.gpu_name().map(str::to_owned);
+        Ok(SpritesReport {
+            output,
+            width,
+            height,
+            pivot_px,
+            frames,
+            animations,
+            pages,
+            palette,
+            flicker,
+            warnings,
+            gpu,
+        })
     }
 
     fn shots(&self) -> impl Iterator<Item = Shot> {

@@ -58,7 +58,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn smooth(&self, atlas: &mut Atlas) -> Result<()> {
-        let mut reel = Reel::new((self.job.shot.width * self.job.shot.height) as usize);
+        let mut reel = Reel::new((self.job.shot.width * self.job.shot.height) as usize, &self.job.device);
         self.views.iter().enumerate().try_for_each(|(animation, view)| {
             let make = |easel: &mut _, frame| {
                 let (color, normals) = (view.take.draw(easel, frame, &view.shot)?, self.normals(view, easel, frame)?);
@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
 
     fn large_reel(&self) -> Reel<'a> {
         let Shot { width, height, .. } = self.job.shot;
-        Reel::new((width * height * Study::scale_for([width, height]).pow(2)) as usize)
+        Reel::new((width * height * Study::scale_for([width, height]).pow(2)) as usize, &self.job.device)
     }
 
     /// The colours of frames from all over the animations.

@@ -100,6 +100,7 @@ fn a_wrong_call_is_a_refusal_like_any_other() {
 }
 
 #[test]
+#[cfg(not(feature = "gpu"))]
 fn asking_for_a_gpu_is_refused() {
     let desk = Desk::new();
     desk.refused("sheet --gpu", &["gpu-unavailable"]);

@@ -15,6 +15,7 @@ mod expression;
 mod face;
 mod figure;
 mod gear;
+mod grips;
 mod head;
 mod layered;
 mod looks;

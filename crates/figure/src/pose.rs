@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
 use tronie_formats::Morph;
+use tronie_look::device::Grip;
 use tronie_look::{Class, Look, Part, Vertex};
 
 use crate::base::Base;
+use crate::grips::{Gripping, Sending};
 use crate::looks::View;
 use crate::{Expression, Figure, Frame, marks, presets, proxy};
 
@@ -19,6 +21,7 @@ pub(crate) struct Meshes {
     marks: Vec<Vec2>,
     /// Each surface as it stands, with no expression. Scenes share these, so the renderer sees that they are unchanged.
     standing: Vec<Arc<[Vertex]>>,
+    sending: Sending,
 }
 
 /// The blend of the matrices of the joints that hold a vertex.
@@ -34,6 +37,11 @@ pub(crate) fn skin_matrix(base: &Base, matrices: &[Affine3A], vertex: usize) -> 
     sum
 }
 
+/// Whether morphs change a class's normals. Proxy normals stay, so that a shade boundary does not move with the mouth.
+pub(crate) fn turns(class: Class, painted: bool) -> bool {
+    !(painted && matches!(class, Class::Face | Class::Body | Class::Hair | Class::Brow))
+}
+
 impl Figure {
     fn meshes(&self, painted: bool) -> &Meshes {
         self.meshes[usize::from(painted)].get_or_init(|| {
@@ -41,7 +49,7 @@ impl Figure {
             let head = self.head.as_ref().filter(|_| painted);
             let normals = head.map_or_else(|| vertices.normals.clone(), |head| proxy::normals(&self.base, head));
             let marks = marks::marks(&self.base, head, &self.face);
-            let mut meshes = Meshes { normals, marks, standing: Vec::new() };
+            let mut meshes = Meshes { normals, marks, standing: Vec::new(), sending: Sending::default() };
             let stand = |vertex| self.vertex(&meshes, &self.stance, vertex, [Vec3::ZERO; 2]);
             meshes.standing =
                 self.base.surfaces.iter().map(|surface| surface.vertices.clone().map(stand).collect()).collect();
@@ -63,8 +71,15 @@ impl Figure {
         }
     }
 
-    /// With no skin matrices, it is in its stance.
-    pub(crate) fn parts(&self, view: &View<'_>, expression: &Expression, skins: Option<&[Affine3A]>) -> Vec<Part> {
+    /// With no skin matrices, it is in its stance. With `grips`, no vertex is posed here: each part's grip is added to
+    /// them, for a GPU to pose it by.
+    pub(crate) fn parts(
+        &self,
+        view: &View<'_>,
+        expression: &Expression,
+        skins: Option<&[Affine3A]>,
+        grips: Option<&mut Vec<Option<Grip>>>,
+    ) -> Vec<Part> {
         let painted = view.shot.look == Look::Painted;
         let meshes = self.meshes(painted);
         let acting = self.acting(expression, view.shot, view.camera.pixel_m);
@@ -78,21 +93,29 @@ impl Figure {
         let shown = self.base.surfaces.iter().enumerate().filter(|(_, surface)| {
             !surface.hidden && surface.class != Class::Hull && !left_out.contains(&surface.material)
         });
-        let mut parts = Vec::new();
+        let mut gripping = grips.map(|grips| {
+            let sent = meshes.sending.get(self, &meshes.normals, painted);
+            Gripping::new(sent, &acting.morphs, skins.unwrap_or(&self.stance), grips)
+        });
+        let (mut parts, is_posed_here) = (Vec::new(), gripping.is_none());
         for (index, surface) in shown {
-            // Proxy normals stay as they are, so that a shade boundary does not move with the mouth.
-            let turns = !(painted && matches!(surface.class, Class::Face | Class::Body | Class::Hair | Class::Brow));
-            let offsets = offsets(&acting.morphs, &surface.vertices, turns);
+            let morphs = if is_posed_here { &acting.morphs[..] } else { &[] };
+            let offsets = offsets(morphs, &surface.vertices, turns(surface.class, painted));
             let standing = &meshes.standing[index];
             let vertex = |(at, stands): (usize, &Vertex)| match (skins, offsets.as_ref().map_or(UNMOVED, |all| all[at]))
             {
                 (None, offset) if offset == UNMOVED => *stands,
                 (_, offset) => self.vertex(meshes, skins.unwrap_or(&self.stance), surface.vertices.start + at, offset),
             };
-            let is_moved = skins.is_some() || offsets.is_some();
+            let is_moved = is_posed_here && (skins.is_some() || offsets.is_some());
             let vertices = if is_moved { standing.iter().enumerate().map(vertex).collect() } else { standing.clone() };
-            let decals = self.decals.iter().filter(|decal| decal.surface == index);
-            parts.extend(decals.filter_map(|decal| decal.part(view, &vertices, &acting)));
+            for (number, decal) in self.decals.iter().enumerate().filter(|(_, decal)| decal.surface == index) {
+                let Some(mut part) = decal.part(view, &vertices, &acting) else { continue };
+                if let Some(gripping) = &mut gripping {
+                    gripping.decal(number, &mut part.vertices);
+                }
+                parts.push(part);
+            }
             let changed = bound.iter().flatten().find(|(material, _)| *material == surface.material);
             let material = changed.map_or(&self.base.materials[surface.material], |(_, material)| material);
             let form = view.form(surface, material);
@@ -100,7 +123,17 @@ impl Figure {
             let uncovered = self.dress.uncovered.as_ref().filter(|(skin, _)| *skin == index && skins.is_some());
             let triangles = uncovered.map_or(&self.triangles[index], |(_, triangles)| triangles).clone();
             let part = Part { vertices, triangles, shader, form };
-            parts.extend(view.brow_edges(surface, material, &part).into_iter().flatten());
+            for (mut edge, shift) in view.brow_edges(surface, material, &part).into_iter().flatten() {
+                let moved = |vertex: &Vertex| Vertex { position: vertex.position + shift, ..*vertex };
+                match &mut gripping {
+                    Some(gripping) => gripping.surface(index, shift),
+                    None => edge.vertices = edge.vertices.iter().map(moved).collect(),
+                }
+                parts.push(edge);
+            }
+            if let Some(gripping) = &mut gripping {
+                gripping.surface(index, Vec3::ZERO);
+            }
             parts.push(part);
         }
         parts

@@ -1,6 +1,7 @@
 //! Cameras, and figures placed before them.
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
+use tronie_look::device::Grip;
 use tronie_look::{Camera, Class, Ink, Look, Pass, Renderer, Scene};
 use tronie_motion::{Bone, Pose};
 use tronie_raster::Picture;
@@ -223,7 +224,7 @@ impl Figure {
 /// Draws figures side by side at one scale, as straight-alpha sRGB on a transparent ground.
 pub fn draw(renderer: &mut Renderer, cast: &[(&Figure, &Expression)], shot: &Shot) -> Result<Picture> {
     let role = |&(figure, expression)| Role { figure, expression, posed: Figure::standing(figure, shot.frame) };
-    renderer.draw(Stage::new(&cast.iter().map(role).collect::<Vec<_>>(), shot).scene())
+    Stage::new(&cast.iter().map(role).collect::<Vec<_>>(), shot).draw(renderer)
 }
 
 /// Figures in their plain stance.
@@ -296,7 +297,19 @@ impl<'a> Stage<'a> {
         Vec2::new(width as f32, height as f32) / 2.0 + Vec2::new(seen.x, -seen.y) / pixel_m
     }
 
+    /// A GPU poses the figures as well as drawing them.
+    pub fn draw(&self, renderer: &mut Renderer) -> Result<Picture> {
+        let Some(gpu) = renderer.device().backend() else { return renderer.draw(self.scene()) };
+        let mut grips = Vec::new();
+        let scene = self.gripped(Some(&mut grips));
+        gpu.draw(&scene, &grips)
+    }
+
     pub fn scene(&self) -> Scene {
+        self.gripped(None)
+    }
+
+    fn gripped(&self, mut grips: Option<&mut Vec<Option<Grip>>>) -> Scene {
         let Self { roles, shot, camera, depths_m, .. } = *self;
         let (mut parts, mut widest_px, mut jump_m) = (Vec::new(), 0.0_f32, 0.0_f32);
         for (role @ Role { figure, expression, posed }, &to_view) in roles.iter().zip(&self.to_views) {
@@ -308,7 +321,12 @@ impl<'a> Stage<'a> {
                 .map(|class| view.ink_px(*class))
                 .fold(widest_px, f32::max);
             jump_m = jump_m.max(view.viewing().jump_m().0);
-            parts.extend(figure.parts(&view, expression, posed.map(|posed| posed.pose.skin_matrices())));
+            parts.extend(figure.parts(
+                &view,
+                expression,
+                posed.map(|posed| posed.pose.skin_matrices()),
+                grips.as_deref_mut(),
+            ));
         }
         let inked = shot.pass == Pass::Color && shot.look != Look::Clay && widest_px > 0.0;
         Scene { parts, camera, smooth: shot.pass == Pass::Color, ink: inked.then_some(Ink { jump_m, widest_px }) }

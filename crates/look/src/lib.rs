@@ -4,6 +4,8 @@
 //! linear unless a name says otherwise.
 
 mod class;
+pub mod code;
+pub mod device;
 mod graph;
 mod ink;
 mod live;
@@ -14,7 +16,8 @@ mod shader;
 mod style;
 
 pub use class::Class;
-pub use graph::{Formula, Graph, Script};
+pub use device::Device;
+pub use graph::{Formula, Graph, Program, Script};
 pub use ink::{Ink, MAX_INK_PX, ScreenPass, Stroke, pen};
 pub use live::{Live, One};
 pub use render::{Batch, Renderer};

@@ -136,14 +136,14 @@ impl Alpha {
 
 impl Camera {
     /// Pixels right and down from the picture's corner, each times `w`, and `w`, which is 1 at the subject's depth.
-    pub(crate) fn homogeneous(&self, view: Vec3) -> Vec3 {
+    pub fn homogeneous(&self, view: Vec3) -> Vec3 {
         let w = self.focus_m.map_or(1.0, |focus| -view.z / focus);
         let centre = Vec2::new(self.width as f32, self.height as f32) * 0.5;
         (Vec2::new(view.x, -view.y) / self.pixel_m + centre * w).extend(w)
     }
 
     /// The ends of a measure of depth that is linear across the screen: depth itself, or under perspective its inverse.
-    pub(crate) fn linear_ends(&self) -> (f32, f32) {
+    pub fn linear_ends(&self) -> (f32, f32) {
         (self.linear(self.near_m), self.linear(self.far_m))
     }
 
@@ -158,7 +158,7 @@ impl Camera {
     }
 
     /// A distance behind the subject in the rasteriser's units.
-    pub(crate) fn key_distance(&self, distance_m: f32) -> u32 {
+    pub fn key_distance(&self, distance_m: f32) -> u32 {
         let subject = self.focus_m.unwrap_or(self.near_m);
         (self.key_depth(subject + distance_m) - self.key_depth(subject)).min(tronie_raster::triangle::FAR) as u32
     }

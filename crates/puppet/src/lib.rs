@@ -13,7 +13,7 @@ mod atlas;
 mod build;
 mod check;
 pub mod code;
-mod draw;
+pub mod draw;
 mod face;
 mod glb;
 mod inspect;

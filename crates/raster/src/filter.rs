@@ -29,7 +29,9 @@ impl Texture {
     ) -> [Lanes<S>; 4] {
         vectorized!(simd, {
             let mut sum = [Lanes::splat(simd, 0.0); 4];
-            let level = self.level_for(lookup);
+            let (width, height) = self.size();
+            let size = [Lanes::splat(simd, width as f32), Lanes::splat(simd, height as f32)];
+            let level = lookup.level(size).min(width.max(height).ilog2() as f32);
             let (finest, coarsest) = level.range();
             for index in finest as usize..=coarsest.ceil() as usize {
                 let Some(picture) = self.level(index, encoding) else { break };
@@ -57,15 +59,17 @@ impl Texture {
     pub fn sample_alpha<S: Simd>(level: &Picture, sampler: Sampler, at: [Lanes<S>; 2]) -> Lanes<S> {
         Taps::new(level, sampler, sampler.nearest, at).blend(3, false) * (1.0 / 255.0)
     }
+}
 
-    /// The level of detail. Neighbouring levels blend over only the middle half of a step, so most reads need one.
+impl<R: Real> Lookup<R> {
+    /// The level of detail in a texture of some size, which may be past its last. Neighbouring levels blend over only
+    /// the middle half of a step, so most reads need one.
     #[inline(always)]
-    fn level_for<R: Real>(&self, lookup: &Lookup<R>) -> R {
-        let (width, height) = self.size();
-        let (ux, vx) = (lookup.along_x[0] * width as f32, lookup.along_x[1] * height as f32);
-        let (uy, vy) = (lookup.along_y[0] * width as f32, lookup.along_y[1] * height as f32);
+    pub fn level(&self, [width, height]: [R; 2]) -> R {
+        let (ux, vx) = (self.along_x[0] * width, self.along_x[1] * height);
+        let (uy, vy) = (self.along_y[0] * width, self.along_y[1] * height);
         let exact = (ux * ux + vx * vx).max(uy * uy + vy * vy).max(1.0).log2() * 0.5 - SHARPEN;
-        (exact.floor() + (exact.fract() * 2.0 - 0.5).saturate()).max(0.0).min(width.max(height).ilog2() as f32)
+        (exact.floor() + (exact.fract() * 2.0 - 0.5).saturate()).max(0.0)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use tronie::{Drawing, Expressions, Frame, Kind, Look, Overlay, Pass, Sheet, Shot, Travel};
+use tronie::{Device, Drawing, Expressions, Frame, Kind, Look, Overlay, Pass, Sheet, Shot, Travel};
 
 use crate::values::{self, Angles, Camera, choice};
 
@@ -103,7 +103,7 @@ pub struct Studio {
     /// How surfaces are shaded and inked
     #[arg(long, default_value = "painted", value_parser = choice::<Look>(), ignore_case = true)]
     look: Look,
-    /// Draw on a GPU, in a build that has a GPU path
+    /// Draw on a GPU, in a build with the feature `gpu`
     #[arg(long)]
     pub gpu: bool,
     #[command(flatten)]
@@ -149,7 +149,7 @@ pub struct SheetArgs {
 }
 
 impl SheetArgs {
-    pub fn job(&self) -> Sheet {
+    pub fn job(&self, device: Device) -> Sheet {
         let stock = Sheet::default();
         Sheet {
             characters: if self.characters.is_empty() { stock.characters } else { self.characters.clone() },
@@ -165,6 +165,7 @@ impl SheetArgs {
             tiles: self.tiles.clone(),
             allowed_folders: self.studio.folders.allowed.clone(),
             fresh: self.fresh,
+            device,
         }
     }
 }
@@ -277,7 +278,7 @@ impl View {
 }
 
 impl DrawArgs {
-    pub fn job(&self) -> Drawing {
+    pub fn job(&self, device: Device) -> Drawing {
         let lineup_width = 768 * self.characters.len().min(8) as u32;
         Drawing {
             characters: self.characters.clone(),
@@ -290,6 +291,7 @@ impl DrawArgs {
             overlays: self.overlay.clone(),
             wind: self.view.wind,
             allowed_folders: self.view.allowed_folders(),
+            device,
         }
     }
 }

@@ -20,19 +20,24 @@ pub struct ArmoryArgs {
     /// The port on this machine; 0 takes any that is free
     #[arg(long, value_name = "P", default_value_t = Armory::PORT)]
     port: u16,
+    /// Draw on a GPU, in a build with the feature `gpu`
+    #[arg(long)]
+    gpu: bool,
     #[command(flatten)]
     folders: Folders,
 }
 
 impl ArmoryArgs {
     pub fn run(self, printer: Printer) -> Result<ExitCode> {
-        let armory = Armory::open(&self.characters, self.port, &self.folders.allowed)?;
+        let device = crate::device(self.gpu)?;
+        let armory = Armory::open(&self.characters, self.port, &self.folders.allowed)?.on(&device);
         let stop = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register(signal, stop.clone()).expect("these signals can be caught");
         }
         let (url, characters) = (armory.url(), armory.characters());
-        let report = serde_json::json!({ "url": url, "characters": characters });
+        let mut report = serde_json::json!({ "url": url, "characters": characters });
+        device.gpu_name().into_iter().for_each(|name| report["gpu"] = name.into());
         let status = printer.done(&report, &[], || format!("The armory is at {url}\nCtrl+C stops it."));
         armory.serve(&stop).map(|()| status)
     }

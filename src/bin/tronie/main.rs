@@ -20,9 +20,9 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tronie::code::Rule;
-use tronie::{Catalogue, Character, Problem, Result, code};
+use tronie::{Catalogue, Character, Device, Problem, Result, code};
 
-use crate::args::{Cli, Studio, Verb};
+use crate::args::{Cli, Verb};
 use crate::print::Printer;
 
 /// It keeps its heap in huge pages. Faulting memory in 4 KiB at a time is otherwise a tenth of a sheet's time.
@@ -83,16 +83,16 @@ fn start_threads(count: Option<u16>, verb: &Verb) -> Result<()> {
 fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
     Ok(match verb {
         Verb::Sheet(args) => {
-            refuse_gpu(&args.studio)?;
-            let report = with_progress("tiles", |progress| args.job().write_with_progress(&args.output, progress))?;
-            printer.done(&report, &report.warnings, || text::sheet(&report, args.job().tiles))
+            let job = args.job(device(args.studio.gpu)?);
+            let report = with_progress("tiles", |progress| job.write_with_progress(&args.output, progress))?;
+            printer.done(&report, &report.warnings, || text::sheet(&report, job.tiles))
         }
         Verb::Draw(args) => {
-            refuse_gpu(&args.view.studio)?;
+            let job = args.job(device(args.view.studio.gpu)?);
             if args.photo.against.is_some() {
-                return args.photo.run(args.job(), &args.output, printer);
+                return args.photo.run(job, &args.output, printer);
             }
-            let report = args.job().write(&args.output)?;
+            let report = job.write(&args.output)?;
             printer.done(&report, &report.warnings, || format!("{}: {}x{}", report.output, report.width, report.height))
         }
         Verb::Inspect { character: Some(character), folders } => {
@@ -113,7 +113,7 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
         Verb::Mcp(folders) => tronie::serve_mcp(&folders.allowed).map(|()| ExitCode::SUCCESS)?,
         Verb::Show(args) => args.run(printer)?,
         Verb::Dataset(args) => {
-            refuse_gpu_if(args.gpu)?;
+            device(args.gpu)?;
             args.run(printer)?
         }
         Verb::New { kind, name } => {
@@ -143,14 +143,7 @@ fn with_progress<T>(things: &str, work: impl FnOnce(&(dyn Fn(usize, usize) + Syn
     })
 }
 
-fn refuse_gpu(studio: &Studio) -> Result<()> {
-    refuse_gpu_if(studio.gpu)
-}
-
-fn refuse_gpu_if(asked: bool) -> Result<()> {
-    if !asked {
-        return Ok(());
-    }
-    let (found, required) = ("this build has no GPU path", "a build with a GPU path");
-    Err(Problem::new(code::GPU_UNAVAILABLE, "--gpu", found, required, "leave out --gpu to draw on the CPU").into())
+/// What `--gpu` asks for.
+fn device(gpu: bool) -> Result<Device> {
+    if gpu { tronie::open_gpu() } else { Ok(Device::default()) }
 }

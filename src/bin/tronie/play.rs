@@ -80,7 +80,6 @@ fn ground(typed: &str) -> std::result::Result<Ground, String> {
 
 impl PlayArgs {
     pub fn run(self, printer: Printer) -> Result<ExitCode> {
-        crate::refuse_gpu(&self.view.studio)?;
         let stock = Play::new(self.character);
         let job = Play {
             clip: self.clip,
@@ -95,6 +94,7 @@ impl PlayArgs {
             overlays: self.overlay,
             wind: self.view.wind,
             allowed_folders: self.view.allowed_folders(),
+            device: crate::device(self.view.studio.gpu)?,
             ..stock
         };
         let report = crate::with_progress("frames", |progress| job.write_with_progress(&self.output, progress))?;

@@ -61,7 +61,6 @@ pub struct SpritesArgs {
 
 impl SpritesArgs {
     pub fn run(self, printer: Printer) -> Result<ExitCode> {
-        crate::refuse_gpu(&self.view.studio)?;
         let stock = Sprites::new(self.character);
         let palette = self.palette.map(PixelPalette::File).or(self.colors.map(PixelPalette::Fitted));
         let job = Sprites {
@@ -79,6 +78,7 @@ impl SpritesArgs {
             page_side: self.page,
             wind: self.view.wind,
             allowed_folders: self.view.allowed_folders(),
+            device: crate::device(self.view.studio.gpu)?,
             ..stock
         };
         let report = crate::with_progress("frames", |progress| job.write_with_progress(&self.output, progress))?;

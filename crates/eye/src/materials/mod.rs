@@ -168,7 +168,7 @@ mod tests {
             [Graph::of_pass(&Probe(SkinMaterial::new(&eye, 0.0), &light)), Graph::of_pass(&Probe(globe, &light))];
         for (graph, texture) in graphs.iter().zip(["wrinkles", "room"]) {
             assert!(graph.textures.iter().any(|map| map.texture.name() == texture));
-            assert!(graph.to_wgsl().contains("textureSampleGrad"));
+            assert!(graph.to_wgsl().contains("texel0("));
         }
     }
 }

@@ -195,5 +195,5 @@ pub fn draw_performances(
     let acted: Vec<_> = cast.iter_mut().map(act).collect();
     let roles =
         cast.iter().zip(&acted).map(|((performance, _), (expression, pose))| performance.role(expression, pose, shot));
-    renderer.draw(Stage::new(&roles.collect::<Vec<_>>(), shot).scene())
+    Stage::new(&roles.collect::<Vec<_>>(), shot).draw(renderer)
 }

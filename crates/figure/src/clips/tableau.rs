@@ -119,12 +119,12 @@ pub fn draw_tableau(
         cast.iter().zip(&acted).map(|(actor, (face, pose))| actor.performance.role(face, pose, shot)).collect();
     let to_view =
         |actor: &Actor<'_, '_>| sight.to_view * actor.place * Affine3A::from_translation(-actor.performance.ground());
-    let scene = Stage::placed(&roles, shot, sight.camera, cast.iter().map(to_view).collect(), sight.depths_m).scene();
-    let mut triangles = Vec::new();
+    let stage = Stage::placed(&roles, shot, sight.camera, cast.iter().map(to_view).collect(), sight.depths_m);
+    let (scene, mut triangles) = (stage.scene(), Vec::new());
     for part in &scene.parts {
         let place = sight.to_view.inverse() * part.form.to_view;
         let corner = |vertex: u32| place.transform_point3(part.vertices[vertex as usize].position);
         triangles.extend(part.triangles.iter().map(|corners| corners.map(corner)));
     }
-    Ok((renderer.draw(scene)?, triangles))
+    Ok((if renderer.device().is_gpu() { stage.draw(renderer) } else { renderer.draw(scene) }?, triangles))
 }

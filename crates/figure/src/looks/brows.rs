@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use tronie_formats::Material;
 use tronie_look::materials::{Albedo, Card, ThroughHair};
-use tronie_look::{Alpha, Brows, Class, Form, Look, Part, Pass, Vertex};
+use tronie_look::{Alpha, Brows, Class, Form, Look, Part, Pass};
 
 use super::{View, draw_order, palette};
 use crate::base::Surface;
@@ -61,21 +61,15 @@ impl View<'_> {
         Some(Card { albedo: albedo.clone(), crispness: EDGE_CRISPNESS, through: Some(edge) })
     }
 
-    /// The light edge of a brow on dark hair: copies of it that lie under it, one a little higher and one lower.
-    pub fn brow_edges(&self, surface: &Surface, material: &Material, brow: &Part) -> Option<[Part; 2]> {
+    /// The light edge of a brow on dark hair: copies of it that lie under it, and the shifts that put one a little
+    /// higher and one lower.
+    pub fn brow_edges(&self, surface: &Surface, material: &Material, brow: &Part) -> Option<[(Part, Vec3); 2]> {
         let class = Some(surface.class).filter(|class| *class == Class::Brow)?;
         let shader = Arc::new(self.brow_edge(class, &self.figure.palette.painted_albedo(surface, material))?);
         let up = self.to_view.inverse().transform_vector3(self.head_to_view.transform_vector3(Vec3::Y));
         let (width_m, slack_m) = (self.viewing().brow_edge_m().0, shader.through?.reach_m);
         let alpha = Alpha::Layer { queue: draw_order(class, material).saturating_sub(1), slack_m };
-        Some([up, -up].map(|way| {
-            let moved = |vertex: &Vertex| Vertex { position: vertex.position + way * width_m, ..*vertex };
-            Part {
-                vertices: brow.vertices.iter().map(moved).collect(),
-                triangles: brow.triangles.clone(),
-                form: Form { alpha, ..brow.form.clone() },
-                shader: shader.clone(),
-            }
-        }))
+        let edge = Part { form: Form { alpha, ..brow.form.clone() }, shader, ..brow.clone() };
+        Some([up, -up].map(|way| (edge.clone(), way * width_m)))
     }
 }

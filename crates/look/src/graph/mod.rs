@@ -57,7 +57,16 @@ pub struct Graph {
     pub textures: Vec<TextureMap>,
 }
 
+/// A graph without its numbers and textures. Graphs with equal programs print alike.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Program(Vec<Step>, Vec<Vec<Id>>);
+
 impl Graph {
+    /// What it does with its numbers and textures.
+    pub fn program(&self) -> Program {
+        Program(self.steps.clone(), self.outputs.clone())
+    }
+
     /// Records a material.
     pub fn of_material(material: &impl Material) -> Self {
         Self::recorded(material, Recorder::default())

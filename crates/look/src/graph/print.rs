@@ -64,6 +64,7 @@ impl Graph {
             }
             (Step::Live(name, at, _), _) if name.is_vector() => format!("live_{}.{}", name.name(), COMPONENTS[at]),
             (Step::Live(name, ..), _) => format!("live_{}", name.name()),
+            (Step::Input(name), Wgsl) if !self.is_material => name.to_owned(),
             (Step::Input(name), Wgsl | Glsl) => format!("point.{name}"),
             (Step::Input(name), JavaScript | GdScript) => format!("view.{name}"),
             (Step::Operator(sign, [a, b]), _) => format!("{} {sign} {}", one(a), one(b)),
@@ -83,19 +84,10 @@ impl Graph {
                 }
             }
             (Step::Texture(index, ids), _) => {
-                let lookup = ids.chunks(2).map(pair).collect::<Vec<_>>().join(", ");
-                match language {
-                    Wgsl => format!("textureSampleGrad(map{index}, sampler{index}, {lookup})"),
-                    _ => format!("texel{index}({lookup})"),
-                }
+                format!("texel{index}({})", ids.chunks(2).map(pair).collect::<Vec<_>>().join(", "))
             }
-            (Step::Pixel(offset), Wgsl) => format!("point.pixel.xy + {}", pair(&offset)),
             (Step::Pixel(offset), _) => format!("keys_at({})", pair(&offset)),
-            (Step::Sample(sample, pixel), Wgsl) => format!("nearby(seen, {sample}, {})", one(pixel)),
             (Step::Sample(sample, pixel), _) => format!("seen_in({}.{})", one(pixel), COMPONENTS[sample]),
-            (Step::Written(plane, offset), Wgsl) => {
-                format!("nearby(written, {}, point.pixel.xy + {})", plane as u8, pair(&offset))
-            }
             (Step::Written(plane, offset), _) => format!("written{plane:?}({})", pair(&offset)),
             (Step::Component(component, vector), _) => format!("{}.{}", one(vector), COMPONENTS[component]),
         }

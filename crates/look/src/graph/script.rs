@@ -40,6 +40,19 @@ impl Script {
         format!("static func {name}(view: Dictionary) -> Dictionary:\n{body}\n\treturn {{ {answers} }}\n")
     }
 
+    /// A function whose parameters the inputs name. It gives the numbers of all the answers in order: as one `f32`, as
+    /// a vector, or as an array if there are more than four.
+    pub fn to_wgsl(&self, name: &str, parameters: &str) -> String {
+        let results = self.graph.outputs.concat();
+        let kind = match results.len() {
+            1 => "f32".to_owned(),
+            count @ 2..=4 => format!("vec{count}f"),
+            count => format!("array<f32, {count}>"),
+        };
+        let (body, list) = (self.graph.statements(Language::Wgsl, &results), self.graph.list(Language::Wgsl, &results));
+        format!("fn {name}({parameters}) -> {kind} {{\n{}\n    return {kind}({list});\n}}\n", body.join("\n"))
+    }
+
     fn printed(&self, language: Language, [open, close]: [&str; 2]) -> (String, String) {
         let answer = |(name, ids): (&&str, &Vec<_>)| match self.graph.list(language, ids) {
             list if ids.len() == 1 => format!("\"{name}\": {list}"),

@@ -58,7 +58,8 @@ impl Graph {
         self.steps.len() as Id - 1
     }
 
-    fn shared(&self) -> Self {
+    /// A graph that gives the same results in fewer steps, from the same slots and bindings.
+    pub fn shared(&self) -> Self {
         let mut known = HashMap::new();
         self.rewritten(|graph, _, mut step| {
             if let Some(value) = graph.folded(step).filter(|value| value.is_finite()) {

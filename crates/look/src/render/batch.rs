@@ -182,6 +182,6 @@ impl Batch<'_> {
 
 /// A linear colour as sRGB bytes.
 #[inline(always)]
-pub(super) fn encode<S: Simd>(color: V3<Lanes<S>>, alpha: Lanes<S>) -> [[u8; 4]; LANES] {
+fn encode<S: Simd>(color: V3<Lanes<S>>, alpha: Lanes<S>) -> [[u8; 4]; LANES] {
     Words::pack([srgb::encode(color.x), srgb::encode(color.y), srgb::encode(color.z), alpha])
 }

@@ -14,9 +14,9 @@ mod batch;
 mod damage;
 mod lines;
 mod planes;
-mod project;
+pub(crate) mod project;
 mod screen;
-mod shade;
+pub(crate) mod shade;
 mod visibility;
 
 use glam::Vec2;
@@ -29,14 +29,16 @@ pub use batch::Batch;
 use damage::{Changes, Damage, Reach};
 use project::Placed;
 
-use crate::Scene;
+use crate::{Device, Scene};
 
 /// Rows in a band: few enough that its samples stay in the second-level cache.
 const BAND_ROWS: usize = 16;
 
-/// Draws scenes. It keeps its buffers, about 52 bytes a pixel, and redraws only what changed since its last picture.
+/// Draws scenes. On the CPU it keeps its buffers, about 52 bytes a pixel, and redraws only what changed since its last
+/// picture.
 #[derive(Default)]
 pub struct Renderer {
+    device: Device,
     isa: Isa,
     afresh: bool,
     last: Option<Staged>,
@@ -84,6 +86,17 @@ impl Renderer {
         Self { isa, ..Self::default() }
     }
 
+    /// The same renderer on another device.
+    #[must_use]
+    pub fn on(self, device: &Device) -> Self {
+        Self { device: device.clone(), ..self }
+    }
+
+    /// What it draws on.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
     /// Decodes, on all threads, the textures that a scene has in view.
     pub fn prepare(scene: &Scene) -> Result<()> {
         let graphs: Vec<_> = (scene.parts.par_iter())
@@ -100,8 +113,12 @@ impl Renderer {
         Refusal::gather(maps.iter().map(|map| map.texture.prepare(map.encoding))).map(drop)
     }
 
-    /// The scene as straight-alpha sRGB on a transparent ground. It fails only on a texture that cannot be decoded.
+    /// The scene as straight-alpha sRGB on a transparent ground. On the CPU it fails only on a texture that cannot be
+    /// decoded.
     pub fn draw(&mut self, scene: Scene) -> Result<Picture> {
+        if let Some(gpu) = self.device.backend() {
+            return gpu.draw(&scene, &[]);
+        }
         let last = self.last.take();
         if last.as_ref().is_none_or(|last| !damage::same_stage(&last.scene, &scene)) {
             Self::prepare(&scene)?;

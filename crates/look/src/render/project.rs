@@ -11,12 +11,13 @@ use crate::scene::SOLID_ALPHA;
 use crate::{Alpha, Camera, Faces, Part};
 
 /// Bits of a triangle's tag that hold its class. The piece is above them.
-pub(super) const CLASS_BITS: u32 = 4;
+pub const CLASS_BITS: u32 = 4;
 const PIECE_MASK: u32 = 63;
 
 /// How a triangle enters the picture.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Role {
+pub enum Role {
+    /// Opaque throughout.
     Opaque,
     /// Opaque where its alpha reaches this.
     Cut(f32),
@@ -37,7 +38,7 @@ pub(super) struct Placed {
 pub(super) type Bin = Vec<(u32, u32)>;
 
 /// Later pieces get lesser tags, so that they win where two surfaces coincide.
-pub(super) fn tag(part: &Part, vertex: u32) -> u32 {
+pub fn tag(part: &Part, vertex: u32) -> u32 {
     (!part.vertices[vertex as usize].piece & PIECE_MASK) << CLASS_BITS | part.form.class as u32
 }
 
@@ -121,8 +122,10 @@ fn clip_near(corners: [Corner; 3], camera: &Camera) -> Vec<Vec3> {
     kept
 }
 
-/// Most triangles of a part with alpha are wholly solid or wholly clear, and need no test at each sample.
-fn roles(part: &Part, indices: &[u32; 3]) -> [Option<Role>; 2] {
+/// How a triangle enters the picture. Most of those in a part with alpha are wholly solid or wholly clear, and need no
+/// test at each sample.
+#[inline]
+pub fn roles(part: &Part, indices: &[u32; 3]) -> [Option<Role>; 2] {
     let (cutoff, blended) = match part.form.alpha {
         Alpha::Opaque => return [Some(Role::Opaque), None],
         Alpha::Cut(cutoff) => (cutoff, false),

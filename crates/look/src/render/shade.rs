@@ -6,22 +6,22 @@
 use std::cell::RefCell;
 
 use glam::Vec4;
-use tronie_raster::lanes::{LANES, Lanes, Real, V3};
+use tronie_raster::lanes::{LANES, Lanes, Real, V3, Words};
 use tronie_raster::triangle::{EMPTY_ID, TAG_BITS, Touch, Window};
-use tronie_raster::with_simd;
+use tronie_raster::{srgb, with_simd};
 
 use super::Frame;
-use super::batch::{self, Batch, Fragment, MIXED, Share};
+use super::batch::{Batch, Fragment, MIXED, Share};
 use super::damage::Reach;
 use super::planes::Planes;
 use super::project::{Bin, Role};
 use super::visibility::{ClearRuns, crosses};
-use crate::Alpha;
+use crate::{Alpha, One};
 
 /// A layer this little behind an opaque surface lies on it.
-const COPLANAR_M: f32 = 0.000_05;
+pub const COPLANAR_M: f32 = 0.000_05;
 /// Samples of one piece share a fragment unless they are this many pixels apart in depth.
-const FOLD_PX: f32 = 6.0;
+pub const FOLD_PX: f32 = 6.0;
 /// Entries in the table of triangles whose planes are known. A clash only costs solving them again.
 const KNOWN: usize = 1024;
 /// The share of a sample that sees nothing.
@@ -243,21 +243,31 @@ impl Lists {
                         samples[sample] = samples[sample].lerp(over.with_w(1.0), over.w);
                     }
                 }
-                // Layers blend in linear light, but samples are averaged as roots, or dark lines would look stepped.
-                // Each is premultiplied, so this is its own colour's root, times its alpha.
-                *mean = (samples.iter().map(|sample| (sample * sample.w).sqrt()).sum::<Vec4>() * 0.25).into();
+                let root = |sample: &Vec4| Vec4::from(rooted(sample.to_array().map(One)).map(|One(root)| root));
+                *mean = (samples.iter().map(root).sum::<Vec4>() * 0.25).into();
             }
-            let encoded = with_simd!(frame.isa, simd => {
-                let [red, green, blue, alpha] = Lanes::transpose(simd, &means);
-                let straight = alpha.if_less(0.5 / 255.0, 0.0, alpha.constant(1.0) / alpha);
-                batch::encode((V3::new(red, green, blue) * straight).squared(), alpha)
-            });
+            let encoded = with_simd!(frame.isa, simd => Words::pack(developed(Lanes::transpose(simd, &means))));
             for (mixed, encoded) in mixed.iter().zip(encoded) {
                 color[mixed.pixel as usize] = encoded;
                 pen[mixed.pixel as usize] = self.shares[mixed.nearest as usize].pen;
             }
         }
     }
+}
+
+/// A premultiplied sample as its own colour's root, times its alpha. Layers blend in linear light, but samples are
+/// averaged as roots, or dark lines would look stepped.
+#[inline(always)]
+pub fn rooted<R: Real>([red, green, blue, alpha]: [R; 4]) -> [R; 4] {
+    [(red * alpha).sqrt(), (green * alpha).sqrt(), (blue * alpha).sqrt(), (alpha * alpha).sqrt()]
+}
+
+/// The mean of a pixel's [`rooted`] samples as sRGB with straight alpha.
+#[inline(always)]
+pub fn developed<R: Real>([red, green, blue, alpha]: [R; 4]) -> [R; 4] {
+    let straight = alpha.if_less(0.5 / 255.0, 0.0, alpha.constant(1.0) / alpha);
+    let color = (V3::new(red, green, blue) * straight).squared();
+    [srgb::encode(color.x), srgb::encode(color.y), srgb::encode(color.z), alpha]
 }
 
 #[inline]

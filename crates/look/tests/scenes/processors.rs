@@ -7,14 +7,28 @@ use tronie_raster::Isa;
 use crate::catalogue::variants;
 use crate::stage::*;
 
+/// The least that a host must bring.
+fn host(graph: &Graph) -> String {
+    let texel =
+        |index| format!("fn texel{index}(at: vec2f, x: vec2f, y: vec2f) -> vec4f {{ return vec4f(at, x + y); }}");
+    let written = |plane| format!("fn written{plane}(offset: vec2f) -> vec4f {{ return offset.xyxy; }}");
+    let mut lines = vec![
+        format!("var<private> numbers: array<vec4f, {}>;", graph.numbers().len() / 4),
+        "fn keys_at(offset: vec2f) -> vec4u { return vec4u(offset.xyxy); }".to_owned(),
+        "fn seen_in(key: u32) -> vec3f { return vec3f(f32(key)); }".to_owned(),
+    ];
+    lines.extend((0..graph.textures.len()).map(texel).chain(["Color", "Pen", "Line", "LineColor"].map(written)));
+    lines.join("\n")
+}
+
 fn assert_valid(name: &str, graph: &Graph) {
-    let source = graph.to_wgsl();
+    let source = graph.to_wgsl() + &host(graph);
     let module = naga::front::wgsl::parse_str(&source);
     let module = module.unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
     if let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module) {
         panic!("{name}: {}", error.emit_to_string(&source));
     }
-    assert!(module.entry_points.iter().map(|entry| &entry.name).eq(["shade"]), "{name}");
+    assert!(module.functions.iter().any(|(_, function)| function.name.as_deref() == Some("shade")), "{name}");
     assert!(graph.uniforms.iter().all(|value| value.is_finite()), "{name}");
 }
 

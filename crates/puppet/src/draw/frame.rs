@@ -52,9 +52,14 @@ pub struct View<'a> {
     pub overlays: &'a [Overlay],
 }
 
-impl Posed<'_> {
+impl<'a> Posed<'a> {
     /// Draws it over a picture, with the rig's origin at `origin` and one of its pixels as `scale` of the picture's.
     pub fn paint(&self, picture: &mut Picture, origin: Vec2, scale: f32, pass: Pass) {
+        paint(picture, &self.pieces(pass), Camera { origin, scale });
+    }
+
+    /// What a pass draws, from back to front.
+    pub fn pieces(&self, pass: Pass) -> Vec<Piece<'a>> {
         let slots = self.rig().slots.len();
         let flat = |shown: &Shown| match pass {
             Pass::Color => None,
@@ -62,8 +67,7 @@ impl Posed<'_> {
             Pass::Normal => Some([128, 128, 255]),
             Pass::Depth => Some([(255 * (shown.index + 1) / slots) as u8; 3]),
         };
-        let pieces: Vec<_> = self.shown().into_iter().map(|shown| Piece { flat: flat(&shown), shown }).collect();
-        paint(picture, &pieces, Camera { origin, scale });
+        self.shown().into_iter().map(|shown| Piece { flat: flat(&shown), shown }).collect()
     }
 }
 
@@ -145,8 +149,18 @@ impl Puppet {
     pub fn draw(&self, posed: &Posed, view: &View) -> Picture {
         let (mut picture, camera) = (Picture::filled(view.width, view.height, [0; 4]), self.camera(view));
         posed.paint(&mut picture, camera.origin, camera.scale, view.pass);
-        view.overlays.iter().for_each(|overlay| self.lay_overlay(*overlay, posed, camera, &mut picture));
+        self.lay_overlays(posed, view, &mut picture);
         picture
+    }
+
+    /// How large one of the rig's pixels is in a picture.
+    pub fn scale_in(&self, view: &View) -> f32 {
+        self.camera(view).scale
+    }
+
+    /// Draws a view's overlays on a picture of a pose.
+    pub fn lay_overlays(&self, posed: &Posed, view: &View, picture: &mut Picture) {
+        view.overlays.iter().for_each(|overlay| self.lay_overlay(*overlay, posed, self.camera(view), picture));
     }
 
     /// A box of the canvas, pixel for pixel.

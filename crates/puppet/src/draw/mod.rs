@@ -8,6 +8,7 @@
 mod frame;
 mod overlay;
 mod span;
+pub mod texel;
 
 use std::ops::Range;
 
@@ -28,7 +29,8 @@ const BAND_ROWS: usize = 8;
 const LEAST_SAMPLES: f32 = 0.7;
 
 /// An attachment on its way to a picture.
-pub(crate) struct Piece<'a> {
+pub struct Piece<'a> {
+    /// Its picture and its mesh, as it is posed.
     pub shown: Shown<'a>,
     /// One colour for all that is at least half opaque, and nothing for the rest.
     pub flat: Option<[u8; 3]>,
@@ -48,12 +50,14 @@ impl Camera {
     }
 }
 
-struct Triangle<'a> {
-    piece: &'a Piece<'a>,
+/// One of a piece's triangles, among the samples of a picture.
+pub struct Triangle<'a> {
+    /// What it is part of.
+    pub piece: &'a Piece<'a>,
     /// From the top down.
-    corners: [Vec2; 3],
+    pub corners: [Vec2; 3],
     /// From a place among the samples to one in the texture.
-    to_texels: DAffine2,
+    pub to_texels: DAffine2,
 }
 
 impl<'a> Triangle<'a> {
@@ -69,11 +73,13 @@ impl<'a> Triangle<'a> {
         to_texels.is_finite().then_some(Self { piece, corners, to_texels })
     }
 
-    fn rows(&self, height: usize) -> Range<usize> {
+    /// The rows of samples that it may touch.
+    pub fn rows(&self, height: usize) -> Range<usize> {
         samples_between(self.corners[0].y, self.corners[2].y, height)
     }
 
-    fn columns(&self, width: usize) -> Range<usize> {
+    /// The columns of samples that it may touch.
+    pub fn columns(&self, width: usize) -> Range<usize> {
         let [a, b, c] = self.corners.map(|corner| corner.x);
         samples_between(a.min(b).min(c) - 1.0, a.max(b).max(c) + 1.0, width)
     }
@@ -94,23 +100,40 @@ fn samples_between(from: f32, to: f32, count: usize) -> Range<usize> {
     first(from)..first(to)
 }
 
+/// Pieces as the triangles of a picture, in the order in which they are laid on.
+pub struct Layout<'a> {
+    /// A pixel has this many samples each way.
+    pub factor: usize,
+    /// Each goes under those before it, and what they hide is never read. That is so where every piece only covers.
+    pub nearest_first: bool,
+    /// Those that have an area.
+    pub triangles: Vec<Triangle<'a>>,
+}
+
+impl<'a> Layout<'a> {
+    /// Of pieces that are given from back to front, with the rig's origin at `origin` and one of its pixels as `scale`
+    /// of the picture's.
+    pub fn new(pieces: &'a [Piece<'a>], origin: Vec2, scale: f32) -> Self {
+        let smooth = pieces.iter().all(|piece| piece.flat.is_none());
+        let factor = if smooth { (LEAST_SAMPLES / scale).ceil().clamp(1.0, 256.0) as usize } else { 1 };
+        let camera = Camera { origin: origin * factor as f32, scale: scale * factor as f32 };
+        let mut triangles = Vec::new();
+        for piece in pieces {
+            let corners = piece.shown.attachment.triangles.iter();
+            triangles.extend(corners.filter_map(|vertices| Triangle::new(piece, *vertices, camera)));
+        }
+        let nearest_first = pieces.iter().all(|piece| piece.shown.slot.blend == Blend::Normal);
+        if nearest_first {
+            triangles.reverse();
+        }
+        Self { factor, nearest_first, triangles }
+    }
+}
+
 /// Draws pieces, given from back to front, over what a picture holds.
 pub(crate) fn paint(picture: &mut Picture, pieces: &[Piece], camera: Camera) {
-    let smooth = pieces.iter().all(|piece| piece.flat.is_none());
-    let factor = if smooth { (LEAST_SAMPLES / camera.scale).ceil().clamp(1.0, 256.0) as usize } else { 1 };
-    let camera = Camera { origin: camera.origin * factor as f32, scale: camera.scale * factor as f32 };
+    let Layout { factor, nearest_first, triangles } = Layout::new(pieces, camera.origin, camera.scale);
     let (width, height) = (picture.width as usize, picture.height as usize);
-    let mut triangles = Vec::new();
-    for piece in pieces {
-        let corners = piece.shown.attachment.triangles.iter();
-        triangles.extend(corners.filter_map(|vertices| Triangle::new(piece, *vertices, camera)));
-    }
-    // Where every piece only covers, the nearest go first, and what they hide is never read.
-    let nearest_first = pieces.iter().all(|piece| piece.shown.slot.blend == Blend::Normal);
-    if nearest_first {
-        triangles.reverse();
-    }
-
     let band_pixels = (BAND_ROWS / factor).max(1);
     let band_rows = band_pixels * factor;
     let mut bins = vec![Vec::new(); height.div_ceil(band_pixels)];
@@ -138,7 +161,8 @@ pub(crate) fn paint(picture: &mut Picture, pieces: &[Piece], camera: Camera) {
 }
 
 /// A straight-alpha colour laid over another.
-pub(crate) fn over(above: [u8; 4], below: [u8; 4]) -> [u8; 4] {
+#[inline]
+pub fn over(above: [u8; 4], below: [u8; 4]) -> [u8; 4] {
     if above[3] == 255 || below[3] == 0 {
         return above;
     }

@@ -6,13 +6,10 @@ use glam::DVec2;
 use tronie_raster::Picture;
 use tronie_raster::lanes::{LANES, Lanes, Real, Simd, Words};
 
+use super::texel::{OPAQUE, blend, catmull_rom, filtered, flattened, locate, straightened, with_texel};
 use super::{Triangle, over};
 use crate::rig::Blend;
 
-/// Places in a texture are rounded to this part of a texel, so that rounding in the bones cannot blur a part at rest.
-const SUBTEXELS: f32 = 64.0;
-/// What lies behind this much cover changes no byte.
-const OPAQUE: f32 = 0.9995;
 const COUNTING: [f32; LANES] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
 
 /// Premultiplied red, green, blue and alpha, from 0 to 1.
@@ -52,7 +49,8 @@ impl<'a> Band<'a> {
 
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, triangle: &Triangle) {
-        let (shown, flat) = (&triangle.piece.shown, triangle.piece.flat);
+        let (shown, flat) =
+            (&triangle.piece.shown, triangle.piece.flat.map(|flat| flat.map(|level| f32::from(level) / 255.0)));
         let (rows, step) = (triangle.rows(self.rows.end), triangle.to_texels.x_axis.as_vec2());
         let counting = Lanes::new(simd, COUNTING);
         for row in rows.start.max(self.rows.start)..rows.end {
@@ -70,11 +68,8 @@ impl<'a> Band<'a> {
                 for value in &mut color {
                     *value = *value * inside;
                 }
-                if let Some(flat) = flat {
-                    color[3] = color[3].if_less(0.5, 0.0, 1.0);
-                    for channel in 0..3 {
-                        color[channel] = color[3] * (f32::from(flat[channel]) / 255.0);
-                    }
+                if let Some([r, g, b]) = flat {
+                    color = flattened([Lanes::splat(simd, r), Lanes::splat(simd, g), Lanes::splat(simd, b)], color[3]);
                 }
                 held = if self.nearest_first {
                     blend(Blend::Normal, held, color)
@@ -114,12 +109,11 @@ impl<'a> Band<'a> {
             }
             let pixels = &mut pixels[self.columns.start / factor..self.columns.end / factor];
             for (group, pixels) in pixels.chunks_mut(LANES).enumerate() {
-                let [r, g, b, a] = self.read(simd, first + group * LANES);
-                if !a.any_positive() {
+                let sum = self.read(simd, first + group * LANES);
+                if !sum[3].any_positive() {
                     continue;
                 }
-                let straight = a.constant(1.0) / a.max(1e-9);
-                let bytes = Words::pack([r * straight, g * straight, b * straight, a / (factor * factor) as f32]);
+                let bytes = Words::pack(straightened(sum, Lanes::splat(simd, (factor * factor) as f32)));
                 for (pixel, color) in pixels.iter_mut().zip(bytes) {
                     if color[3] > 0 {
                         *pixel = over(color, *pixel);
@@ -130,51 +124,10 @@ impl<'a> Band<'a> {
     }
 }
 
-/// Over an opaque ground these are the runtimes' blend functions. Over a clear one a colour shows as it is.
-#[inline(always)]
-fn blend<S: Simd>(mode: Blend, above: Color<S>, below: Color<S>) -> Color<S> {
-    let (through, mut out) = (above[3].complement(), above);
-    out[3] = above[3] + below[3] * through;
-    for channel in 0..3 {
-        let (above, behind) = (above[channel], below[channel]);
-        out[channel] = match mode {
-            Blend::Normal => above + behind * through,
-            Blend::Additive => (above + behind).min(out[3]),
-            Blend::Multiply => above * (behind + below[3].complement()) + behind * through,
-            Blend::Screen => above + behind * above.complement(),
-        };
-    }
-    out
-}
-
-/// The texel at or before a coordinate, and how far the coordinate is toward the next.
-#[inline(always)]
-fn locate<S: Simd>(coordinate: Lanes<S>, size: u32) -> (Lanes<S>, Lanes<S>) {
-    let place = (((coordinate - 0.5) * SUBTEXELS + 0.5).floor() * (1.0 / SUBTEXELS)).max(1.0).min(size as f32 - 3.0);
-    (place.floor(), place.fract())
-}
-
-/// The weights of four texels in a row, for a point between the middle two.
-#[inline(always)]
-fn catmull_rom<S: Simd>(t: Lanes<S>) -> [Lanes<S>; 4] {
-    [
-        t.polynomial([0.0, -0.5, 1.0, -0.5]),
-        t.polynomial([1.0, 0.0, -2.5, 1.5]),
-        t.polynomial([0.0, 0.5, 2.0, -1.5]),
-        t.polynomial([0.0, 0.0, -0.5, 0.5]),
-    ]
-}
-
-#[inline(always)]
-fn add_texels<S: Simd>(sum: &mut Color<S>, texels: Words<S>, weight: Lanes<S>) {
-    let [r, g, b, a] = texels.unpack();
-    let weight = a * weight;
-    *sum = [sum[0] + r * weight, sum[1] + g * weight, sum[2] + b * weight, sum[3] + weight];
-}
-
 #[inline(always)]
 fn sample<S: Simd>(image: &Picture, [u, v]: [Lanes<S>; 2]) -> Color<S> {
-    let ((x, across), (y, down)) = (locate(u, image.width), locate(v, image.height));
+    let ((x, across), (y, down)) =
+        (locate(u, u.constant(image.width as f32)), locate(v, v.constant(image.height as f32)));
     let mut sum = [u.constant(0.0); 4];
     if (across + down).any_positive() {
         let (across, down) = (catmull_rom(across), catmull_rom(down));
@@ -184,20 +137,12 @@ fn sample<S: Simd>(image: &Picture, [u, v]: [Lanes<S>; 2]) -> Color<S> {
                 let x = x + (column as f32 - 1.0);
                 let [left, right] = Words::index(x, y, image.width)
                     .gather_neighbours(Words::index(x + 1.0, y, image.width), &image.pixels);
-                add_texels(&mut sum, left, across[column] * down);
-                add_texels(&mut sum, right, across[column + 1] * down);
+                sum = with_texel(sum, left.unpack(), across[column] * down);
+                sum = with_texel(sum, right.unpack(), across[column + 1] * down);
             }
         }
     } else {
-        add_texels(&mut sum, Words::index(x, y, image.width).gather_bytes(&image.pixels), u.constant(1.0));
+        sum = with_texel(sum, Words::index(x, y, image.width).gather_bytes(&image.pixels).unpack(), u.constant(1.0));
     }
-    // Colour is divided by the alpha that overshoots, or an edge would have a bright rim.
-    let alpha = (sum[3] * (1.0 / 255.0)).saturate();
-    let scale = alpha.constant(1.0 / 255.0) / sum[3].max(1e-6);
-    [
-        (sum[0] * scale).saturate() * alpha,
-        (sum[1] * scale).saturate() * alpha,
-        (sum[2] * scale).saturate() * alpha,
-        alpha,
-    ]
+    filtered(sum)
 }
