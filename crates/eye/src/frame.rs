@@ -1,8 +1,10 @@
 //! A drawn eye, and what is known of each of its pixels.
 
+use tronie_look::One;
 use tronie_raster::Picture;
 
 use crate::Landmarks;
+use crate::plan::label_depth_mm;
 
 /// What a pixel shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +89,21 @@ impl Frame {
             regions: vec![Region::Ground; size],
             bare_regions: Vec::new(),
             depths_mm: vec![0.0; size],
+            normals: None,
+            landmarks: Landmarks::default(),
+        }
+    }
+
+    /// From the labels that a [`Plan`](crate::Plan) draws, which stand as its picture.
+    pub(crate) fn labelled(labels: Picture) -> Self {
+        let regions =
+            |channel: usize| labels.pixels.iter().map(|label| Region::ALL[usize::from(label[channel] % 8)]).collect();
+        let depth = |label: &[u8; 4]| label_depth_mm(One(label[2].into()), One(label[3].into())).0;
+        Self {
+            regions: regions(0),
+            bare_regions: regions(1),
+            depths_mm: labels.pixels.iter().map(depth).collect(),
+            picture: labels,
             normals: None,
             landmarks: Landmarks::default(),
         }

@@ -6,6 +6,7 @@ use tronie_look::TextureMap;
 use tronie_raster::Wrap;
 
 use crate::math::{bell, ease, hash, mix, noise};
+use crate::memo::Memo;
 use crate::textures::{map_of, pack};
 
 const SIDE: usize = 96;
@@ -125,6 +126,11 @@ impl Lamp {
 
     /// Its picture, and the mean of that.
     pub(crate) fn face(self, room: u32) -> (TextureMap, f32) {
+        static RECENT: Memo<(Lamp, u32), (TextureMap, f32)> = Memo::new(16);
+        RECENT.get((self, room), |_| self.painted(room))
+    }
+
+    fn painted(self, room: u32) -> (TextureMap, f32) {
         let at =
             |index: usize| (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) * (2.0 / SIDE as f32) - 1.0;
         let picture = pack(SIDE, SIDE, |index| self.color(at(index), room));

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use crate::Region;
 use crate::anatomy::{Anatomy, CREASE_ROW, Grid, LOWER_ROW, Lid, UPPER_ROW};
 use crate::frame::Frame;
+use crate::materials::seen_pupil;
 use crate::math::mix;
 use crate::render::Projection;
 
@@ -77,14 +78,35 @@ impl Landmarks {
         }
     }
 
-    pub(crate) fn new(anatomy: &Anatomy<'_>, grid: &Grid, projection: &Projection, frame: &Frame) -> Self {
+    /// The same, each moved to where it is seen in a frame of a scale.
+    pub(crate) fn seen_in(self, frame: &Frame, pixels_per_mm: f32) -> Self {
+        let (reach, mut sum, mut count) = ((pixels_per_mm * 6.0) as i32, glam::DVec2::ZERO, 0.0);
+        for (y, row) in frame.bare_regions.chunks(frame.picture.width as usize).enumerate() {
+            for (x, _) in row.iter().enumerate().filter(|(_, region)| **region == Region::Pupil) {
+                (sum, count) = (sum + glam::DVec2::new(x as f64, y as f64) + 0.5, count + 1.0);
+            }
+        }
+        let on_limbus = |point: Vec3| match frame.bare_region_at(point.x, point.y).is_some_and(Region::is_open) {
+            true => onto_edge(frame, point, reach / 3, |region| matches!(region, Region::Iris | Region::Pupil)),
+            false => point,
+        };
+        Self {
+            margin: self.margin.map(|point| onto_edge(frame, point, reach, Region::is_open)),
+            caruncle: self.caruncle.map(|point| onto_edge(frame, point, reach, |region| region == Region::Caruncle)),
+            limbus: self.limbus.map(on_limbus),
+            pupil: (count > 0.0).then(|| (sum / count).as_vec2()),
+            ..self
+        }
+    }
+
+    /// Where the parts are, whether anything hides them or not.
+    pub(crate) fn new(anatomy: &Anatomy<'_>, grid: &Grid, projection: &Projection) -> Self {
         let (outline, globe) = (anatomy.margins.rest, &anatomy.globe);
         let on_row = |row: usize, x: f32| projection.project(grid.on_row(row, x));
-        let reach = (projection.pixels_per_mm * 6.0) as i32;
         let margin = std::array::from_fn(|index| {
             let (row, s) =
                 if index <= 8 { (UPPER_ROW, index as f32 / 4.0 - 1.0) } else { (LOWER_ROW, 3.0 - index as f32 / 4.0) };
-            onto_edge(frame, on_row(row, outline.along(s)), reach, Region::is_open)
+            on_row(row, outline.along(s))
         });
 
         let inner = outline.corners()[0];
@@ -103,21 +125,7 @@ impl Landmarks {
             on_row(LOWER_ROW, inner.midpoint(foot)),
         ];
 
-        let (mut sum, mut count) = (glam::DVec2::ZERO, 0.0);
-        for (y, row) in frame.bare_regions.chunks(frame.picture.width as usize).enumerate() {
-            for (x, _) in row.iter().enumerate().filter(|(_, region)| **region == Region::Pupil) {
-                (sum, count) = (sum + glam::DVec2::new(x as f64, y as f64) + 0.5, count + 1.0);
-            }
-        }
-        let on_limbus = |index: usize| {
-            let point = projection.project(globe.limbus((0.5 - index as f32 / 32.0) * TAU));
-            let bare = frame.bare_region_at(point.x, point.y).is_some_and(Region::is_open);
-            if bare {
-                onto_edge(frame, point, reach / 3, |region| matches!(region, Region::Iris | Region::Pupil))
-            } else {
-                point
-            }
-        };
+        let on_limbus = |index: usize| projection.project(globe.limbus((0.5 - index as f32 / 32.0) * TAU));
         let brow_node = |node: Vec2| projection.project(grid.behind(node).0);
         let along = |lid: Lid| {
             let row = if lid == Lid::Upper { UPPER_ROW } else { LOWER_ROW };
@@ -125,13 +133,13 @@ impl Landmarks {
         };
         Self {
             margin,
-            caruncle: caruncle.map(|point| onto_edge(frame, point, reach, |region| region == Region::Caruncle)),
+            caruncle,
             limbus: std::array::from_fn(on_limbus),
             crease: std::array::from_fn(|index| on_row(CREASE_ROW, outline.along((index as f32 - 3.0) * 0.3))),
             brow: anatomy.brow.nodes.map(brow_node),
             globe: projection.project(Vec3::ZERO),
             iris: projection.project(globe.limbus(0.0).midpoint(globe.limbus(TAU / 2.0))),
-            pupil: (count > 0.0).then(|| (sum / count).as_vec2()),
+            pupil: Some(projection.project(seen_pupil(globe)).truncate()),
             gaze: projection.to_camera * anatomy.pose.gaze(),
             outline: [Lid::Lower, Lid::Upper].map(along),
         }

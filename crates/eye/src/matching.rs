@@ -118,7 +118,7 @@ impl Eye {
     /// Draws the margins, the crease, the edge of the caruncle, the limbus and the brow over a photograph taken from
     /// the front, with rulers whose 0 is the middle of the globe.
     pub fn trace(&self, pose: &Pose, photo: &mut Picture, iris: IrisPlace) {
-        let (anatomy, mm, mut pen) = (Anatomy::new(self, pose), self.pixels_per_mm_of(iris), Pen::over(photo));
+        let (anatomy, mm, mut pen) = (Anatomy::new(self, pose), self.pixels_per_mm_of(iris), Pen::default());
         let (margins, globe, brow) = (&anatomy.margins, &anatomy.globe, &anatomy.brow);
         let axes = Vec2::new(if self.identity.side == EyeSide::Left { mm } else { -mm }, -mm);
         let origin =
@@ -144,8 +144,8 @@ impl Eye {
                     + brow.shift(brow.x_at(t))
             });
         }
-        pen.fill(circle(origin, 1.5 * width), cyan);
-        pen.rulers(origin, mm, [255; 4]);
+        pen.fill(origin, circle(Vec2::ZERO, 1.5 * width), cyan);
+        pen.rulers(Vec2::new(photo.width as f32, photo.height as f32), origin, mm, [255; 4]);
         pen.lay(photo, |_| true);
     }
 }

@@ -5,6 +5,7 @@ use tronie_look::TextureMap;
 use tronie_raster::Wrap;
 
 use crate::math::{Dice, bell, ease, mix, noise};
+use crate::memo::Memo;
 use crate::textures::{map_of, pack};
 use crate::view::direction;
 use crate::{EyeSide, Identity, Lamp, Lighting};
@@ -68,9 +69,15 @@ fn photographer(at: Vec2, lean: f32) -> f32 {
 /// The room as the camera's side of the eye sees it, in a stereographic map whose edges are 100° from the camera.
 /// Texels hold the square roots of its warm light and its cool light, and how much of the key is not hidden.
 pub fn map(lighting: &Lighting) -> TextureMap {
-    let dice = &mut Dice::new(lighting.room.into(), "furniture");
+    static RECENT: Memo<(u32, bool), TextureMap> = Memo::new(4);
+    let daylight = matches!(lighting.lamp, Lamp::Window | Lamp::Sky);
+    RECENT.get((lighting.room, daylight), |&(room, daylight)| furnished(room, daylight))
+}
+
+fn furnished(room: u32, daylight: bool) -> TextureMap {
+    let dice = &mut Dice::new(room.into(), "furniture");
     // Daylight comes from behind the photographer. Lamps and screens stand in front.
-    let hides = if matches!(lighting.lamp, Lamp::Window | Lamp::Sky) { 0.93 } else { 0.0 };
+    let hides = if daylight { 0.93 } else { 0.0 };
     let (seed, lean) = (dice.seed() / 2, dice.pick(&[-1.0, 1.0]) * dice.between(0.05, 0.14));
     // Doors, shelves and pictures, each as a middle, half a size, and its warm and cool light.
     let things: [_; 12] = std::array::from_fn(|_| {

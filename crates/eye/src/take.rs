@@ -4,11 +4,15 @@ use glam::{Vec2, Vec3};
 use tronie_look::Pass;
 use tronie_motion::face::Expression;
 use tronie_raster::Picture;
+use tronie_report::Result;
 
 use crate::acting::era_of;
+use crate::eras::Sitting;
 use crate::life::Moment;
+use crate::plan::Wanted;
+use crate::posed::Posed;
 use crate::render::{Extras, render};
-use crate::{Camera, Era, Eye, Landmarks, Lighting, Pose, View, eras};
+use crate::{Camera, Era, Eye, Frame, Landmarks, Lighting, Plan, Pose, Runner, View, eras};
 
 /// How far the globe can turn: across, down and up.
 const GAZE_LIMITS_DEG: [f32; 3] = [45.0, -40.0, 30.0];
@@ -55,6 +59,27 @@ fn limited(gaze_deg: Vec2) -> [f32; 2] {
     gaze_deg.clamp(Vec2::new(-across, down), Vec2::new(across, up)).into()
 }
 
+/// A take, resolved.
+pub(crate) struct Staging {
+    pub pose: Pose,
+    pub view: View,
+    /// With how much of its picture is there.
+    pub era: Option<(Era, f32)>,
+    pub time_s: f32,
+}
+
+impl Take {
+    fn is_halved(&self) -> bool {
+        self.preview && self.pass == Pass::Color
+    }
+
+    /// The picture at the size that was asked for.
+    fn enlarged(&self, picture: Picture) -> Picture {
+        let Camera { width, height, .. } = self.view.camera;
+        if self.is_halved() { eras::doubled(picture, width, height) } else { picture }
+    }
+}
+
 impl Eye {
     /// The pose of an expression, with a gaze toward the person's left and up added.
     pub fn pose_looking(&self, expression: &Expression, gaze_deg: [f32; 2]) -> Pose {
@@ -62,8 +87,7 @@ impl Eye {
         Pose { gaze_deg: limited(Vec2::from(pose.gaze_deg) + Vec2::from(self.outward(gaze_deg))), ..pose }
     }
 
-    /// Draws an expression, as straight-alpha sRGB. The landmarks are those of the picture before an era repaints it.
-    pub fn draw(&self, expression: &Expression, take: &Take) -> (Picture, Landmarks) {
+    pub(crate) fn stage(&self, expression: &Expression, take: &Take) -> Staging {
         let (moment, acted, mut view) = (&take.moment, self.pose(expression), take.view.clone());
         let era = moment.era.or(era_of(expression).or(take.era).map(|era| (era, 1.0)));
         let resting = take.gaze_deg.map_or(era.map_or([0.0; 2], |(era, _)| era.gaze_deg()), |gaze| self.outward(gaze));
@@ -90,8 +114,8 @@ impl Eye {
         view.lighting.direction_deg = take.light_deg.unwrap_or(view.lighting.direction_deg);
         view.lighting.key = (Vec3::from(view.lighting.key) * moment.light.exp2()).into();
 
-        let (full, halved) = (view.camera, take.preview && take.pass == Pass::Color);
-        if halved {
+        if take.is_halved() {
+            let full = view.camera;
             view.camera = Camera {
                 width: full.width.div_ceil(2),
                 height: full.height.div_ceil(2),
@@ -99,22 +123,50 @@ impl Eye {
                 ..full
             };
         }
+        Staging { pose, view, era, time_s: moment.time_s }
+    }
+
+    /// Draws an expression, as straight-alpha sRGB. The landmarks are those of the picture before an era repaints it.
+    pub fn draw(&self, expression: &Expression, take: &Take) -> (Picture, Landmarks) {
+        let Staging { pose, view, era, time_s } = self.stage(expression, take);
         let mut frame = render(self, &pose, &view, Extras { normals: take.pass == Pass::Normal, bald: false });
-        let picture = match (take.pass, era) {
-            (Pass::Class, _) => frame.classes(),
-            (Pass::Depth, _) => frame.depths(),
-            (Pass::Normal, _) => frame.normals.take().expect("they were asked for"),
-            (Pass::Color, Some((era, presence))) => era.repaint(
+        if let (Pass::Color, Some((era, presence))) = (take.pass, era) {
+            era.repaint(
                 &mut frame,
-                &eras::Sitting { eye: self, pose, camera: view.camera, time_s: moment.time_s },
+                &Sitting::new(self, &pose, &Posed::of(self, &pose), &view.camera, time_s),
                 presence,
-            ),
-            (Pass::Color, None) => frame.picture,
-        };
-        if halved {
-            (eras::doubled(picture, full.width, full.height), frame.landmarks.scaled(2.0))
-        } else {
-            (picture, frame.landmarks)
+            );
         }
+        let picture = match take.pass {
+            Pass::Class => frame.classes(),
+            Pass::Depth => frame.depths(),
+            Pass::Normal => frame.normals.take().expect("they were asked for"),
+            Pass::Color => frame.picture,
+        };
+        (take.enlarged(picture), frame.landmarks.scaled(if take.is_halved() { 2.0 } else { 1.0 }))
+    }
+
+    /// The passes that draw an expression on a GPU. Those of a class or depth picture give its labels.
+    pub fn plan(&self, expression: &Expression, take: &Take) -> Plan {
+        let wanted = match take.pass {
+            Pass::Color => Wanted::Color,
+            Pass::Normal => Wanted::Normals,
+            Pass::Class | Pass::Depth => Wanted::Labels,
+        };
+        let staging = self.stage(expression, take);
+        Plan::new(self, &Posed::of(self, &staging.pose), &staging, wanted)
+    }
+
+    /// The picture that [`Eye::draw`] gives, from a GPU.
+    ///
+    /// # Errors
+    /// The runner's.
+    pub fn draw_on(&self, runner: &dyn Runner, expression: &Expression, take: &Take) -> Result<Picture> {
+        let read = runner.run(&[self.plan(expression, take)])?.remove(0);
+        Ok(match take.pass {
+            Pass::Class => Frame::labelled(read).classes(),
+            Pass::Depth => Frame::labelled(read).depths(),
+            Pass::Color | Pass::Normal => take.enlarged(read),
+        })
     }
 }

@@ -123,6 +123,13 @@ pub struct Lighting {
     pub room: u32,
 }
 
+impl Lighting {
+    /// The tangents of half the key's width and height.
+    pub(crate) fn half_size(&self) -> Vec2 {
+        Vec2::from(self.size_deg).map(|deg| (deg.clamp(1.0, 120.0) / 2.0).to_radians().tan())
+    }
+}
+
 impl Default for Lighting {
     /// A window, a little above and to one side.
     fn default() -> Self {

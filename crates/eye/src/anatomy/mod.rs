@@ -12,7 +12,7 @@ mod tissue;
 pub use brow::BrowRig;
 pub use face::Face;
 pub use globe::{GLOBE_MM, Globe, IRIS_PLANE_MM};
-pub use grid::{COLUMNS, CREASE_ROW, Grid, LOWER_ROW, Lid, Node, ROWS, UPPER_ROW};
+pub use grid::{COLUMNS, CREASE_ROW, Grid, LOWER_ROW, Lid, ROWS, UPPER_ROW};
 pub use margins::{Margins, Outline};
 pub use tissue::Tissue;
 

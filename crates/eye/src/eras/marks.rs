@@ -1,13 +1,10 @@
 //! What the eras draw on the eye: cursors before the medium, and the measurements of 2026 after it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use tronie_raster::Picture;
 
 use super::{Era, Sitting};
-use crate::anatomy::{Anatomy, GLOBE_MM};
-use crate::frame::Frame;
-use crate::pen::{Pen, circle, rectangle};
-use crate::render::Projection;
+use crate::anatomy::GLOBE_MM;
+use crate::pen::{Pen, Readout, circle, rectangle};
 
 const WHITE: [u8; 4] = [255; 4];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
@@ -18,42 +15,37 @@ const POINT: [u8; 4] = [255, 200, 70, 255];
 const ARROW: [[f32; 2]; 8] =
     [[0.0, 0.0], [0.0, 0.85], [0.2, 0.67], [0.35, 1.0], [0.49, 0.94], [0.34, 0.62], [0.6, 0.62], [0.0, 0.0]];
 
-pub fn before(era: Era, frame: &mut Frame, sitting: &Sitting<'_>) {
-    if !matches!(era, Era::Terminal | Era::Star | Era::Next | Era::Laptop) {
-        return;
-    }
-    let (mut pen, mm, marks) = (Pen::over(&frame.picture), sitting.camera.pixels_per_mm, &frame.landmarks);
-    let (pupil, lit) = (marks.pupil.unwrap_or(marks.iris.xy()), sitting.time_s.fract() < 0.55);
+/// A cursor is lit for this part of each second.
+pub const CURSOR_S: f32 = 0.55;
+
+pub fn before(era: Era, sitting: &Sitting<'_>) -> Option<Pen> {
+    let (mut pen, mm) = (Pen::default(), sitting.projection.pixels_per_mm);
+    let (pupil, lit) = (sitting.pupil_px(), sitting.time_s.fract() < CURSOR_S);
     match era {
-        Era::Terminal if lit => pen.fill(rectangle(pupil - Vec2::Y * 0.35 * mm, Vec2::new(0.45, 0.75) * mm), WHITE),
-        Era::Laptop if lit => pen.fill(rectangle(pupil - Vec2::Y * 0.2 * mm, Vec2::new(0.08, 0.8) * mm), WHITE),
+        Era::Terminal if lit => pen.fill(pupil - Vec2::Y * 0.35 * mm, rectangle(Vec2::new(0.45, 0.75) * mm), WHITE),
+        Era::Laptop if lit => pen.fill(pupil - Vec2::Y * 0.2 * mm, rectangle(Vec2::new(0.08, 0.8) * mm), WHITE),
         Era::Star => {
-            let arrow = ARROW.map(|corner| pupil + (Vec2::from(corner) * 2.9 - Vec2::new(0.1, 0.5)) * mm);
-            pen.line(arrow, 0.3 * mm, BLACK);
-            pen.fill(arrow, WHITE);
+            let arrow = ARROW.map(|corner| (Vec2::from(corner) * 2.9 - Vec2::new(0.1, 0.5)) * mm);
+            pen.edge(pupil, arrow, 0.3 * mm, BLACK);
+            pen.fill(pupil, arrow, WHITE);
         }
         Era::Next => {
-            let lower = &marks.outline[0];
+            let lower = &sitting.landmarks.outline[0];
             pen.line(lower[14..52].iter().map(|point| *point + Vec2::Y * 0.75 * mm), 0.14 * mm, BLACK);
         }
-        _ => {}
+        _ => return None,
     }
-    let Frame { picture, bare_regions, .. } = frame;
-    pen.lay(picture, |index| era == Era::Next || bare_regions[index].is_open());
+    Some(pen)
 }
 
-pub fn after(era: Era, picture: &mut Picture, frame: &Frame, sitting: &Sitting<'_>) {
-    if era != Era::Measured {
-        return;
-    }
-    let (mut pen, marks, mm) = (Pen::over(picture), &frame.landmarks, sitting.camera.pixels_per_mm);
-    let (anatomy, projection) =
-        (Anatomy::new(sitting.eye, &sitting.pose), Projection::new(&sitting.camera, sitting.eye.identity.side));
+pub fn measurements(sitting: &Sitting<'_>) -> Pen {
+    let Sitting { anatomy, projection, landmarks: marks, .. } = sitting;
+    let (mut pen, mm) = (Pen::default(), projection.pixels_per_mm);
     let width = (mm / 30.0).max(1.0);
-    pen.rulers(marks.globe.xy(), mm, [235, 240, 245, 220]);
+    pen.rulers(projection.size, marks.globe.xy(), mm, [235, 240, 245, 220]);
     marks.outline.iter().for_each(|lid| pen.line(lid.iter().copied(), width, LINE));
     pen.line(marks.limbus.iter().chain(&marks.limbus[..1]).map(|point| point.xy()), width, LINE);
-    marks.pupil.inspect(|pupil| pen.line(circle(*pupil, anatomy.globe.pupil_mm / 2.0 * mm), width, FAINT));
+    pen.line(circle(sitting.pupil_px(), anatomy.globe.pupil_mm / 2.0 * mm), width, FAINT);
 
     // The gimbal is the globe's own equator and meridian, and the line of gaze.
     let turned = |point: Vec3| projection.project(anatomy.globe.orientation * point).xy();
@@ -66,24 +58,20 @@ pub fn after(era: Era, picture: &mut Picture, frame: &Frame, sitting: &Sitting<'
     let twelve =
         marks.margin.iter().step_by(2).chain([&marks.caruncle[3], &marks.crease[3], &marks.brow[1], &marks.brow[2]]);
     for (number, point) in (1..).zip(twelve) {
-        pen.fill(circle(point.xy(), 2.6 * width), POINT);
+        pen.fill(point.xy(), circle(Vec2::ZERO, 2.6 * width), POINT);
         pen.write(&number.to_string(), point.xy() + Vec2::new(4.0, -4.0) * width, 10.0 * width, POINT);
     }
     let ([inner, outer], [lower, upper], [yaw, pitch]) =
-        (anatomy.margins.rest.corners(), anatomy.margins.lids(0.0), sitting.pose.gaze_deg);
-    let readouts = [
-        format!("opening  {:.1} × {:.1} mm", outer - inner, upper - lower),
-        format!("limbus  {:.1} mm", 2.0 * anatomy.globe.limbus_mm),
-        format!("pupil  {:.2} mm", anatomy.globe.pupil_mm),
-        format!("gaze  {:+.1}°  {:+.1}°", yaw + 0.0, pitch + 0.0),
+        (anatomy.margins.rest.corners(), anatomy.margins.lids(0.0), anatomy.pose.gaze_deg);
+    let readouts: [Readout<'_>; 4] = [
+        ("opening  ##.# × ##.# mm", &[outer - inner, upper - lower]),
+        ("limbus  ##.# mm", &[2.0 * anatomy.globe.limbus_mm]),
+        ("pupil  #.## mm", &[anatomy.globe.pupil_mm]),
+        ("gaze  +##.#°  +##.#°", &[yaw, pitch]),
     ];
-    for (row, text) in (1..).zip(readouts) {
-        pen.write(
-            &text,
-            Vec2::new(picture.width as f32 - 160.0 * width, (4.0 + 17.0 * row as f32) * width),
-            12.5 * width,
-            WHITE,
-        );
+    for (row, readout) in (1..).zip(readouts) {
+        let start = Vec2::new(projection.size.x - 160.0 * width, (4.0 + 17.0 * row as f32) * width);
+        pen.read_out(readout, start, 12.5 * width, WHITE);
     }
-    pen.lay(picture, |_| true);
+    pen
 }

@@ -8,14 +8,16 @@ mod plate;
 mod widgets;
 
 use glam::{Vec2, Vec3};
-use tronie_raster::Picture;
+use tronie_look::TextureMap;
 
 use self::change::{Change, Manner};
 use self::plate::Plate;
-use crate::frame::Frame;
+use crate::anatomy::Anatomy;
+use crate::materials::Medium;
+use crate::pen::Pen;
+use crate::posed::Posed;
 use crate::render::Projection;
-use crate::render::screen::run;
-use crate::{Camera, Eye, Lamp, Lighting, Pose};
+use crate::{Camera, Eye, Lamp, Landmarks, Lighting, Pose};
 
 pub use plate::doubled;
 
@@ -44,12 +46,39 @@ pub enum Era {
     Measured,
 }
 
+/// A finished frame on some processor, and what can be done to it there. Names tell its pictures apart.
+pub trait Easel {
+    /// Repaints it.
+    fn paint(&mut self, name: &'static str, medium: &impl Medium);
+
+    /// A small picture beside it, whose medium reads the frame at offsets from its corner.
+    fn chart(&mut self, name: &'static str, size: [u32; 2], medium: &impl Medium) -> TextureMap;
+
+    /// The picture as it now is, for means over at most so many pixels.
+    fn map(&mut self, widest_px: f32) -> TextureMap;
+
+    /// Draws on it, or only between its lids.
+    fn mark(&mut self, pen: &Pen, in_opening: bool);
+}
+
 /// Who is painted, and how they were seen.
 pub struct Sitting<'a> {
-    pub eye: &'a Eye,
-    pub pose: Pose,
-    pub camera: Camera,
-    pub time_s: f32,
+    anatomy: Anatomy<'a>,
+    projection: Projection,
+    landmarks: Landmarks,
+    time_s: f32,
+}
+
+impl<'a> Sitting<'a> {
+    pub fn new(eye: &'a Eye, pose: &Pose, posed: &Posed, camera: &Camera, time_s: f32) -> Self {
+        let (anatomy, projection) = (Anatomy::new(eye, pose), Projection::new(camera, eye.identity.side));
+        let landmarks = Landmarks::new(&anatomy, &posed.grid, &projection);
+        Self { anatomy, projection, landmarks, time_s }
+    }
+
+    fn pupil_px(&self) -> Vec2 {
+        self.landmarks.pupil.unwrap_or(self.landmarks.iris.truncate())
+    }
 }
 
 impl Era {
@@ -126,27 +155,43 @@ impl Era {
         Lighting { direction_deg, size_deg, lamp, key, ambient, ..Lighting::default() }
     }
 
-    /// The frame in this era's medium, with `presence` of the way to being there.
-    pub(crate) fn repaint(self, frame: &mut Frame, sitting: &Sitting<'_>, presence: f32) -> Picture {
-        let camera = &sitting.camera;
-        let anchor = Projection::new(camera, sitting.eye.identity.side).project(Vec3::Z * 11.0).truncate().round();
-        marks::before(self, frame, sitting);
-        let plate = Plate::new(frame, anchor, camera.pixels_per_mm, sitting.eye.palette.skin);
-        let mut picture = match self {
-            Self::Terminal => run(&media::Phosphor(&plate), frame),
-            Self::Star => run(&media::Etching(&plate), frame),
-            Self::Next => run(&media::FourGreys(&plate), frame),
-            Self::Geocities => run(&media::WebSafe(&plate, (sitting.time_s * 2.0).floor() % 2.0), frame),
-            Self::Trinitron => run(&media::HighColor(&plate), frame),
-            Self::Laptop => run(&media::Panel(&plate), frame),
-            Self::Candy => run(&media::Gloss(&plate), frame),
-            Self::Phone => run(&media::Snapshot(&plate), frame),
-            Self::System => run(&widgets::Widgets::new(&plate, frame), frame),
-            Self::Measured => run(&media::GreyPlate(&plate), frame),
-        };
-        marks::after(self, &mut picture, frame, sitting);
+    /// The times in each second from which its cursor or its stars look different.
+    pub(crate) fn phases_s(self) -> &'static [f32] {
+        match self {
+            Self::Terminal | Self::Laptop => &[0.0, marks::CURSOR_S],
+            Self::Geocities => &[0.0, 0.5],
+            _ => &[0.0],
+        }
+    }
+
+    /// Brings a frame into this era's medium, with `presence` of the way to being there.
+    pub(crate) fn repaint(self, easel: &mut impl Easel, sitting: &Sitting<'_>, presence: f32) {
+        let projection = &sitting.projection;
+        let anchor = projection.project(Vec3::Z * 11.0).truncate().round();
+        if let Some(pen) = marks::before(self, sitting) {
+            easel.mark(&pen, self != Self::Next);
+        }
+        let plate = Plate::new(easel, projection, anchor, sitting.anatomy.eye.palette.skin);
+        match self {
+            Self::Terminal => easel.paint("medium", &media::Phosphor(&plate)),
+            Self::Star => easel.paint("medium", &media::Etching(&plate)),
+            Self::Next => easel.paint("medium", &media::FourGreys(&plate)),
+            Self::Geocities => easel.paint("medium", &media::WebSafe(&plate, (sitting.time_s * 2.0).floor() % 2.0)),
+            Self::Trinitron => easel.paint("medium", &media::HighColor(&plate)),
+            Self::Laptop => easel.paint("medium", &media::Panel(&plate)),
+            Self::Candy => easel.paint("medium", &media::Gloss(&plate)),
+            Self::Phone => easel.paint("medium", &media::Snapshot(&plate)),
+            Self::System => {
+                let widgets = widgets::Widgets::new(easel, &plate, sitting);
+                easel.paint("medium", &widgets);
+            }
+            Self::Measured => {
+                easel.paint("medium", &media::GreyPlate(&plate));
+                easel.mark(&marks::measurements(sitting), false);
+            }
+        }
         if presence >= 1.0 {
-            return picture;
+            return;
         }
         let manner = match self {
             Self::Terminal | Self::Trinitron => Manner::Tube,
@@ -156,7 +201,7 @@ impl Era {
             Self::Candy | Self::Phone => Manner::Zoom,
             Self::System => Manner::Tiles,
         };
-        let size = Vec2::new(picture.width as f32, picture.height as f32);
-        run(&Change { picture: plate::map(picture), size, manner, presence }, frame)
+        let change = Change { picture: easel.map(1.0), size: projection.size, manner, presence };
+        easel.paint("change", &change);
     }
 }

@@ -4,14 +4,16 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use tronie_look::{Screen, TextureMap};
 use tronie_raster::lanes::{Operand, Real, V3};
-use tronie_raster::{Picture, Wrap, srgb};
+use tronie_raster::{Picture, srgb};
 
-use crate::frame::Frame;
+use super::Easel;
 use crate::materials::read;
-use crate::textures::map_of;
+use crate::render::Projection;
 
 /// The scale at which the media's sizes are given.
 const USUAL_PIXELS_PER_MM: f32 = 41.0;
+/// No medium takes a mean over more pixels than this at that scale, nor in a small picture over more than the second.
+const WIDEST_PX: [f32; 2] = [40.0, 16.0];
 
 /// A picture at twice its size, cut to a width and height.
 pub fn doubled(half: Picture, width: u32, height: u32) -> Picture {
@@ -35,10 +37,6 @@ pub fn doubled(half: Picture, width: u32, height: u32) -> Picture {
         }
     });
     picture
-}
-
-pub fn map(picture: Picture) -> TextureMap {
-    map_of("frame", picture, [Wrap::Clamp; 2])
 }
 
 /// The mean of a picture over a square about a point.
@@ -75,10 +73,10 @@ pub struct Plate {
 }
 
 impl Plate {
-    pub fn new(frame: &Frame, anchor: Vec2, pixels_per_mm: f32, skin: Vec3) -> Self {
-        let size = Vec2::new(frame.picture.width as f32, frame.picture.height as f32);
+    pub fn new(easel: &mut impl Easel, projection: &Projection, anchor: Vec2, skin: Vec3) -> Self {
+        let (size, scale) = (projection.size, projection.pixels_per_mm / USUAL_PIXELS_PER_MM);
         let lift = (0.56_f32.ln() / srgb::from_linear(skin.y.powf(0.76) * 0.72).ln()).clamp(0.5, 1.3);
-        Self { picture: map(frame.picture.clone()), size, anchor, scale: pixels_per_mm / USUAL_PIXELS_PER_MM, lift }
+        Self { picture: easel.map((WIDEST_PX[0] * scale).max(WIDEST_PX[1])), size, anchor, scale, lift }
     }
 
     /// A size in pixels at the usual scale, at this one.

@@ -1,15 +1,14 @@
 //! 2013: a face of flat controls. A quadtree gives small ones where there is detail, and each pixel is relit from the
 //! frame. The iris is a dial of seven rings, and the pupil a keyboard.
 
-use glam::{Vec2, Vec3};
-use tronie_look::{Screen, TextureMap};
+use glam::Vec2;
+use tronie_look::{Plane, Screen, TextureMap};
 use tronie_raster::lanes::{Real, V3};
 
-use super::plate::{Plate, luma, map, scatter};
+use super::plate::{Plate, luma, scatter};
+use super::{Easel, Sitting};
 use crate::Region;
-use crate::frame::Frame;
 use crate::materials::{Medium, read, turns};
-use crate::textures::pack;
 
 /// The side of the largest control in its smallest ones, and the side of those at the usual scale.
 const LARGEST: usize = 8;
@@ -30,40 +29,68 @@ pub struct Widgets<'a> {
     radii_px: [f32; 2],
 }
 
+/// The grey of each of the smallest controls, from nine of its pixels.
+struct Greys {
+    origin: Vec2,
+    side_px: f32,
+}
+
+impl Medium for Greys {
+    #[inline(always)]
+    fn paint<S: Screen>(&self, screen: &S, [column, row]: [S::R; 2]) -> V3<S::R> {
+        let (side, left, top) =
+            (screen.uniform(self.side_px), screen.uniform(self.origin.x), screen.uniform(self.origin.y));
+        let mut sum = side.constant(0.0);
+        for step in 0..9 {
+            // A little past the middle of each ninth, which may lie on the edge of a pixel.
+            let (across, down) = (((step % 3) as f32 - 0.999) / 3.0, ((step / 3) as f32 - 0.999) / 3.0);
+            let at = [((column + across) * side + left).floor(), ((row + down) * side + top).floor()];
+            sum = sum + screen.written(Plane::Color, at)[1].sqrt();
+        }
+        V3::splat(sum * (1.0 / 9.0))
+    }
+}
+
+/// For each of the smallest controls, the side of the largest even square that holds it, in eighths.
+struct Tree {
+    greys: TextureMap,
+    cells: Vec2,
+}
+
+impl Medium for Tree {
+    #[inline(always)]
+    fn paint<S: Screen>(&self, screen: &S, [column, row]: [S::R; 2]) -> V3<S::R> {
+        let (wide, tall) = (screen.uniform(self.cells.x.recip()), screen.uniform(self.cells.y.recip()));
+        let (zero, mut found) = (wide.constant(0.0), wide.constant(1.0));
+        for side in [2, 4, LARGEST] {
+            let size = side as f32;
+            let (left, top) = ((column / size).floor() * size + 0.5, (row / size).floor() * size + 0.5);
+            let (mut least, mut most) = (zero + 1.0, zero);
+            for cell in 0..side * side {
+                let at = [(left + (cell % side) as f32) * wide, (top + (cell / side) as f32) * tall];
+                let grey = read(screen, &self.greys, at, zero).x;
+                (least, most) = (least.min(grey), most.max(grey));
+            }
+            found = (most - least).if_less(SPLIT, size, found);
+        }
+        V3::splat(found * (1.0 / LARGEST as f32))
+    }
+}
+
 impl<'a> Widgets<'a> {
-    pub fn new(plate: &'a Plate, frame: &Frame) -> Self {
+    pub fn new(easel: &mut impl Easel, plate: &'a Plate, sitting: &Sitting<'_>) -> Self {
         let side_px = plate.cell_px(SMALLEST_PX).max(4.0);
         let block_px = side_px * LARGEST as f32;
         let origin = plate.anchor - (plate.anchor / block_px).ceil() * block_px;
         let cells = ((plate.size - origin) / block_px).ceil() * LARGEST as f32;
-        let (columns, rows) = (cells.x as usize, cells.y as usize);
-        let grey = |index: usize| {
-            let corner = origin + Vec2::new((index % columns) as f32, (index / columns) as f32) * side_px;
-            let at = |step: usize| {
-                (corner + Vec2::new((step % 3) as f32 + 0.5, (step / 3) as f32 + 0.5) * side_px / 3.0)
-                    .clamp(Vec2::ZERO, plate.size - 1.0)
-            };
-            (0..9)
-                .map(at)
-                .map(|at| (f32::from(frame.picture.pixel(at.x as u32, at.y as u32)[1]) / 255.0).sqrt())
-                .sum::<f32>()
-                / 9.0
-        };
-        let greys: Vec<_> = (0..columns * rows).map(grey).collect();
-        let is_even = |index: usize, side: usize| {
-            let first = index / columns / side * side * columns + index % columns / side * side;
-            let within = (0..side * side).map(|cell| greys[first + cell / side * columns + cell % side]);
-            within.clone().fold(0.0, f32::max) - within.fold(1.0, f32::min) < SPLIT
-        };
-        let side = |index: usize| [8, 4, 2].into_iter().find(|side| is_even(index, *side)).unwrap_or(1);
-        let tree = map(pack(columns, rows, |index| Vec3::splat(side(index) as f32 / LARGEST as f32)));
-        let (marks, pupil) =
-            (&frame.landmarks, frame.bare_regions.iter().filter(|region| **region == Region::Pupil).count());
+        let greys = easel.chart("greys", cells.as_uvec2().into(), &Greys { origin, side_px });
+        let tree = easel.chart("tree", cells.as_uvec2().into(), &Tree { greys, cells });
+        let marks = &sitting.landmarks;
         let radii_px = [
-            (pupil as f32 / std::f32::consts::PI).sqrt().max(1.0),
+            (sitting.anatomy.globe.pupil_mm / 2.0 * sitting.projection.pixels_per_mm).max(1.0),
             marks.limbus[8].truncate().distance(marks.iris.truncate()).max(2.0),
         ];
-        Self { plate, side_px, origin, cells, tree, iris: marks.pupil.unwrap_or(marks.iris.truncate()), radii_px }
+        Self { plate, side_px, origin, cells, tree, iris: sitting.pupil_px(), radii_px }
     }
 
     /// How much lighter than its ground a pixel of the dial is.

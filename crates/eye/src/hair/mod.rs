@@ -5,6 +5,7 @@ mod down;
 mod lashes;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use crate::anatomy::{Anatomy, Grid};
 use crate::{Identity, Region};
@@ -66,10 +67,28 @@ impl Hair {
 
     /// From the back to the front.
     pub fn lay(&self, anatomy: &Anatomy<'_>, grid: &Grid) -> Strands {
-        let mut strands = Strands::default();
-        self.down.iter().for_each(|hair| hair.lay(anatomy, grid, &mut strands));
-        self.brow.iter().for_each(|hair| hair.lay(anatomy, grid, &mut strands));
-        self.lashes.iter().for_each(|clump| clump.lay(anatomy, grid, &mut strands));
-        strands
+        let down = in_batches(&self.down, 256, |hair, strands| hair.lay(anatomy, grid, strands));
+        let brow = in_batches(&self.brow, 128, |hair, strands| hair.lay(anatomy, grid, strands));
+        let lashes = in_batches(&self.lashes, 8, |clump, strands| clump.lay(anatomy, grid, strands));
+        let mut all = Strands::default();
+        for batch in down.chain(brow).chain(lashes).collect::<Vec<_>>() {
+            batch
+                .strands
+                .iter()
+                .for_each(|strand| all.add(strand.region, batch.beads[strand.beads.clone()].iter().copied()));
+        }
+        all
     }
+}
+
+fn in_batches<T: Sync>(
+    hairs: &[T],
+    size: usize,
+    lay: impl Fn(&T, &mut Strands) + Send + Sync,
+) -> impl IndexedParallelIterator<Item = Strands> {
+    hairs.par_chunks(size).map(move |hairs| {
+        let mut strands = Strands::default();
+        hairs.iter().for_each(|hair| lay(hair, &mut strands));
+        strands
+    })
 }

@@ -140,9 +140,14 @@ impl Clip {
         &self.blinks
     }
 
+    /// When a blink brings the next era.
+    pub(crate) fn change_s(blink: &Blink) -> f32 {
+        blink.opens_s() - 0.03
+    }
+
     /// The old picture leaves as the lid falls, and the new one arrives as it rises.
     fn era(&self, time_s: f32) -> (Era, f32) {
-        let change_s = |blink: &Blink| blink.opens_s() - 0.03;
+        let change_s = Self::change_s;
         let changes = self.blinks.partition_point(|blink| change_s(blink) <= time_s);
         let era = Era::ALL[changes % Era::ALL.len()];
         let [leaving_s, arriving_s] = era.change_s();

@@ -6,16 +6,18 @@ use tronie_raster::lanes::{Real, V3};
 use tronie_raster::srgb;
 
 use super::{Medium, read, vector};
+use crate::math::hash;
 use crate::textures::{SLOPE_RANGE, TILES};
+use crate::{Eye, Spectrum, View};
 
 pub struct Film {
-    pub gain: f32,
+    gain: f32,
     /// Light that the lens spreads over the whole picture.
-    pub flare: Vec3,
-    pub noise: f32,
+    flare: Vec3,
+    noise: f32,
     /// 1 for a colour sensor, and 0 for a grey one.
-    pub color: f32,
-    pub noise_offset: Vec2,
+    color: f32,
+    noise_offset: Vec2,
 }
 
 /// A slight toe, and a shoulder that rolls off into white.
@@ -27,6 +29,19 @@ fn curve<R: Real>(light: R) -> R {
 }
 
 impl Film {
+    pub fn new(eye: &Eye, view: &View) -> Self {
+        let (camera, lighting) = (&view.camera, &view.lighting);
+        // Like a photographer, it opens up for dark skin, though not so far as to make all skin one tone.
+        let gain = camera.exposure.exp2() * 0.62 * (0.3 / eye.palette.skin.y).powf(0.32);
+        Self {
+            gain,
+            flare: (Vec3::from(lighting.key) + Vec3::from(lighting.ambient)) * (eye.palette.skin + 0.3) * gain * 0.0006,
+            noise: camera.noise,
+            color: if eye.spectrum == Spectrum::Visible { 1.0 } else { 0.0 },
+            noise_offset: Vec2::new(hash(0, 0, camera.noise_seed), hash(1, 0, camera.noise_seed)),
+        }
+    }
+
     /// The sRGB of linear light at a pixel, among light that has a mean of `glare`.
     #[inline(always)]
     pub fn develop<S: Screen>(&self, screen: &S, light: V3<S::R>, glare: V3<S::R>, [x, y]: [S::R; 2]) -> V3<S::R> {

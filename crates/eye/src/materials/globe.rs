@@ -18,6 +18,13 @@ const MAGNIFICATION: f32 = 1.115;
 /// The pupil is a little toward the nose, and low.
 const PUPIL_OFFSET_MM: Vec2 = Vec2::new(-0.14, -0.06);
 
+/// Where the middle of the pupil seems to be, through the cornea.
+pub fn seen_pupil(globe: &Globe) -> Vec3 {
+    let apex_mm = globe.apex().length();
+    let behind_mm = (apex_mm - IRIS_PLANE_MM) * MAGNIFICATION / INDEX;
+    globe.orientation * (PUPIL_OFFSET_MM * MAGNIFICATION).extend(apex_mm - behind_mm)
+}
+
 pub struct GlobeMaterial {
     globe: Globe,
     /// From the head's space to the globe's.

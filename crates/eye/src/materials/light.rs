@@ -4,11 +4,17 @@ use glam::{Vec2, Vec3};
 use tronie_look::{Screen, TextureMap};
 use tronie_raster::lanes::{Real, V3};
 
-use super::{Patch, read};
-use crate::room::ROOM_RANGE;
+use super::{LampView, Patch, read};
+use crate::Lighting;
+use crate::palette::Palette;
+use crate::render::Projection;
+use crate::room::{self, ROOM_RANGE};
+use crate::view::direction;
 
 /// The side of the square that [`Light::lashes`] covers, and the depth that its green spans.
 pub const LASH_MAP_MM: f32 = 40.0;
+/// The point in the middle of that map.
+pub const LASHES_MIDDLE: [f32; 3] = [0.0, 0.0, 13.0];
 /// The angular radius and the brightness of a lamp that only glints.
 const GLINT_RAD: f32 = 0.05;
 const GLINT_RADIANCE: f32 = 160.0;
@@ -32,8 +38,6 @@ pub struct Light {
     pub surround: [Vec3; 2],
     /// The lashes as the key sees them: how much they hide, and that times their nearness to it.
     pub lashes: TextureMap,
-    /// The point in the middle of that map.
-    pub lashes_middle: Vec3,
     /// The corners of the part of it that has any lash.
     pub lashes_bounds: [Vec2; 2],
     pub glints: Vec<Vec3>,
@@ -64,6 +68,39 @@ fn specular<R: Real>(toward: V3<R>, normal: V3<R>, view: V3<R>, roughness2: R) -
 }
 
 impl Light {
+    pub fn new(
+        palette: &Palette,
+        lighting: &Lighting,
+        projection: &Projection,
+        lashes: TextureMap,
+        lashes_bounds: [Vec2; 2],
+    ) -> Self {
+        let (axes, half_size) = (LampView::new(lighting, projection).axes, lighting.half_size());
+        let (face, mean) = lighting.lamp.face(lighting.room);
+        let solid_angle = 4.0 * (half_size / (half_size * half_size + 1.0).map(f32::sqrt)).element_product().asin();
+        let (key, ambient) = (Vec3::from(lighting.key), Vec3::from(lighting.ambient));
+        let [yaw_deg, pitch_deg] = lighting.direction_deg;
+        Self {
+            axes,
+            half_size,
+            key,
+            radiance: std::f32::consts::PI / (solid_angle * mean),
+            face,
+            ambient,
+            fill: projection.in_head(direction([
+                if yaw_deg > 0.0 { 0.4 * yaw_deg - 52.0 } else { 0.4 * yaw_deg + 52.0 },
+                14.0 - 0.7 * pitch_deg,
+            ])),
+            room: room::map(lighting),
+            camera: Vec3::AXES.map(|axis| projection.in_head(axis)),
+            surround: [Vec3::new(0.8, 0.0, 0.6), Vec3::new(0.0, 0.5, 0.87)]
+                .map(|normal| palette.skin * (key * normal.dot(axes[2]).max(0.0) * 1.5 + ambient)),
+            lashes,
+            lashes_bounds,
+            glints: lighting.glints_deg.iter().map(|glint| projection.in_head(direction(*glint))).collect(),
+        }
+    }
+
     /// The key's highlight, as a part of what a white card gets.
     #[inline(always)]
     pub fn highlight<S: Screen>(&self, screen: &S, normal: V3<S::R>, view: V3<S::R>, roughness: S::R) -> S::R {
@@ -84,7 +121,7 @@ impl Light {
     /// The part of the key that the lashes let through to a point, blurred over `blur_mm`.
     #[inline(always)]
     pub fn through_lashes<S: Screen>(&self, screen: &S, position: V3<S::R>, blur_mm: S::R) -> S::R {
-        let from_middle = (position - screen.uniform3(self.lashes_middle)) * (1.0 / LASH_MAP_MM);
+        let from_middle = (position - position.constant(LASHES_MIDDLE)) * (1.0 / LASH_MAP_MM);
         let [right, up, toward] = self.axes;
         let at = [from_middle.dot(screen.uniform3(right)) + 0.5, from_middle.dot(screen.uniform3(up)) + 0.5];
         let [least, most] = self.lashes_bounds;

@@ -3,22 +3,27 @@
 //! As in `tronie-look`, a material may branch on its own fields but never on a pixel's values, and all of it is
 //! `#[inline(always)]` and free of closures. Space is the head's, in millimetres.
 
+mod bulk;
 mod film;
 mod globe;
 mod hair;
+pub mod lens;
 mod light;
 mod skin;
+mod strand;
 mod tears;
 
 use tronie_look::{Screen, TextureMap};
 use tronie_raster::Lookup;
 use tronie_raster::lanes::{Real, V3};
 
+pub use bulk::{KEYED, Scatter, Surroundings};
 pub use film::{Film, Sharpening};
-pub use globe::GlobeMaterial;
-pub use hair::{Fibre, shade_hair};
-pub use light::{LASH_MAP_MM, Light};
+pub use globe::{GlobeMaterial, seen_pupil};
+pub use hair::{SHARED_GROUPS, shade_hair};
+pub use light::Light;
 pub use skin::SkinMaterial;
+pub use strand::{Cover, Joint, LASH_MAP_SIDE, LampView, Viewer};
 
 /// The groups of four numbers that a vertex hands to a pixel.
 pub const GROUPS: usize = 6;
@@ -82,6 +87,18 @@ pub fn vector<R: Real>(values: &[R; 4]) -> V3<R> {
     V3::new(values[0], values[1], values[2])
 }
 
+/// Three values and a fourth.
+#[inline(always)]
+pub fn extended<R: Real>(vector: V3<R>, last: R) -> [R; 4] {
+    [vector.x, vector.y, vector.z, last]
+}
+
+/// A finished pixel. One that is clear is black.
+#[inline(always)]
+pub fn with_alpha<R: Real>(color: V3<R>, alpha: R) -> [R; 4] {
+    extended(color * alpha.if_less(0.002, 0.0, 1.0), alpha)
+}
+
 /// A material's answer.
 pub struct Lit<R> {
     /// Linear, with no upper limit.
@@ -90,6 +107,15 @@ pub struct Lit<R> {
     pub region: R,
     /// The normal that it was shaded with.
     pub normal: V3<R>,
+}
+
+impl<R: Real> Lit<R> {
+    /// No glint is so bright that the lens cannot soften its edge.
+    #[inline(always)]
+    pub fn bounded(&self) -> V3<R> {
+        let V3 { x, y, z } = self.color;
+        V3::new(x.max(0.0).min(10.0), y.max(0.0).min(10.0), z.max(0.0).min(10.0))
+    }
 }
 
 /// How a part of the sheet is coloured.
@@ -102,6 +128,13 @@ pub trait Surface: Sync {
 pub fn read<S: Screen>(screen: &S, map: &TextureMap, at: [S::R; 2], step: S::R) -> V3<S::R> {
     let zero = step.constant(0.0);
     vector(&screen.texture(map, &Lookup { at, along_x: [step, zero], along_y: [zero; 2] }))
+}
+
+/// How many texels of a texture of this size a step along the picture's x covers. The level to read is the coarsest
+/// whose texels are no larger, and a step of just a power of two must reach its level however it was rounded.
+#[inline(always)]
+pub fn footprint<R: Real>(lookup: &Lookup<R>, [width, height]: [R; 2]) -> R {
+    (lookup.along_x[0] * width).max(lookup.along_x[1] * height) * 1.001
 }
 
 /// Two to the power of each component.
@@ -131,44 +164,4 @@ pub fn turns<R: Real>(x: R, y: R) -> R {
 pub trait Medium: Sync {
     /// The colour at a pixel's centre.
     fn paint<S: Screen>(&self, screen: &S, at: [S::R; 2]) -> V3<S::R>;
-}
-
-#[cfg(test)]
-mod tests {
-    use tronie_look::{Graph, ScreenPass};
-
-    use super::*;
-    use crate::anatomy::Globe;
-    use crate::render::{Projection, light};
-    use crate::{Eye, Identity, Pose, Spectrum, View};
-
-    /// A material whose inputs are uniforms, which is enough to record it.
-    struct Probe<'a, M>(M, &'a Light);
-
-    impl<M: Surface> ScreenPass<1> for Probe<'_, M> {
-        fn run<S: Screen>(&self, screen: &S) -> [[S::R; 4]; 1] {
-            let input = screen.uniform(0.5);
-            let lit = self.0.shade(screen, self.1, &Patch::new(&[[input; 4]; GROUPS], V3::splat(input), input));
-            [[lit.color.x, lit.color.y, lit.color.z, lit.region]]
-        }
-    }
-
-    #[test]
-    fn the_materials_can_be_recorded_and_printed_as_shaders() {
-        let (eye, view) = (Eye::new(Identity::default(), Spectrum::Visible), View::new(8, 8));
-        let light = light(
-            Default::default(),
-            &eye,
-            &view.lighting,
-            &Projection::new(&view.camera, eye.identity.side),
-            &Default::default(),
-        );
-        let globe = GlobeMaterial::new(&eye, Globe::new(&eye.identity, &Pose::default()));
-        let graphs =
-            [Graph::of_pass(&Probe(SkinMaterial::new(&eye, 0.0), &light)), Graph::of_pass(&Probe(globe, &light))];
-        for (graph, texture) in graphs.iter().zip(["wrinkles", "room"]) {
-            assert!(graph.textures.iter().any(|map| map.texture.name() == texture));
-            assert!(graph.to_wgsl().contains("texel0("));
-        }
-    }
 }

@@ -1,14 +1,10 @@
 //! The wide, faint spread of light in a lens, which is made on a coarse grid of the picture.
 
 use glam::Vec3A;
-use tronie_raster::lanes::LANES;
 
 use super::{BAND_ROWS, Band};
-
-/// The σ of the spread on the face, in millimetres.
-const SPREAD_MM: f32 = 0.9;
-/// A cell is a set of lanes wide, and as high.
-const CELL: usize = LANES;
+use crate::Camera;
+use crate::materials::lens::{GLARE_CELL as CELL, glare_taken};
 
 pub struct Glare {
     columns: usize,
@@ -38,16 +34,16 @@ pub fn cells(band: &Band) -> Vec<Vec3A> {
 }
 
 impl Glare {
-    /// Spreads the cells with a recursive filter run both ways, whose tails are long like a lens's.
-    pub fn new(bands: &[Band], pixels_per_mm: f32) -> Self {
+    /// Spreads the cells.
+    pub fn new(bands: &[Band], camera: &Camera) -> Self {
         let (columns, mut cells) =
             (bands[0].stride / CELL, bands.iter().flat_map(|band| &band.cells).copied().collect::<Vec<_>>());
-        let kept = (-(CELL as f32) * std::f32::consts::SQRT_2 / (SPREAD_MM * pixels_per_mm)).exp();
+        let taken = glare_taken(camera);
         let rows = (0..cells.len()).step_by(columns).map(|first| (first..first + columns).step_by(1));
         let end = cells.len();
         for line in rows.chain((0..columns).map(|first| (first..end).step_by(columns))) {
             let mut carry = |from: usize, to: usize| {
-                cells[to] = cells[to].lerp(cells[from], kept);
+                cells[to] = cells[to].lerp(cells[from], taken);
                 to
             };
             line.clone().reduce(&mut carry);

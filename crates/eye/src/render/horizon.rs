@@ -1,23 +1,67 @@
 //! How much of the key light and of the room each vertex sees, found by looking across a map of the face's heights.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
-use tronie_raster::lanes::{LANES, Lanes, Real, Simd, V3, Words};
-use tronie_raster::{Isa, with_simd};
+use tronie_look::Screen;
+use tronie_raster::lanes::{Lanes, Real, Simd, V3, Words};
 
 use crate::anatomy::{COLUMNS, Grid, ROWS};
 use crate::math::mix;
 
 const TEXELS_PER_MM: f32 = 4.0;
 const LEAST_MM: Vec2 = Vec2::new(-36.0, -26.0);
-const SIDE: usize = 256;
+/// The map has one more height than this along each side.
+pub const SIDE: usize = 256;
 const SHADOW_STEPS_MM: [f32; 9] = [0.35, 0.7, 1.2, 1.9, 3.0, 4.6, 7.0, 11.0, 17.0];
 const ROOM_STEPS_MM: [f32; 4] = [0.5, 1.3, 3.2, 8.0];
 const ROOM_DIRECTIONS: usize = 7;
 /// Heights closer than this to a vertex's own do not shade it, which hides the map's coarseness.
 const BIAS_MM: f32 = 0.06;
+
+static TO_ROOM: LazyLock<[Vec2; ROOM_DIRECTIONS]> = LazyLock::new(|| {
+    std::array::from_fn(|index| Vec2::from_angle((index as f32 / ROOM_DIRECTIONS as f32 + 0.25) * TAU))
+});
+
+/// Where a point of the front view is on the map.
+#[inline(always)]
+pub fn on_map<R: Real>(x_mm: R, y_mm: R) -> [R; 2] {
+    [(x_mm - LEAST_MM.x) * TEXELS_PER_MM, (y_mm - LEAST_MM.y) * TEXELS_PER_MM]
+}
+
+/// A map of the face's heights.
+pub trait Terrain<R: Real> {
+    /// The height at a place on it.
+    fn height(&self, at: [R; 2]) -> R;
+
+    /// How far the face rises above a point, at an offset from it.
+    #[inline(always)]
+    fn rise(&self, from: V3<R>, [along_x, along_y]: [R; 2]) -> R {
+        let [right, up] = on_map(from.x + along_x, from.y + along_y);
+        let (x, y) = (right.max(0.0).min(SIDE as f32 - 0.001), up.max(0.0).min(SIDE as f32 - 0.001));
+        // Off the map the face is taken to fall away, and so shades nothing.
+        let off = (right - x).abs() + (up - y).abs();
+        self.height([x, y]) - from.z - BIAS_MM - off * 0.5
+    }
+
+    /// The part of the room that a point sees.
+    #[inline(always)]
+    fn open(&self, from: V3<R>, normal: V3<R>) -> R {
+        let zero = from.x.constant(0.0);
+        let mut hidden = zero;
+        for way in *TO_ROOM {
+            let mut highest = zero;
+            for step in ROOM_STEPS_MM {
+                let offset = [zero.constant(way.x * step), zero.constant(way.y * step)];
+                highest = highest.max(normal.dot(V3::new(offset[0], offset[1], self.rise(from, offset)).normalize()));
+            }
+            hidden = hidden + highest * (highest * 0.5 + 0.6);
+        }
+        (hidden * (1.0 / ROOM_DIRECTIONS as f32)).complement().max(0.0)
+    }
+}
 
 /// For each texel, a column at a time, the four heights round it.
 pub struct Heights(Vec<[f32; 4]>);
@@ -47,53 +91,22 @@ impl Heights {
         }
         Self(texels)
     }
+}
 
-    /// How far the face rises above a point, at an offset from it.
+impl<S: Simd> Terrain<Lanes<S>> for (S, &Heights) {
     #[inline(always)]
-    fn rise<S: Simd>(&self, simd: S, from: V3<Lanes<S>>, offset: Vec2) -> Lanes<S> {
-        let (right, up) =
-            ((from.x + (offset.x - LEAST_MM.x)) * TEXELS_PER_MM, (from.y + (offset.y - LEAST_MM.y)) * TEXELS_PER_MM);
-        let (x, y) = (right.max(0.0).min(SIDE as f32 - 0.001), up.max(0.0).min(SIDE as f32 - 0.001));
-        let [a, b, c, d] = Lanes::transpose(simd, &Words::index(y, x, SIDE as u32).gather(&self.0));
-        // Off the map the face is taken to fall away, and so shades nothing.
-        let off = (right - x).abs() + (up - y).abs();
-        a.mix(b, y.fract()).mix(c.mix(d, y.fract()), x.fract()) - from.z - BIAS_MM - off * 0.5
-    }
-
-    /// For eight vertices, the parts that they see of a lamp of an angular radius, and of the room.
-    pub fn sight(&self, isa: Isa, vertices: [[[f32; 4]; LANES]; 2], ways: &Ways) -> [[f32; LANES]; 2] {
-        with_simd!(isa, simd => {
-            let ([x, y, z, _], [normal_x, normal_y, normal_z, _]) = (Lanes::transpose(simd, &vertices[0]), Lanes::transpose(simd, &vertices[1]));
-            let (from, normal) = (V3::new(x, y, z), V3::new(normal_x, normal_y, normal_z));
-            let (mut exposed, mut hidden) = (x.constant(0.0), x.constant(0.0));
-            for way in ways.to_lamp {
-                let mut slope = x.constant(-50.0);
-                for step in SHADOW_STEPS_MM {
-                    slope = slope.max(self.rise(simd, from, way * step) * step.recip());
-                }
-                let clearance = (-slope * ways.elevation.x + ways.elevation.y) / (slope * slope + 1.0).sqrt();
-                exposed = exposed + clearance.ease(-ways.radius, ways.radius);
-            }
-            for way in ways.to_room {
-                let mut highest = x.constant(0.0);
-                for step in ROOM_STEPS_MM {
-                    let toward = V3::new(x.constant(way.x * step), x.constant(way.y * step), self.rise(simd, from, way * step));
-                    highest = highest.max(normal.dot(toward.normalize()));
-                }
-                hidden = hidden + highest * (highest * 0.5 + 0.6);
-            }
-            [(exposed * (1.0 / 3.0)).to_array(), (hidden * (1.0 / ROOM_DIRECTIONS as f32)).complement().max(0.0).to_array()]
-        })
+    fn height(&self, [x, y]: [Lanes<S>; 2]) -> Lanes<S> {
+        let [a, b, c, d] = Lanes::transpose(self.0, &Words::index(y, x, SIDE as u32).gather(&self.1.0));
+        a.mix(b, y.fract()).mix(c.mix(d, y.fract()), x.fract())
     }
 }
 
-/// The directions in which to look.
+/// The directions in which to look for a lamp.
 pub struct Ways {
     to_lamp: [Vec2; 3],
     /// The cosine and sine of the lamp's height above the plane of the face.
     elevation: Vec2,
     radius: f32,
-    to_room: [Vec2; ROOM_DIRECTIONS],
 }
 
 impl Ways {
@@ -104,9 +117,22 @@ impl Ways {
             to_lamp: [-fan, 0.0, fan].map(|turn| Vec2::from_angle(turn).rotate(way)),
             elevation: Vec2::new(level, toward.z),
             radius,
-            to_room: std::array::from_fn(|index| {
-                Vec2::from_angle((index as f32 / ROOM_DIRECTIONS as f32 + 0.25) * TAU)
-            }),
         }
+    }
+
+    /// The part of the lamp that a point sees.
+    #[inline(always)]
+    pub fn exposed<S: Screen>(&self, screen: &S, terrain: &impl Terrain<S::R>, from: V3<S::R>) -> S::R {
+        let (radius, mut exposed) = (screen.uniform(self.radius), from.x.constant(0.0));
+        for way in self.to_lamp {
+            let (x, y, mut slope) = (screen.uniform(way.x), screen.uniform(way.y), radius.constant(-50.0));
+            for step in SHADOW_STEPS_MM {
+                slope = slope.max(terrain.rise(from, [x * step, y * step]) * step.recip());
+            }
+            let clearance = (screen.uniform(self.elevation.y) - slope * screen.uniform(self.elevation.x))
+                / (slope * slope + 1.0).sqrt();
+            exposed = exposed + clearance.ease(-radius, radius);
+        }
+        exposed * (1.0 / 3.0)
     }
 }

@@ -1,176 +1,133 @@
 //! The light at each vertex, and the light as materials read it.
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
-use rayon::prelude::*;
-use tronie_raster::lanes::LANES;
-use tronie_raster::{Isa, Wrap};
+use std::sync::Arc;
 
-use super::horizon::{Heights, Ways};
+use glam::{Mat3, Vec4};
+use rayon::prelude::*;
+use tronie_raster::lanes::{LANES, Lanes, Simd, V3};
+use tronie_raster::{Isa, Wrap, with_simd};
+
+use super::horizon::{Heights, Terrain, Ways};
+use super::screen::{Pixels, groups_of, rows_of};
 use super::{Projection, strands};
-use crate::anatomy::{COLUMNS, Grid, LOWER_ROW, Node, ROWS, UPPER_ROW};
-use crate::hair::Strands;
-use crate::materials::{GROUPS, Light};
-use crate::math::{bell, ease, mix};
+use crate::anatomy::{COLUMNS, ROWS};
+use crate::materials::{GROUPS, KEYED, LampView, Light, Scatter, Surroundings, extended, vector};
+use crate::memo::Memo;
+use crate::posed::{PoseKey, Posed};
 use crate::textures::map_of;
-use crate::view::direction;
-use crate::{Eye, Lighting, room};
+use crate::{Eye, Lighting};
 
 /// What a vertex hands to its pixels, in the order of [`Patch::new`](crate::materials::Patch::new).
 pub type Vertex = [Vec4; GROUPS];
 
-/// The part of the light that leaves the skin where it entered.
-const UNSCATTERED: f32 = 0.4;
-/// The least of the room's light that reaches the pockets at the corners.
-const POCKET_FLOOR: f32 = 0.72;
-/// Light goes further in the white, and much alike in all colours.
-const SCLERA_SCATTER_MM: Vec3A = Vec3A::new(1.5, 0.9, 0.8);
-
-fn half_size(lighting: &Lighting) -> Vec2 {
-    Vec2::from(lighting.size_deg).map(|deg| (deg.clamp(1.0, 120.0) / 2.0).to_radians().tan())
+/// The face's heights in a pose, and the part of the room that each vertex sees.
+struct Shelter {
+    heights: Heights,
+    open: Vec<[f32; LANES]>,
 }
 
-pub fn light(isa: Isa, eye: &Eye, lighting: &Lighting, projection: &Projection, hair: &Strands) -> Light {
-    let toward = direction(lighting.direction_deg);
-    let right = Vec3::Y.cross(toward).normalize_or(Vec3::X);
-    let axes = [right, toward.cross(right), toward].map(|axis| projection.in_head(axis));
-    let (half_size, (face, mean), lashes_middle) =
-        (half_size(lighting), lighting.lamp.face(lighting.room), Vec3::new(0.0, 0.0, 13.0));
-    let solid_angle = 4.0 * (half_size / (half_size * half_size + 1.0).map(f32::sqrt)).element_product().asin();
-    let (key, ambient) = (Vec3::from(lighting.key), Vec3::from(lighting.ambient));
-    let (silhouettes, lashes_bounds) = strands::silhouettes(isa, hair, axes, lashes_middle);
-    let [yaw_deg, pitch_deg] = lighting.direction_deg;
-    Light {
-        axes,
-        half_size,
-        key,
-        radiance: std::f32::consts::PI / (solid_angle * mean),
-        face,
-        ambient,
-        fill: projection.in_head(direction([
-            if yaw_deg > 0.0 { 0.4 * yaw_deg - 52.0 } else { 0.4 * yaw_deg + 52.0 },
-            14.0 - 0.7 * pitch_deg,
-        ])),
-        room: room::map(lighting),
-        camera: Vec3::AXES.map(|axis| projection.in_head(axis)),
-        surround: [Vec3::new(0.8, 0.0, 0.6), Vec3::new(0.0, 0.5, 0.87)]
-            .map(|normal| eye.palette.skin * (key * normal.dot(axes[2]).max(0.0) * 1.5 + ambient)),
-        lashes: map_of("lashes", silhouettes, [Wrap::Clamp; 2]),
-        lashes_bounds,
-        lashes_middle,
-        glints: lighting.glints_deg.iter().map(|glint| projection.in_head(direction(*glint))).collect(),
+impl Shelter {
+    fn of(isa: Isa, posed: &Posed) -> Arc<Self> {
+        static RECENT: Memo<PoseKey, Arc<Shelter>> = Memo::new(3);
+        RECENT.get(posed.key, |_| {
+            let heights = Heights::new(&posed.grid);
+            let open = posed.node_sets().par_iter().with_min_len(ROWS).map(|nodes| {
+                with_simd!(isa, simd => {
+                    let [place, facing, ..] = groups_of(simd, nodes);
+                    (simd, &heights).open(vector(&place), vector(&facing)).to_array()
+                })
+            });
+            let open = open.collect();
+            Arc::new(Self { heights, open })
+        })
     }
 }
 
-/// Spreads light along a line of vertices, with a weight that falls with the distance over the surface. It is a
-/// recursive filter run both ways, as in Gastal and Oliveira's domain transform (2011).
-fn spread(
-    light: &mut [Vec3A],
-    vertices: &[Vertex],
-    line: impl DoubleEndedIterator<Item = usize> + Clone,
-    reach: impl Fn(usize) -> Vec3A,
+/// Spreads light both ways along eight lines of vertices, given the first, the strides and the length of each.
+#[inline(always)]
+fn spread<S: Simd>(
+    simd: S,
+    scatter: &Scatter,
+    (vertices, light): (&[Vertex], &mut [[f32; 4]]),
+    [first, per_lane, per_step, steps]: [usize; 4],
 ) {
-    let mut carry = |from: usize, to: usize| {
-        let steps = Vec3A::from_vec4(vertices[from][0] - vertices[to][0]).length() / reach(to % ROWS);
-        light[to] += (light[from] - light[to]) / (1.0 + steps + 0.5 * steps * steps);
-        to
-    };
-    line.clone().reduce(&mut carry);
-    line.rev().reduce(carry);
-}
-
-/// The light that falls on the face, and that which the face gives back.
-struct Surroundings<'a> {
-    eye: &'a Eye,
-    toward: Vec3,
-    /// The key's angular radius.
-    radius: f32,
-    viewer: Vec3,
-    /// The room's light in the open, and in a hollow, which it reaches by way of the skin.
-    room: [Vec3; 2],
-    /// What a hollow sees in place of the room is lit skin, so its shadows are ochre and never black.
-    bounced: Vec3,
-}
-
-impl<'a> Surroundings<'a> {
-    fn new(eye: &'a Eye, lighting: &Lighting, projection: &Projection) -> Self {
-        let (toward, palette) = (projection.in_head(direction(lighting.direction_deg)), &eye.palette);
-        let (key, room, hue) = (Vec3::from(lighting.key), Vec3::from(lighting.ambient), palette.skin / palette.skin.x);
-        Self {
-            eye,
-            toward,
-            radius: half_size(lighting).element_product().sqrt().atan(),
-            viewer: projection.in_head(Vec3::Z),
-            room: [Vec3::ONE.lerp(hue, 0.28) * 1.12, Vec3::ONE.lerp(hue * palette.filter(-0.15, 0.4), 0.75) * 1.3]
-                .map(|tint| room * tint),
-            bounced: (palette.skin * palette.filter(-0.25, 0.95) + 0.07 * palette.skin.y + 0.003)
-                / (1.0 - 0.1 * palette.skin)
-                * (key * 0.5 * toward.z.max(0.3) + room * 0.8),
+    let (screen, mut line) = (Pixels::blind(simd), Vec::with_capacity(steps));
+    for step in 0..steps {
+        let (mut rows, mut records) = ([0.0; LANES], [[[0.0; 4]; 2]; LANES]);
+        for lane in 0..LANES {
+            let index = first + lane * per_lane + step * per_step;
+            (rows[lane], records[lane]) = ((index % ROWS) as f32, [vertices[index][0].into(), light[index]]);
+        }
+        let [place, own] = groups_of(simd, &records);
+        line.push((vector(&place), Lanes::new(simd, rows), vector(&own)));
+    }
+    for turn in 1..2 * steps - 1 {
+        let (from, to) = if turn < steps { (turn - 1, turn) } else { (2 * steps - 1 - turn, 2 * steps - 2 - turn) };
+        let ((before, _, carried), (place, row, own)): (_, (V3<_>, _, _)) = (line[from], line[to]);
+        line[to].2 = own + (carried - own) * scatter.taken(&screen, before - place, row);
+    }
+    for (step, (_, row, own)) in line.into_iter().enumerate() {
+        for (lane, [own]) in rows_of([extended(own, row)]).into_iter().enumerate() {
+            light[first + lane * per_lane + step * per_step] = own;
         }
     }
-
-    /// A vertex that sees these parts of the key and of the room, and lies so far under the upper lid's margin.
-    fn vertex(&self, node: &Node, normal: Vec3, [exposed, open]: [f32; 2], under_mm: f32) -> Vertex {
-        let (place, tissue, facing) = (node.place, node.tissue, normal.dot(self.toward));
-        // A broad lamp still lights a surface whose edge is toward its middle.
-        let wrapped =
-            if facing < self.radius { (facing + self.radius).max(0.0).powi(2) / (4.0 * self.radius) } else { facing };
-        // The upper lashes are an awning, too fine for the map of heights.
-        let fringe = if under_mm > -0.3 { bell(under_mm + 0.3, 1.75) } else { 0.75 * bell(under_mm + 0.3, 0.6) };
-        let awning =
-            1.0 - 0.55 * self.eye.identity.lashes.density.min(1.2).sqrt() * fringe * bell(place.at.x - 2.0, 9.0);
-        let [inner, outer] = self.eye.outline.corners();
-        let pocket = ease((place.at.x - inner).min(outer - place.at.x), 1.2, 0.0) * ease(place.margin_mm, 4.0, 1.5);
-        let (exposed, open) = (exposed * awning, (open * awning.sqrt()).max(pocket * POCKET_FLOOR.sqrt()));
-        let direct = wrapped * exposed;
-        // Light that enters the white anywhere comes out all over it, and through the thin rims of the lids.
-        let (glow, glowing, beside) = if place.margin_mm < 0.0 {
-            (0.45 + 0.7 * self.toward.z.max(0.0), 0.16 * (1.0 - 0.6 * tissue.corner), 0.45 + 0.3 * tissue.corner)
-        } else {
-            (0.75 * self.toward.z.max(0.0), 0.35 * tissue.mucosa, 0.62)
-        };
-        let sky = mix(0.62 + 0.28 * normal.y + 0.38 * normal.dot(self.viewer), 1.0, 0.6 * pocket).max(0.1);
-        // Living skin is never black, however deep the fold: light comes through it from all round.
-        let room = self.room[0].lerp(self.room[1], ease(open, 1.0, 0.6))
-            * mix(sky * open * open, 1.0, 0.07 + 0.14 * self.eye.palette.pigment);
-        // The cheek and the nose light whatever the key does not.
-        let skin = open.sqrt().sqrt() * (0.8 - 0.8 * open + beside * open * open * (0.87 - 0.85 * direct));
-        [
-            node.position.extend(place.margin_mm),
-            normal.extend(exposed),
-            tissue.albedo.extend(tissue.oil),
-            Vec3::splat(mix(direct, glow * open * awning, glowing)).extend(open),
-            (room + self.bounced * skin).extend(tissue.lines),
-            Vec4::new(place.rest.x, place.rest.y, tissue.corner, tissue.mucosa),
-        ]
-    }
 }
 
-pub fn vertices(isa: Isa, eye: &Eye, lighting: &Lighting, projection: &Projection, grid: &Grid) -> Vec<Vertex> {
-    let around = Surroundings::new(eye, lighting, projection);
-    let (heights, ways) = (Heights::new(grid), Ways::new(around.toward, around.radius));
-    let mut vertices = vec![[Vec4::ZERO; GROUPS]; COLUMNS * ROWS];
-    vertices.par_chunks_mut(ROWS).enumerate().for_each(|(column, vertices)| {
-        for first in (0..ROWS).step_by(LANES) {
-            let normals: [_; LANES] = std::array::from_fn(|lane| grid.normal(column, first + lane));
-            let positions = std::array::from_fn(|lane| grid.node(column, first + lane).position.extend(0.0).to_array());
-            let [exposed, open] =
-                heights.sight(isa, [positions, normals.map(|normal| normal.extend(0.0).to_array())], &ways);
-            for (lane, normal) in normals.into_iter().enumerate() {
-                let node = grid.node(column, first + lane);
-                let under_mm = grid.node(column, UPPER_ROW).position.y - node.position.y;
-                vertices[first + lane] = around.vertex(node, normal, [exposed[lane], open[lane]], under_mm);
-            }
+fn vertices(isa: Isa, eye: &Eye, posed: &Posed, lighting: &Lighting, projection: &Projection) -> Vec<Vertex> {
+    let (around, shelter) = (Surroundings::new(&eye.palette, lighting, projection), Shelter::of(isa, posed));
+    let (ways, scatter) = (Ways::new(around.toward, around.radius), Scatter::new(&eye.palette));
+    let lit = (posed.node_sets(), &shelter.open).into_par_iter().with_min_len(ROWS).map(|(nodes, open)| {
+        let rows = with_simd!(isa, simd => {
+            let (screen, node) = (Pixels::blind(simd), groups_of(simd, nodes));
+            let exposed = ways.exposed(&screen, &(simd, &shelter.heights), vector(&node[0]));
+            rows_of(around.vertex(&screen, &node, [exposed, Lanes::new(simd, *open)]))
+        });
+        rows.map(|vertex| vertex.map(Vec4::from))
+    });
+    let mut vertices = lit.collect::<Vec<_>>().into_flattened();
+    let mut light: Vec<_> = vertices.iter().map(|vertex| vertex[KEYED].to_array()).collect();
+    let columns = (0..COLUMNS).step_by(LANES).map(|column| [column * ROWS, ROWS, 1, ROWS]);
+    for lines in columns.chain((0..ROWS).step_by(LANES).map(|row| [row, 1, ROWS, COLUMNS])) {
+        with_simd!(isa, simd => spread(simd, &scatter, (&vertices, &mut light), lines));
+    }
+    with_simd!(isa, simd => for (vertices, light) in vertices.chunks_mut(LANES).zip(light.chunks(LANES)) {
+        let mut records = [[[0.0; 4]; 2]; LANES];
+        for lane in 0..LANES {
+            records[lane] = [vertices[lane][KEYED].into(), light[lane]];
+        }
+        let [own, spread] = groups_of(simd, &records);
+        for (vertex, [keyed]) in vertices.iter_mut().zip(rows_of([Scatter::emerging(own, vector(&spread))])) {
+            vertex[KEYED] = keyed.into();
         }
     });
-
-    let mut scattered: Vec<_> = vertices.iter().map(|vertex| Vec3A::from_vec4(vertex[3])).collect();
-    let skin_mm = Vec3A::from(eye.palette.scatter_mm);
-    let sclera_mm = if skin_mm.x == skin_mm.z { skin_mm } else { SCLERA_SCATTER_MM };
-    let reach = |row: usize| if (LOWER_ROW + 1..UPPER_ROW).contains(&row) { sclera_mm } else { skin_mm };
-    (0..COLUMNS).for_each(|column| spread(&mut scattered, &vertices, column * ROWS..(column + 1) * ROWS, reach));
-    (0..ROWS).for_each(|row| spread(&mut scattered, &vertices, (0..COLUMNS).map(|column| column * ROWS + row), reach));
-    for (vertex, scattered) in vertices.iter_mut().zip(scattered) {
-        vertex[3] = scattered.lerp(Vec3A::from_vec4(vertex[3]), UNSCATTERED).extend(vertex[3].w);
-    }
     vertices
+}
+
+/// A pose in a light. It is the same wherever the camera is, so long as that is turned the same way.
+pub struct Illumination {
+    pub vertices: Vec<Vertex>,
+    pub light: Light,
+}
+
+impl Illumination {
+    /// `beads` are the pose's own, or none.
+    pub fn of(
+        isa: Isa,
+        eye: &Eye,
+        (posed, beads): (&Posed, &[[f32; 4]]),
+        lighting: &Lighting,
+        projection: &Projection,
+    ) -> Arc<Self> {
+        static RECENT: Memo<(PoseKey, usize, Lighting, Mat3), Arc<Illumination>> = Memo::new(2);
+        RECENT.get((posed.key, beads.len(), lighting.clone(), projection.to_camera), |_| {
+            let light = || {
+                let (lamp, lashes) = (LampView::new(lighting, projection), beads.as_chunks().0);
+                let lashes = lashes.get(posed.first_lash..).unwrap_or_default();
+                let map = map_of("lashes", strands::silhouettes(isa, lashes, &lamp), [Wrap::Clamp; 2]);
+                Light::new(&eye.palette, lighting, projection, map, lamp.bounds(lashes))
+            };
+            let (vertices, light) = rayon::join(|| vertices(isa, eye, posed, lighting, projection), light);
+            Arc::new(Self { vertices, light })
+        })
+    }
 }

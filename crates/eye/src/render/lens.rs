@@ -1,37 +1,12 @@
-//! The lens: a Gaussian blur whose width grows with the distance from the plane in focus.
+//! The lens's blur, along the rows of a band and then down its columns.
 
-use tronie_raster::lanes::{LANES, Lanes, Real, Simd};
+use tronie_raster::lanes::LANES;
 use tronie_raster::{Isa, with_simd};
 
 use super::screen::{Pixels, store_part};
 use super::{BAND_ROWS, Band};
 use crate::Camera;
-
-/// Taps on each side of a pixel.
-const REACH: usize = 4;
-/// The widest blur that so many taps can make.
-pub const WIDEST_PX: f32 = 2.4;
-
-/// The skirt of the blur, which puts a glow round each glint.
-const HALO: [f32; REACH + 1] = [0.0, 0.014, 0.012, 0.004, 0.001];
-
-/// The weights of the middle tap and of those on each side.
-#[inline(always)]
-fn weights<S: Simd>(camera: &Camera, depth_mm: Lanes<S>) -> [Lanes<S>; REACH + 1] {
-    let [growth, least] = camera.blur();
-    let variance = (depth_mm * depth_mm * growth + least).min(WIDEST_PX * WIDEST_PX).max(0.01);
-    let fall = (variance.constant(-0.5 * std::f32::consts::LOG2_E) / variance).max(-6.0).exp2();
-    let (mut weights, mut ratio, mut sum) = ([fall.constant(1.0); REACH + 1], fall, fall.constant(1.0));
-    for tap in 1..=REACH {
-        weights[tap] = weights[tap - 1] * ratio;
-        (ratio, sum) = (ratio * fall * fall, sum + weights[tap] * 2.0);
-    }
-    let scale = sum.constant(1.0 - HALO[0] - 2.0 * HALO[1..].iter().sum::<f32>()) / sum;
-    for (weight, halo) in weights.iter_mut().zip(HALO) {
-        *weight = *weight * scale + halo;
-    }
-    weights
-}
+use crate::materials::lens::{REACH, weights};
 
 pub fn blur_across(isa: Isa, camera: &Camera, band: &mut Band) {
     let (stride, mut padded) = (band.stride, [(); 3].map(|()| vec![0.0; band.stride + 2 * REACH]));
@@ -43,7 +18,7 @@ pub fn blur_across(isa: Isa, camera: &Camera, band: &mut Band) {
             padded[REACH + stride..].fill(plane[row + stride - 1]);
         }
         for x in (0..stride).step_by(LANES) {
-            let weights = weights(camera, screen.load(&band.seen_mm, row + x));
+            let weights = weights(&screen, camera, screen.load(&band.seen_mm, row + x));
             for (padded, plane) in padded.iter().zip(&mut band.light) {
                 let near = &padded[x..][..LANES + 2 * REACH];
                 let mut sum = screen.load(near, REACH) * weights[0];
@@ -79,7 +54,7 @@ pub fn blur_down(isa: Isa, camera: &Camera, bands: &[Band], index: usize) -> Ban
         });
         with_simd!(isa, simd => for x in (0..stride).step_by(LANES) {
             let screen = Pixels::blind(simd);
-            let weights = weights(camera, screen.load(&own.seen_mm, row + x));
+            let weights = weights(&screen, camera, screen.load(&own.seen_mm, row + x));
             for (rows, plane) in rows.iter().zip(&mut band.light) {
                 let mut sum = screen.load(rows[REACH], x) * weights[0];
                 for tap in 1..=REACH {

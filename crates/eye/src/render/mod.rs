@@ -1,4 +1,4 @@
-//! Draws a posed eye.
+//! Draws a posed eye on the CPU. [`Plan`](crate::Plan) has the same stages as passes for a GPU.
 //!
 //! 1. `illumination` lights the mesh's vertices: soft shadows, the room, and light that spreads under the skin.
 //! 2. `surfaces` finds the nearest triangle at four samples in each pixel, and shades in linear light with no limit.
@@ -9,7 +9,7 @@
 //! Threads take bands of rows, and no pixel depends on its band.
 
 mod glare;
-mod horizon;
+pub mod horizon;
 mod illumination;
 mod lens;
 mod projection;
@@ -18,22 +18,24 @@ mod strands;
 mod surfaces;
 mod texels;
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::Vec3A;
 use rayon::prelude::*;
 use tronie_look::Screen;
 use tronie_raster::lanes::{LANES, Lanes, Real, V3, Words};
 use tronie_raster::{Isa, Picture, with_simd};
 
-pub use illumination::light;
-pub use projection::Projection;
+pub use projection::{DEPTH_MM, Projection};
+pub use surfaces::{FOLD_PX, PATTERN};
 
 use self::glare::Glare;
+use self::illumination::Illumination;
 use self::screen::Pixels;
-use crate::anatomy::{Anatomy, Grid};
+use crate::anatomy::Anatomy;
+use crate::eras::Easel;
 use crate::frame::Frame;
-use crate::materials::{Film, Sharpening};
-use crate::math::hash;
-use crate::{Eye, Landmarks, Pose, Region, Spectrum, View};
+use crate::materials::{Film, Sharpening, with_alpha};
+use crate::posed::Posed;
+use crate::{Eye, Landmarks, Pose, Region, View};
 
 const BAND_ROWS: usize = 16;
 
@@ -63,8 +65,8 @@ impl Band {
             stride,
             light,
             alpha: vec![0.0; size],
-            depth_mm: vec![projection::DEPTH_MM; size],
-            seen_mm: vec![projection::DEPTH_MM; size],
+            depth_mm: vec![DEPTH_MM; size],
+            seen_mm: vec![DEPTH_MM; size],
             cells: Vec::new(),
             regions,
             normals: Vec::new(),
@@ -86,24 +88,10 @@ impl Band {
                     let place = [steps + (set * LANES) as f32, steps.constant((self.top + row) as f32)];
                     let glare = screen.uniform3(glare[set].into()).mix(screen.uniform3(glare[set + 1].into()), (steps + 0.5) * (1.0 / LANES as f32));
                     let (color, alpha) = (film.develop(&screen, light, glare, place), screen.load(&self.alpha, at));
-                    let color = color * alpha.if_less(0.002, 0.0, 1.0);
-                    screen::store_part(pixels, Words::pack([color.x, color.y, color.z, alpha]));
+                    screen::store_part(pixels, Words::pack(with_alpha(color, alpha)));
                 }
             }
         });
-    }
-}
-
-fn film(eye: &Eye, view: &View) -> Film {
-    let (camera, lighting) = (&view.camera, &view.lighting);
-    // Like a photographer, it opens up for dark skin, though not so far as to make all skin one tone.
-    let gain = camera.exposure.exp2() * 0.62 * (0.3 / eye.palette.skin.y).powf(0.32);
-    Film {
-        gain,
-        flare: (Vec3::from(lighting.key) + Vec3::from(lighting.ambient)) * (eye.palette.skin + 0.3) * gain * 0.0006,
-        noise: camera.noise,
-        color: if eye.spectrum == Spectrum::Visible { 1.0 } else { 0.0 },
-        noise_offset: Vec2::new(hash(0, 0, camera.noise_seed), hash(1, 0, camera.noise_seed)),
     }
 }
 
@@ -116,23 +104,15 @@ pub struct Extras {
 }
 
 pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
-    let (isa, anatomy) = (Isa::default(), Anatomy::new(eye, pose));
-    let (grid, projection) = (Grid::new(&anatomy), Projection::new(&view.camera, eye.identity.side));
+    let (isa, anatomy, posed) = (Isa::default(), Anatomy::new(eye, pose), Posed::of(eye, pose));
+    let projection = Projection::new(&view.camera, eye.identity.side);
     let (width, height) = (view.camera.width as usize, view.camera.height as usize);
-    let ((hair, light), (vertices, mesh)) = rayon::join(
-        || {
-            let hair = if extras.bald { Default::default() } else { eye.hair.lay(&anatomy, &grid) };
-            let light = light(isa, eye, &view.lighting, &projection, &hair);
-            (hair, light)
-        },
-        || {
-            rayon::join(
-                || illumination::vertices(isa, eye, &view.lighting, &projection, &grid),
-                || surfaces::Mesh::new(&grid, &projection),
-            )
-        },
+    let beads = if extras.bald { &[][..] } else { &posed.beads };
+    let (lit, mesh) = rayon::join(
+        || Illumination::of(isa, eye, (&posed, beads), &view.lighting, &projection),
+        || surfaces::Mesh::new(isa, &posed, &projection),
     );
-    let stage = surfaces::Stage::new(isa, &anatomy, &projection, &light, &vertices, &mesh, extras);
+    let stage = surfaces::Stage::new(isa, &anatomy, &projection, &lit.light, &lit.vertices, &mesh, extras);
     let shade = |band: usize| {
         let top = band * BAND_ROWS;
         let mut band = Band::new(top, BAND_ROWS.min(height - top), width.next_multiple_of(LANES));
@@ -143,11 +123,11 @@ pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
     };
     let (shaded, segments): (Vec<_>, _) = rayon::join(
         || (0..height.div_ceil(BAND_ROWS)).into_par_iter().with_max_len(1).map(shade).collect(),
-        || strands::Segments::new(isa, &hair, &vertices, &light, &projection, &view.camera),
+        || strands::Segments::new(isa, beads.as_chunks().0, &lit, &projection, &view.camera),
     );
 
-    let (film, mut frame) = (film(eye, view), Frame::blank(view.camera.width, view.camera.height));
-    let (glare, band_len) = (Glare::new(&shaded, view.camera.pixels_per_mm), BAND_ROWS * width);
+    let (film, mut frame) = (Film::new(eye, view), Frame::blank(view.camera.width, view.camera.height));
+    let (glare, band_len) = (Glare::new(&shaded, &view.camera), BAND_ROWS * width);
     (
         frame.picture.pixels.par_chunks_mut(band_len),
         frame.depths_mm.par_chunks_mut(band_len),
@@ -158,7 +138,7 @@ pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
         .enumerate()
         .for_each(|(index, (pixels, depths, regions))| {
             let mut band = lens::blur_down(isa, &view.camera, &shaded, index);
-            segments.draw(isa, &mut band);
+            segments.draw(isa, &view.camera, &mut band);
             band.develop(isa, &film, &glare, width, pixels);
             for (row, (depths, regions)) in depths.chunks_mut(width).zip(regions.chunks_mut(width)).enumerate() {
                 depths.copy_from_slice(&band.depth_mm[row * band.stride..][..width]);
@@ -166,7 +146,7 @@ pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
             }
         });
     if view.camera.sharpening > 0.0 {
-        frame.picture = screen::run(&Sharpening(view.camera.sharpening), &frame);
+        frame.paint("sharpening", &Sharpening(view.camera.sharpening));
     }
     frame.bare_regions = shaded
         .iter()
@@ -183,6 +163,6 @@ pub fn render(eye: &Eye, pose: &Pose, view: &View, extras: Extras) -> Frame {
             .collect();
         frame.normals = Some(Picture { width: width as u32, height: height as u32, pixels });
     }
-    frame.landmarks = Landmarks::new(&anatomy, &grid, &projection, &frame);
+    frame.landmarks = Landmarks::new(&anatomy, &posed.grid, &projection).seen_in(&frame, view.camera.pixels_per_mm);
     frame
 }

@@ -1,7 +1,10 @@
 //! From the head's space to the picture.
 
 use glam::{Mat3, Vec2, Vec3};
+use tronie_look::{One, Screen};
+use tronie_raster::lanes::{Real, V3};
 
+use super::screen::Alone;
 use crate::{Camera, EyeSide};
 
 /// Everything drawn is within this of the plane in focus.
@@ -36,17 +39,42 @@ impl Projection {
         }
     }
 
+    /// A direction in the head's space, in the camera's.
+    #[inline(always)]
+    pub fn turn<S: Screen>(&self, screen: &S, direction: V3<S::R>) -> V3<S::R> {
+        screen.uniform3(self.to_camera.x_axis) * direction.x
+            + screen.uniform3(self.to_camera.y_axis) * direction.y
+            + screen.uniform3(self.to_camera.z_axis) * direction.z
+    }
+
+    /// A normal as the normal pass shows it.
+    #[inline(always)]
+    pub fn normal_color<S: Screen>(&self, screen: &S, normal: V3<S::R>) -> V3<S::R> {
+        self.turn(screen, normal) * 0.5 + normal.constant([0.5; 3])
+    }
+
     /// Pixels right and down from the picture's corner, and millimetres behind the plane in focus.
-    #[inline]
+    #[inline(always)]
+    pub fn place<S: Screen>(&self, screen: &S, point: V3<S::R>) -> V3<S::R> {
+        let seen = self.turn(screen, point - screen.uniform3(self.target));
+        let (scale, middle) = (self.scale_at(screen, -seen.z), self.size / 2.0);
+        V3::new(seen.x * scale + screen.uniform(middle.x), screen.uniform(middle.y) - seen.y * scale, -seen.z)
+    }
+
+    /// The same for one point.
     pub fn project(&self, point: Vec3) -> Vec3 {
-        let seen = self.to_camera * (point - self.target);
-        (Vec2::new(seen.x, -seen.y) * self.scale_at(-seen.z) + self.size / 2.0).extend(-seen.z)
+        One::vector(self.place(&Alone, One::lanes(point)))
     }
 
     /// Pixels to the millimetre at a depth.
-    #[inline]
-    pub fn scale_at(&self, depth_mm: f32) -> f32 {
-        self.pixels_per_mm / (1.0 + depth_mm / self.distance_mm).max(0.05)
+    #[inline(always)]
+    pub fn scale_at<S: Screen>(&self, screen: &S, depth_mm: S::R) -> S::R {
+        screen.uniform(self.pixels_per_mm) / (depth_mm / screen.uniform(self.distance_mm) + 1.0).max(0.05)
+    }
+
+    /// Nothing with less depth than this is drawn.
+    pub fn nearest_mm(&self) -> f32 {
+        -0.9 * self.distance_mm
     }
 
     /// A direction in the camera's space, in the head's.

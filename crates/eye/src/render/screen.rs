@@ -1,12 +1,15 @@
 //! [`Screen`] in SIMD lanes, for the eye's materials and eras.
 
 use rayon::prelude::*;
-use tronie_look::{Plane, Screen, Seen, TextureMap};
+use tronie_look::{One, Plane, Screen, Seen, TextureMap};
 use tronie_raster::lanes::{LANES, Lanes, Real, Simd, Words};
-use tronie_raster::{Isa, Lookup, Picture, with_simd};
+use tronie_raster::{Isa, Lookup, Picture, Wrap, with_simd};
 
+use crate::eras::Easel;
 use crate::frame::Frame;
-use crate::materials::Medium;
+use crate::materials::{Medium, extended, with_alpha};
+use crate::pen::Pen;
+use crate::textures::map_of;
 
 /// The view from eight pixels.
 pub struct Pixels<'a, S: Simd> {
@@ -49,6 +52,64 @@ pub fn store_part<T: Copy>(room: &mut [T], values: [T; LANES]) {
     match room.first_chunk_mut() {
         Some(whole) => *whole = values,
         None => room.copy_from_slice(&values[..room.len()]),
+    }
+}
+
+/// The groups of eight records, with a record in each lane.
+#[inline(always)]
+pub fn groups_of<S: Simd, const N: usize>(simd: S, records: &[[[f32; 4]; N]; LANES]) -> [[Lanes<S>; 4]; N] {
+    let mut groups = [[Lanes::splat(simd, 0.0); 4]; N];
+    for (index, group) in groups.iter_mut().enumerate() {
+        let mut rows = [[0.0; 4]; LANES];
+        for lane in 0..LANES {
+            rows[lane] = records[lane][index];
+        }
+        *group = Lanes::transpose(simd, &rows);
+    }
+    groups
+}
+
+/// The records that [`groups_of`] would give these for.
+#[inline(always)]
+pub fn rows_of<S: Simd, const N: usize>(groups: [[Lanes<S>; 4]; N]) -> [[[f32; 4]; N]; LANES] {
+    let mut records = [[[0.0; 4]; N]; LANES];
+    for (index, [a, b, c, d]) in groups.into_iter().enumerate() {
+        let [a, b, c, d] = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
+        for lane in 0..LANES {
+            records[lane][index] = [a[lane], b[lane], c[lane], d[lane]];
+        }
+    }
+    records
+}
+
+/// The view from one point, for a formula that reads only uniforms.
+pub struct Alone;
+
+impl Screen for Alone {
+    type R = One;
+
+    fn uniform(&self, value: f32) -> One {
+        One(value)
+    }
+
+    fn anywhere(&self, weight: One) -> bool {
+        weight.0 > 0.0
+    }
+
+    fn texture(&self, _: &TextureMap, _: &Lookup<One>) -> [One; 4] {
+        [One(0.0); 4]
+    }
+
+    fn samples(&self, offset: [One; 2]) -> [Seen<One>; 4] {
+        [self.sample(offset); 4]
+    }
+
+    fn sample(&self, _: [One; 2]) -> Seen<One> {
+        Seen { depth_m: One(0.0), class: One(0.0), piece: One(0.0) }
+    }
+
+    fn written(&self, _: Plane, _: [One; 2]) -> [One; 4] {
+        [One(0.0); 4]
     }
 }
 
@@ -95,18 +156,37 @@ impl<S: Simd> Screen for Pixels<'_, S> {
     }
 }
 
-/// Runs a medium over every pixel. The result is as opaque as the frame.
-pub fn run(medium: &impl Medium, frame: &Frame) -> Picture {
-    let (isa, mut picture) = (Isa::default(), frame.picture.clone());
-    picture.pixels.par_chunks_mut(frame.picture.width as usize).enumerate().for_each(|(y, row)| {
+/// Runs a medium over a picture of a size. A `chart` is opaque and reads the frame from its corner. Any other picture
+/// reads it from each pixel, and is as opaque as that.
+fn paint(medium: &impl Medium, frame: &Frame, [width, height]: [u32; 2], chart: bool) -> Picture {
+    let (isa, mut picture) = (Isa::default(), Picture::filled(width, height, [0; 4]));
+    picture.pixels.par_chunks_mut(width as usize).enumerate().for_each(|(y, row)| {
         with_simd!(isa, simd => for (set, pixels) in row.chunks_mut(LANES).enumerate() {
             let x = Lanes::new(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) + (set * LANES) as f32;
-            let screen = Pixels::over(simd, frame, [x, x.constant(y as f32)]);
-            let color = medium.paint(&screen, [x + 0.5, x.constant(y as f32 + 0.5)]);
-            let alpha = screen.written(Plane::Color, [x.constant(0.0); 2])[3];
-            let color = color * alpha.if_less(0.002, 0.0, 1.0);
-            store_part(pixels, Words::pack([color.x, color.y, color.z, alpha]));
+            let (y, zero) = (x.constant(y as f32), x.constant(0.0));
+            let screen = Pixels::over(simd, frame, if chart { [zero; 2] } else { [x, y] });
+            let color = medium.paint(&screen, [x + 0.5, y + 0.5]);
+            let alpha = screen.written(Plane::Color, [zero; 2])[3];
+            store_part(pixels, Words::pack(if chart { extended(color, zero + 1.0) } else { with_alpha(color, alpha) }));
         });
     });
     picture
+}
+
+impl Easel for Frame {
+    fn paint(&mut self, _: &'static str, medium: &impl Medium) {
+        self.picture = paint(medium, self, [self.picture.width, self.picture.height], false);
+    }
+
+    fn chart(&mut self, name: &'static str, size: [u32; 2], medium: &impl Medium) -> TextureMap {
+        map_of(name, paint(medium, self, size, true), [Wrap::Clamp; 2])
+    }
+
+    fn map(&mut self, _: f32) -> TextureMap {
+        map_of("frame", self.picture.clone(), [Wrap::Clamp; 2])
+    }
+
+    fn mark(&mut self, pen: &Pen, in_opening: bool) {
+        pen.lay(&mut self.picture, |index| !in_opening || self.bare_regions[index].is_open());
+    }
 }

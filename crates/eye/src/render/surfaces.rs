@@ -2,23 +2,24 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use tronie_look::Screen;
-use tronie_raster::lanes::{LANES, Lanes, Real, Simd, V3, Words};
+use tronie_raster::lanes::{LANES, Lanes, Simd, Words};
 use tronie_raster::triangle::{EMPTY_ID, EMPTY_KEY, FAR, Pattern, TAG_BITS, Triangle, Whole, Window};
 use tronie_raster::{Isa, vectorized, with_simd};
 
 use super::illumination::Vertex;
 use super::projection::DEPTH_MM;
-use super::screen::Pixels;
+use super::screen::{Pixels, groups_of, rows_of};
 use super::{BAND_ROWS, Band, Extras, Projection};
 use crate::Region;
-use crate::anatomy::{Anatomy, COLUMNS, Grid, LOWER_ROW, ROWS, UPPER_ROW};
-use crate::materials::{GROUPS, GlobeMaterial, Light, Lit, Patch, SkinMaterial, Surface};
+use crate::anatomy::{Anatomy, COLUMNS, LOWER_ROW, ROWS, UPPER_ROW};
+use crate::materials::{GROUPS, GlobeMaterial, Light, Lit, Patch, SkinMaterial, Surface, extended, vector};
+use crate::posed::Posed;
 
 /// The first sample is at the pixel's centre, so that masks and depths are exact there.
-const PATTERN: Pattern = Pattern { x: [0.5, 0.88, 0.22, 0.4], y: [0.5, 0.6, 0.78, 0.12] };
+pub const PATTERN: Pattern = Pattern { x: [0.5, 0.88, 0.22, 0.4], y: [0.5, 0.6, 0.78, 0.12] };
 const KEYS_PER_MM: f32 = FAR / (2.0 * DEPTH_MM);
 /// Samples of one material share a fragment unless they are this many pixels apart in depth.
-const FOLD_PX: f32 = 2.5;
+pub const FOLD_PX: f32 = 2.5;
 
 /// The projected mesh. A triangle's id is twice the index of its first vertex, plus its half of the square there.
 pub struct Mesh {
@@ -33,14 +34,20 @@ fn corners(id: u32) -> [usize; 3] {
 }
 
 impl Mesh {
-    pub fn new(grid: &Grid, projection: &Projection) -> Self {
-        let points: Vec<_> = grid.nodes.iter().map(|node| projection.project(node.position)).collect();
+    pub fn new(isa: Isa, posed: &Posed, projection: &Projection) -> Self {
+        let mut points = Vec::with_capacity(COLUMNS * ROWS);
+        with_simd!(isa, simd => for nodes in posed.node_sets() {
+            let place = groups_of(simd, nodes)[0];
+            for [seen] in rows_of([extended(projection.place(&Pixels::blind(simd), vector(&place)), place[3])]) {
+                points.push(Vec3::from_slice(&seen));
+            }
+        });
         let mut bins = vec![Vec::new(); (projection.size.y as usize).div_ceil(BAND_ROWS)];
         for first in (0..COLUMNS - 1).flat_map(|column| column * ROWS..(column + 1) * ROWS - 1) {
             let [a, b, c, d] = [first, first + 1, first + ROWS, first + ROWS + 1].map(|index| points[index]);
             let (least, most) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
             let in_view = most.x > 0.0 && most.y > 0.0 && least.x < projection.size.x && least.y < projection.size.y;
-            if in_view && least.z > -0.9 * projection.distance_mm && (a != b || c != d) {
+            if in_view && least.z > projection.nearest_mm() && (a != b || c != d) {
                 let last = (most.y as usize / BAND_ROWS).min(bins.len() - 1);
                 bins[least.y as usize / BAND_ROWS..=last]
                     .iter_mut()
@@ -195,9 +202,9 @@ impl<'a> Stage<'a> {
     #[inline(never)]
     fn store<S: Simd>(&self, simd: S, fragments: &[Fragment; LANES], lit: &Lit<Lanes<S>>, band: &mut Band) {
         vectorized!(simd, {
-            for (plane, values) in band.light.iter_mut().zip([lit.color.x, lit.color.y, lit.color.z]) {
-                // No glint is so bright that the lens cannot soften its edge.
-                let values = values.max(0.0).min(10.0).to_array();
+            let color = lit.bounded();
+            for (plane, values) in band.light.iter_mut().zip([color.x, color.y, color.z]) {
+                let values = values.to_array();
                 for lane in 0..LANES {
                     plane[fragments[lane].pixel as usize] += values[lane] * fragments[lane].share;
                 }
@@ -208,14 +215,9 @@ impl<'a> Stage<'a> {
                 }
             }
             if self.extras.normals {
-                let (screen, rows) = (Pixels::blind(simd), self.projection.to_camera.transpose());
-                let [right, up, back] =
-                    [screen.uniform3(rows.x_axis), screen.uniform3(rows.y_axis), screen.uniform3(rows.z_axis)];
-                let seen = V3::new(lit.normal.dot(right), lit.normal.dot(up), lit.normal.dot(back)) * 0.5
-                    + right.constant([0.5; 3]);
-                for (fragment, normal) in
-                    fragments.iter().zip(Words::pack([seen.x, seen.y, seen.z, screen.uniform(1.0)]))
-                {
+                let screen = Pixels::blind(simd);
+                let color = extended(self.projection.normal_color(&screen, lit.normal), screen.uniform(1.0));
+                for (fragment, normal) in fragments.iter().zip(Words::pack(color)) {
                     if fragment.central {
                         band.normals[fragment.pixel as usize] = normal;
                     }

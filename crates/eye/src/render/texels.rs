@@ -7,6 +7,8 @@ use tronie_look::TextureMap;
 use tronie_raster::lanes::{Lanes, Real, Simd, Words};
 use tronie_raster::{Lookup, Picture, Wrap, vectorized};
 
+use crate::materials::footprint;
+
 /// The texels on either side of a coordinate, and the weight of the second.
 #[inline(always)]
 fn between<R: Real>(coordinate: R, size: u32, wrap: Wrap) -> (R, R, R) {
@@ -37,13 +39,13 @@ fn bilinear<S: Simd>(level: &Picture, wrap: [Wrap; 2], [u, v]: [Lanes<S>; 2]) ->
     ]
 }
 
-/// Each lane reads the coarsest level whose texels are no larger than its step along the picture's x.
+/// Each lane reads the level of its own [`footprint`].
 #[inline(never)]
 pub fn read<S: Simd>(simd: S, map: &TextureMap, lookup: &Lookup<Lanes<S>>) -> [Lanes<S>; 4] {
     let (width, height) = map.texture.size();
     let level_for = |texels: f32| (texels as u32).clamp(1, width.max(height)).ilog2();
     vectorized!(simd, {
-        let texels = (lookup.along_x[0] * width as f32).max(lookup.along_x[1] * height as f32);
+        let texels = footprint(lookup, [Lanes::splat(simd, width as f32), Lanes::splat(simd, height as f32)]);
         let (finest, coarsest) = texels.range();
         let (finest, coarsest) = (level_for(finest), level_for(coarsest));
         let (mut found, mut index) = ([texels.constant(0.0); 4], finest);

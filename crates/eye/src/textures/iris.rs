@@ -2,15 +2,17 @@
 //! its part of the way out as the pupil changes. Texels hold the square root of the albedo.
 
 use std::f32::consts::PI;
+use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 use tronie_look::TextureMap;
 use tronie_raster::Wrap;
 
 use super::field::Field;
 use super::{map_of, pack};
-use crate::identity::Identity;
+use crate::identity::{Identity, Iris};
 use crate::math::{Dice, bell, ease, mix};
+use crate::memo::Memo;
 use crate::palette::Palette;
 
 const AROUND: usize = 1024;
@@ -69,9 +71,26 @@ fn freckles(dice: &mut Dice, amount: f32) -> Field {
     spots
 }
 
-/// Its colour, and its slopes round and outward.
-pub fn iris(person: &Identity, palette: &Palette) -> [TextureMap; 2] {
-    let (iris, dice, melanin) = (&person.iris, &mut person.dice("iris"), palette.iris_melanin);
+/// What lies at a texel, whatever its colours.
+struct Stroma {
+    /// From the outer colour at 0 to the inner.
+    pigment: f32,
+    gain: f32,
+    /// How much of its colour it loses, and how far it is under a tuft, a freckle, the limbal ring and the ruff.
+    bare: f32,
+    tuft: f32,
+    spot: f32,
+    rim: f32,
+    ruff: f32,
+}
+
+fn unrolled(name: &str, values: impl Fn(usize) -> Vec3) -> TextureMap {
+    map_of(name, pack(AROUND, OUT, values), [Wrap::Repeat, Wrap::Clamp])
+}
+
+/// Each texel's tissue, and the slopes round and outward.
+fn weave(person: &Identity) -> (Vec<Stroma>, TextureMap) {
+    let (iris, dice, melanin) = (&person.iris, &mut person.dice("iris"), person.iris.melanin);
     let collarette = iris.collarette.clamp(0.12, 0.7);
     let (fibres, [holes, push], spots) =
         (fibres(dice), crypts(dice, iris.crypts, collarette), freckles(dice, iris.freckles));
@@ -81,9 +100,7 @@ pub fn iris(person: &Identity, palette: &Palette) -> [TextureMap; 2] {
     let arcs = blank().with_noise(dice, &[(9, 12, 1.0), (30, 5, 0.4)]);
     let tufts = blank().with_noise(dice, &[(48, 9, 0.6), (110, 22, 0.55), (240, 44, 0.4)]);
     let (proud, ringed) = (dice.between(0.45, 1.15), dice.between(0.55, 0.75));
-    let [inner, outer] = palette.iris;
-    let freckle = (palette.filter(-0.2, 1.9) * inner.x.sqrt() * 0.8).lerp(inner * 0.4, ease(melanin, 0.2, 0.7));
-    let (mut heights, mut colors) = (blank(), Vec::with_capacity(AROUND * OUT));
+    let (mut heights, mut texels) = (blank(), Vec::with_capacity(AROUND * OUT));
     for index in 0..AROUND * OUT {
         let at = fibres.place(index);
         let (out, cloud, frill) = ((at.y + 0.5) / OUT as f32, clouds.values[index], frill.values[index]);
@@ -91,7 +108,6 @@ pub fn iris(person: &Identity, palette: &Palette) -> [TextureMap; 2] {
         let fibre = fibres.sample(at + Vec2::X * (sway.values[index] * ease(out, 0.0, 0.4) + push.values[index]));
         // Pigment lies in front of the fibres, thickest round the collarette, and runs out along them in tongues.
         let pigment = ease(past - 0.3 * cloud - 0.04 * fibre, 0.6, -0.3);
-        let mut albedo = outer.lerp(inner, pigment);
         let ridge = bell(past, 0.055) * (0.75 + 0.5 * cloud) * proud;
         let light = fibre * mix(0.13, 0.11, melanin) * (1.0 + 0.45 * arcs.values[index])
             + cloud * mix(0.3, 0.42, melanin)
@@ -112,10 +128,8 @@ pub fn iris(person: &Identity, palette: &Palette) -> [TextureMap; 2] {
             + 0.012 * melanin * tufts.values[index]
             - mix(0.05, 0.07, melanin) * hole;
         let gain = 1.0 + (light - 0.3 * furrow - mix(0.45, 0.35, melanin) * hole) * 0.5;
-        albedo *= gain.max(0.25).powi(2);
         // Bare collagen is white, so in a pale iris the thick fibres lose their colour and the gaps gain it.
-        albedo =
-            albedo.lerp(Vec3::splat(albedo.element_sum() / 2.8), (0.14 * fibre * (1.0 - melanin)).clamp(-0.35, 0.5));
+        let bare = (0.14 * fibre * (1.0 - melanin)).clamp(-0.35, 0.5);
         // Tufts of it lie like cotton over the fibres, round the collarette and in a ring further out.
         let tuft = ease(
             tufts.values[index]
@@ -126,19 +140,39 @@ pub fn iris(person: &Identity, palette: &Palette) -> [TextureMap; 2] {
             0.0,
             1.9,
         );
-        albedo = albedo.lerp(
-            inner.lerp(Vec3::splat(inner.x), 0.25 * (1.0 - melanin)) * mix(1.9, 1.35, melanin),
-            0.6 * tuft * (1.0 - hole),
-        );
-        albedo = albedo.lerp(freckle, 0.85 * ease(spots.values[index] * (1.0 + 0.5 * cloud), 0.1, 0.9));
-        // The ruff: the dark back layer curls round the pupil's edge.
-        let ruff = ease(out - 0.008 * fibre, 0.085, 0.01);
-        let rim = iris.limbal_ring * ease(out + 0.5 * frill + 0.03 * cloud - 0.012 * fibre, 0.57, 0.98);
-        albedo = albedo.lerp(Vec3::splat(albedo.element_sum() / 3.0), rim * (1.0 - 0.5 * melanin));
-        colors.push(albedo.lerp((palette.filter(0.0, 1.5) * 0.035).min(albedo * 0.5), ruff) * (1.0 - 0.9 * rim));
+        texels.push(Stroma {
+            pigment,
+            gain: gain.max(0.25).powi(2),
+            bare,
+            tuft: 0.6 * tuft * (1.0 - hole),
+            spot: 0.85 * ease(spots.values[index] * (1.0 + 0.5 * cloud), 0.1, 0.9),
+            rim: iris.limbal_ring * ease(out + 0.5 * frill + 0.03 * cloud - 0.012 * fibre, 0.57, 0.98),
+            // The dark back layer curls round the pupil's edge.
+            ruff: ease(out - 0.008 * fibre, 0.085, 0.01),
+        });
     }
-    let color = pack(AROUND, OUT, |index| colors[index].max(Vec3::ZERO).map(f32::sqrt));
     let texels_per_mm = Vec2::new(AROUND as f32 / 24.0, OUT as f32 / 4.0);
-    let relief = pack(AROUND, OUT, |index| (heights.slope(index) * texels_per_mm / 3.0).extend(0.0) + 0.5);
-    [("iris", color), ("iris relief", relief)].map(|(name, picture)| map_of(name, picture, [Wrap::Repeat, Wrap::Clamp]))
+    (texels, unrolled("iris relief", |index| (heights.slope(index) * texels_per_mm / 3.0).extend(0.0) + 0.5))
+}
+
+/// Its colour, and its slopes round and outward.
+pub fn iris(person: &Identity, palette: &Palette) -> [TextureMap; 2] {
+    static WEAVES: Memo<Identity, Arc<(Vec<Stroma>, TextureMap)>> = Memo::new(2);
+    let (stock, melanin, [inner, outer]) = (Identity::default(), palette.iris_melanin, palette.iris);
+    let Iris { collarette, crypts, furrows, freckles, limbal_ring, .. } = person.iris;
+    let iris = Iris { melanin, collarette, crypts, furrows, freckles, limbal_ring, ..stock.iris };
+    let woven = WEAVES.get(Identity { seed: person.seed, iris, ..stock }, |person| Arc::new(weave(person)));
+    let freckle = (palette.filter(-0.2, 1.9) * inner.x.sqrt() * 0.8).lerp(inner * 0.4, ease(melanin, 0.2, 0.7));
+    let cotton = inner.lerp(Vec3::splat(inner.x), 0.25 * (1.0 - melanin)) * mix(1.9, 1.35, melanin);
+    let [inner, outer, freckle, cotton, back] =
+        [inner, outer, freckle, cotton, palette.filter(0.0, 1.5) * 0.035].map(Vec3A::from);
+    let color = |index: usize| {
+        let Stroma { pigment, gain, bare, tuft, spot, rim, ruff } = woven.0[index];
+        let albedo = outer.lerp(inner, pigment) * gain;
+        let albedo = albedo.lerp(Vec3A::splat(albedo.element_sum() / 2.8), bare).lerp(cotton, tuft).lerp(freckle, spot);
+        let albedo = albedo.lerp(Vec3A::splat(albedo.element_sum() / 3.0), rim * (1.0 - 0.5 * melanin));
+        let albedo = albedo.lerp(back.min(albedo * 0.5), ruff) * (1.0 - 0.9 * rim);
+        albedo.max(Vec3A::ZERO).map(f32::sqrt).into()
+    };
+    [unrolled("iris", color), woven.1.clone()]
 }
