@@ -4,6 +4,7 @@ mod checks;
 mod labels;
 mod life;
 mod pictures;
+mod plans;
 
 use tronie_eye::{Eye, EyeSpec};
 

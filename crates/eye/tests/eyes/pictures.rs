@@ -13,10 +13,25 @@ fn drawn(eye: &Eye, take: &Take) -> Picture {
 #[test]
 fn the_bytes_are_the_same_at_any_number_of_threads() {
     let [one, three] = [1, 3].map(|threads| {
+        // The last few people and poses are kept, and would not be made again.
+        (4..7).for_each(|seed| drop(drawn(&eye(&format!("seed = {seed}")), &Take::new(1, 1))));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| drawn(&eye("seed = 3"), &Take::new(150, 101)))
     });
     assert!(one == three);
+}
+
+#[test]
+fn nothing_that_is_kept_of_one_person_or_view_shows_in_the_next() {
+    let (take, stock) = (Take::new(96, 60), eye(""));
+    let first = drawn(&stock, &take);
+    let edits = ["iris.outer = '#4080c0'", "iris.crypts = 1", "sclera.vessels = 1", "sclera.color = '#c0c0c0'"];
+    for edit in edits.into_iter().chain(["lashes.curl = 1", "lashes.color = '#a08040'", "brow.density = 0", "skin.oil = 1"]) {
+        assert!(drawn(&eye(edit), &take) != first, "{edit}");
+        assert!(drawn(&stock, &take) == first, "after {edit}");
+    }
+    assert!(drawn(&stock, &Take { light_deg: Some([-30.0, 0.0]), ..take.clone() }) != first);
+    assert!(drawn(&stock, &Take { gaze_deg: Some([9.0, 0.0]), ..take }) != first);
 }
 
 #[test]
