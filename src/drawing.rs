@@ -195,7 +195,10 @@ impl Drawing {
             if plain_name(expression) != "neutral" {
                 performances.iter_mut().for_each(Performance::mute_face);
             }
-            Refusal::gather(performances.iter_mut().map(|performance| performance.prepare(shot)))?;
+            // Finding what is in view would pose the figures on the CPU as well.
+            if !self.device.is_gpu() {
+                Refusal::gather(performances.iter_mut().map(|performance| performance.prepare(shot)))?;
+            }
             let mut playing: Vec<_> = performances.iter_mut().zip(cast.iter().map(|role| role.1)).collect();
             draw_performances(renderer, &mut playing, shot)?
         };

@@ -13,8 +13,9 @@ use tronie_report::Result;
 /// If the crate was built without the feature `gpu`, or the machine has no adapter.
 pub fn open_gpu() -> Result<Device> {
     #[cfg(feature = "gpu")]
-    return tronie_gpu::Gpu::open().map(Device::new);
-
+    {
+        tronie_gpu::Gpu::open().map(Device::new)
+    }
     #[cfg(not(feature = "gpu"))]
     {
         let (found, required) = ("this build has no GPU path", "a build with the feature `gpu`");

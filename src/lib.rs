@@ -1,4 +1,5 @@
-//! Tronie builds characters from a text file, makes their faces act and draws them, on the CPU.
+//! Tronie builds characters from a text file, makes their faces act and draws them: on the CPU, or with the
+//! feature `gpu` on the [`Device`] that [`open_gpu`] gives.
 //!
 //! A [`Character`] is built once, from a character file, a model or a stock name. An [`Expression`] is only a pose,
 //! and a [`Shot`] says how it is seen.

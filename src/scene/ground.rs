@@ -2,13 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 use tronie_figure::Sight;
-use tronie_look::Color;
-use tronie_motion::ease;
+use tronie_look::{Color, Device, Material, One, Point, Screen, Shaded};
+use tronie_raster::lanes::{Real, V3};
 use tronie_raster::{Picture, srgb};
+use tronie_report::Result;
 
+use super::paints::{ByHand, OnScreen, Paints, band};
 use super::scenery::Sky;
 use super::shadow::{FAR_LEAN, NEAR_LEAN, SPREAD_M, Shadows, cast};
 use super::spec::{Ground, SceneSpec};
@@ -18,9 +20,12 @@ const VERGE_M: f32 = 0.5;
 const FOOT_M: f32 = 0.3;
 /// How far its edge wanders.
 const RAGGED_M: f32 = 0.14;
+/// A line of sight that falls by less than this never meets the ground.
+const LEAST_SLOPE: f32 = 1e-6;
 const SHADOW: Vec3 = Vec3::new(0.13, 0.11, 0.24);
 
 /// The ground under a scene.
+#[derive(Clone, Copy)]
 pub(super) struct Patch {
     centre: Vec2,
     radii: Vec2,
@@ -30,26 +35,26 @@ pub(super) struct Patch {
     tones: Option<[Vec3; 4]>,
 }
 
-/// Smooth noise from 0 to 1, with features a unit apart.
-pub(super) fn noise(at: Vec2) -> f32 {
-    let value = |x: f32, y: f32| {
-        let cell = (at.floor() + Vec2::new(x, y)).as_ivec2().as_uvec2();
-        fastrand::Rng::with_seed((u64::from(cell.x) << 32 | u64::from(cell.y)).wrapping_mul(0x9e37_79b9_7f4a_7c15))
-            .f32()
-    };
-    let share = (at - at.floor()).map(|t| t * t * (3.0 - 2.0 * t));
-    let row = |y: f32| value(0.0, y) + (value(1.0, y) - value(0.0, y)) * share.x;
-    row(0.0) + (row(1.0) - row(0.0)) * share.y
+/// A premultiplied colour.
+#[derive(Clone, Copy)]
+struct Coat<R> {
+    color: V3<R>,
+    alpha: R,
 }
 
-/// A painted edge between two tones: 0 under `edge`, and 1 over it.
-pub(super) fn band(value: f32, edge: f32) -> f32 {
-    ((value - edge) * 40.0 + 0.5).clamp(0.0, 1.0)
-}
+impl<R: Real> Coat<R> {
+    fn new(color: V3<R>, alpha: R) -> Self {
+        Self { color: color * alpha, alpha }
+    }
 
-/// One premultiplied colour over another.
-fn over(above: Vec4, below: Vec4) -> Vec4 {
-    above + below * (1.0 - above.w)
+    fn clear(like: R) -> Self {
+        Self { color: V3::splat(like.constant(0.0)), alpha: like.constant(0.0) }
+    }
+
+    fn over(self, below: Self) -> Self {
+        let through = self.alpha.complement();
+        Self { color: self.color + below.color * through, alpha: self.alpha + below.alpha * through }
+    }
 }
 
 impl Patch {
@@ -87,52 +92,109 @@ impl Patch {
         (0..32).map(spot).map(|spot| spot.extend(0.0).xzy())
     }
 
-    fn color(&self, spot: Vec2) -> Vec4 {
-        let Some([dark, middle, light, bare]) = self.tones else { return Vec4::ZERO };
-        let inside = 1.0 - ((spot - self.centre) / self.radii).length();
-        let behind_m = self.centre.y - self.radii.y - spot.y;
-        let clearness = self.haze_m.map_or(f32::from(inside >= 0.0), |haze_m| ease(behind_m, haze_m, 0.0).powi(2));
-        if clearness == 0.0 {
-            return Vec4::ZERO;
+    fn coat<P: Paints>(&self, paints: &P, [x, z]: [P::R; 2]) -> Coat<P::R> {
+        let Some(tones) = self.tones else { return Coat::clear(x) };
+        let (Self { centre, radii, .. }, number) = (self, |value| paints.number(value));
+        let (across, deep) = ((x - number(centre.x)) / number(radii.x), (z - number(centre.y)) / number(radii.y));
+        let (inside, behind_m) = ((across * across + deep * deep).sqrt().complement(), number(centre.y - radii.y) - z);
+        let haze_m = self.haze_m.map(number);
+        let clear = haze_m.map_or(inside.if_less(0.0, 0.0, 1.0), |haze_m| behind_m.ease(haze_m, 0.0));
+        if !paints.anywhere(clear) {
+            return Coat::clear(x);
         }
         // Fine noise that is long toward the viewer stands up like blades when the ground is foreshortened.
-        let blades = noise(spot * Vec2::new(55.0, 7.0));
-        let mottle = |scale: f32| 0.6 * noise(spot * scale + scale) + 0.24 * noise(spot * scale * 3.1) + 0.16 * blades;
-        let edge_m = self.haze_m.unwrap_or_else(|| inside * self.radii.min_element() - RAGGED_M * mottle(4.0));
-        let tone = mottle(2.3);
-        let color = dark.lerp(middle, band(tone, 0.38)).lerp(light, band(tone, 0.6));
-        let worn = mottle(1.3) + 0.22 * inside.max(0.0);
-        let color = color.lerp(bare * (0.92 + 0.1 * band(tone, 0.5)), band(worn, 0.72));
-        // A wide ground darkens toward the viewer, which frames the figures.
-        let color = color.lerp(SHADOW, self.haze_m.map_or(0.0, |_| 0.42 * ease(behind_m, 0.0, -3.5 * self.radii.y)));
-        color.lerp(dark * 0.8, 1.0 - band(edge_m * 3.0, 0.07)).extend(1.0) * band(edge_m * 3.0, 0.02) * clearness
+        let blades = paints.noise(x * 55.0, z * 7.0);
+        let mottle = |scale: f32| {
+            let (x, z) = (x * scale, z * scale);
+            paints.noise(x + scale, z + scale) * 0.6 + paints.noise(x * 3.1, z * 3.1) * 0.24 + blades * 0.16
+        };
+        let edge_m = haze_m.unwrap_or_else(|| inside * number(radii.min_element()) - mottle(4.0) * RAGGED_M);
+        let (tone, [dark, middle, light, bare]) = (mottle(2.3), tones.map(|tone| paints.color(tone)));
+        let color = dark.mix(middle, band(tone, 0.38)).mix(light, band(tone, 0.6));
+        let worn = mottle(1.3) + inside.max(0.0) * 0.22;
+        let mut color = color.mix(bare * (band(tone, 0.5) * 0.1 + 0.92), band(worn, 0.72));
+        if haze_m.is_some() {
+            // A wide ground darkens toward the viewer, which frames the figures.
+            color = color.mix(paints.color(SHADOW), behind_m.ease(0.0, number(-3.5 * radii.y)) * 0.42);
+        }
+        Coat::new(
+            color.mix(dark * 0.8, band(edge_m * 3.0, 0.07).complement()),
+            band(edge_m * 3.0, 0.02) * clear * clear,
+        )
+    }
+}
+
+/// All that is behind the figures of one picture.
+struct Backdrop {
+    /// With [`Sight::ground`].
+    floor: Option<(Mat3, Patch, Shadows)>,
+    sky: Option<Sky>,
+}
+
+impl Backdrop {
+    fn ground<P: Paints>(&self, paints: &P, column: P::R, row: P::R) -> Coat<P::R> {
+        let Some((to_ground, patch, shadows)) = &self.floor else { return Coat::clear(row) };
+        let [across, down, corner] = [0, 1, 2].map(|axis| paints.color(to_ground.col(axis)));
+        let way = across * column + down * row + corner;
+        let is_seen = way.z.if_less(LEAST_SLOPE, 0.0, 1.0);
+        if !paints.anywhere(is_seen) {
+            return Coat::clear(row);
+        }
+        let spot = [way.x, way.y].map(|place| place / way.z.max(LEAST_SLOPE) * is_seen);
+        let under = patch.coat(paints, spot);
+        let reach = if patch.tones.is_some() { under.alpha } else { is_seen };
+        let Coat { color, alpha } = Coat::new(paints.color(SHADOW), shadows.at(paints, spot) * reach).over(under);
+        Coat { color: color * is_seen, alpha: alpha * is_seen }
+    }
+
+    /// A straight-alpha pixel, whose middle is at a place, with the backdrop behind it.
+    fn behind<P: Paints>(&self, paints: &P, own: V3<P::R>, alpha: P::R, [x, y]: [P::R; 2]) -> (V3<P::R>, P::R) {
+        // The ground is foreshortened, so it is sampled twice from top to bottom.
+        let (upper, lower) = (self.ground(paints, x, y - 0.25), self.ground(paints, x, y + 0.25));
+        let ground = Coat { color: upper.color.mix(lower.color, 0.5), alpha: upper.alpha.mix(lower.alpha, 0.5) };
+        let mut all = Coat::new(own, alpha).over(ground);
+        if let Some(sky) = self.sky.as_ref().filter(|_| paints.anywhere(all.alpha.complement())) {
+            all = all.over(Coat { color: sky.color(paints, [x, y]), alpha: alpha.constant(1.0) });
+        }
+        let straight = all.alpha.if_less(0.5 / 255.0, 0.0, alpha.constant(1.0) / all.alpha.max(1e-6));
+        (all.color * straight, all.alpha)
+    }
+}
+
+impl Material for Backdrop {
+    fn shade<S: Screen>(&self, screen: &S, point: &Point<S::R>) -> Shaded<S::R> {
+        let (color, alpha) = self.behind(&OnScreen(screen), point.color, point.alpha, point.uv.at);
+        Shaded::inkless(color, alpha)
     }
 }
 
 /// Paints under what a straight-alpha picture already holds.
-pub(super) fn paint_behind(picture: &mut Picture, floor: Option<(&Sight, &Patch, Shadows)>, spec: &SceneSpec) {
-    let ground = |pixel: Vec2| {
-        let (sight, patch, shadows) = floor.as_ref()?;
-        let spot = sight.ground_at(pixel)?;
-        let under = patch.color(spot);
-        let reach = if patch.tones.is_some() { under.w } else { 1.0 };
-        Some(over(SHADOW.extend(1.0) * shadows.at(spot) * reach, under))
-    };
+#[cfg_attr(not(feature = "gpu"), expect(unused_variables, reason = "without the feature every device is the CPU"))]
+pub(super) fn paint_behind(
+    device: &Device,
+    picture: &mut Picture,
+    floor: Option<(&Sight, &Patch, Shadows)>,
+    spec: &SceneSpec,
+) -> Result<()> {
     let horizon_px = floor.as_ref().and_then(|(sight, patch, _)| patch.horizon_px(sight));
-    let width = picture.width as usize;
-    let sky = Sky::new(spec, Vec2::new(picture.width as f32, picture.height as f32), horizon_px);
-    picture.pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+    let backdrop = Backdrop {
+        floor: floor.map(|(sight, patch, shadows)| (sight.ground(), *patch, shadows)),
+        sky: Sky::new(spec, Vec2::new(picture.width as f32, picture.height as f32), horizon_px),
+    };
+    if backdrop.floor.is_none() && backdrop.sky.is_none() {
+        return Ok(());
+    }
+    #[cfg(feature = "gpu")]
+    if let Some(gpu) = tronie_gpu::Gpu::of(device) {
+        *picture = gpu.paint_behind(picture, tronie_look::Graph::of_material(&backdrop))?;
+        return Ok(());
+    }
+    picture.pixels.par_chunks_mut(picture.width as usize).enumerate().for_each(|(y, row)| {
         for (x, pixel) in row.iter_mut().enumerate().filter(|(_, pixel)| pixel[3] < u8::MAX) {
-            // The ground is foreshortened, so it is sampled twice from top to bottom.
-            let samples =
-                [0.25, 0.75].map(|down| ground(Vec2::new(x as f32 + 0.5, y as f32 + down)).unwrap_or_default());
-            let own = Vec4::from(pixel.map(f32::from)) / 255.0;
-            let near = over(own.with_w(1.0) * own.w, samples[0].midpoint(samples[1]));
-            let far = sky.as_ref().filter(|_| near.w < 1.0).map(|sky| sky.color(Vec2::new(x as f32, y as f32) + 0.5));
-            let all = over(near, far.map_or(Vec4::ZERO, |far| far.extend(1.0)));
-            if all.w * 255.0 >= 0.5 {
-                *pixel = ((all / all.w).with_w(all.w) * 255.0).round().to_array().map(|level| level as u8);
-            }
+            let (own, at) = (Vec4::from(pixel.map(f32::from)) / 255.0, [x, y].map(|place| One(place as f32 + 0.5)));
+            let (color, alpha) = backdrop.behind(&ByHand, One::lanes(own.truncate()), One(own.w), at);
+            *pixel = (One::vector(color).extend(alpha.0) * 255.0 + 0.5).to_array().map(|level| level as u8);
         }
     });
+    Ok(())
 }

@@ -3,6 +3,7 @@
 mod cards;
 mod duel;
 mod ground;
+mod paints;
 mod playing;
 mod scenery;
 mod shadow;

@@ -142,17 +142,17 @@ impl<'a> ScenePlaying<'a> {
             let cast = cast.map(|((member, &place), (time_s, expression))| {
                 Ok(Actor { performance: member.figure_mut()?, expression, place, time_s })
             });
+            let has_floor = scene.spec.ground != Ground::None && shot.pass == Pass::Color;
             let mut triangles;
-            (picture, triangles) = draw_tableau(renderer, &mut Refusal::gather(cast)?, sight, shot)?;
+            (picture, triangles) = draw_tableau(renderer, &mut Refusal::gather(cast)?, sight, shot, has_floor)?;
             cards.paint(renderer.device(), &mut picture, sight, shot)?;
             triangles.extend(cards.triangles());
-            floor = (scene.spec.ground != Ground::None)
-                .then(|| (sight, &stage.patch, Shadows::of(&triangles, stage.patch.lean())));
+            floor = has_floor.then(|| (sight, &stage.patch, Shadows::of(&triangles, stage.patch.lean())));
         } else {
             self.draw_rows(renderer, &moments, &mut picture, shot)?;
         }
         if shot.pass == Pass::Color {
-            paint_behind(&mut picture, floor, &scene.spec);
+            paint_behind(renderer.device(), &mut picture, floor, &scene.spec)?;
         }
         Ok(picture)
     }

@@ -2,12 +2,14 @@
 //!
 //! Places are in heights of the picture: to the right of its middle, and above the horizon.
 
-use glam::{Vec2, Vec3, vec2};
-use tronie_look::Color;
-use tronie_motion::ease;
-use tronie_raster::srgb;
+use std::f32::consts::LN_2;
 
-use super::ground::{band, noise};
+use glam::{Vec2, Vec3};
+use tronie_look::{Color, One, TextureMap};
+use tronie_raster::lanes::{Real, V3};
+use tronie_raster::{Picture, srgb};
+
+use super::paints::{ByHand, Paints, band, table};
 use super::spec::{SceneSpec, Scenery};
 
 /// With no hazy ground to say where it is, the horizon is this far down the picture.
@@ -16,72 +18,87 @@ const HORIZON: f32 = 0.6;
 /// to that overhead.
 const RANGES: [[f32; 3]; 3] = [[0.3, 1.7, 0.0], [0.17, 2.4, 0.35], [0.08, 3.2, 0.65]];
 
-pub(super) struct Sky<'a> {
-    stops: Vec<Vec3>,
-    scenery: &'a [Scenery],
+pub(super) struct Sky {
+    /// In a row, from the top of the picture down.
+    stops: TextureMap,
+    /// The colours at the top of the picture, halfway to the horizon, and on it.
+    tones: [Vec3; 3],
+    scenery: Vec<Scenery>,
     size_px: Vec2,
     horizon_px: f32,
 }
 
 /// Noise with finer noise on it.
-fn rough(at: Vec2) -> f32 {
-    0.56 * noise(at) + 0.26 * noise(at * 2.3 + 7.0) + 0.12 * noise(at * 5.1 + 3.0) + 0.06 * noise(at * 13.0)
+fn rough<P: Paints>(paints: &P, x: P::R, y: P::R) -> P::R {
+    let finer = |scale: f32, shift: f32| paints.noise(x * scale + shift, y * scale + shift);
+    paints.noise(x, y) * 0.56 + finer(2.3, 7.0) * 0.26 + finer(5.1, 3.0) * 0.12 + finer(13.0, 0.0) * 0.06
 }
 
 /// The height of a line of sharp peaks, from 0 to 1.
-fn peaks(along: f32, seed: f32) -> f32 {
-    let crest = |scale: f32| 1.0 - (2.0 * noise(vec2(along * scale + seed, seed)) - 1.0).abs();
-    0.66 * crest(1.0).powi(2) + 0.22 * crest(2.3) + 0.08 * crest(5.7) + 0.04 * crest(14.0)
+fn peaks<P: Paints>(paints: &P, along: P::R, seed: f32) -> P::R {
+    let crest = |scale: f32| (paints.noise(along * scale + seed, along.constant(seed)) * 2.0 - 1.0).abs().complement();
+    let main = crest(1.0);
+    main * main * 0.66 + crest(2.3) * 0.22 + crest(5.7) * 0.08 + crest(14.0) * 0.04
 }
 
-impl<'a> Sky<'a> {
+impl Sky {
     /// None if the picture is transparent behind the ground.
-    pub fn new(spec: &'a SceneSpec, size_px: Vec2, horizon_px: Option<f32>) -> Option<Self> {
-        let stops: Vec<_> = spec.background.iter().map(|Color(color)| color.map(srgb::from_linear)).collect();
+    pub fn new(spec: &SceneSpec, size_px: Vec2, horizon_px: Option<f32>) -> Option<Self> {
+        let level = |linear: f32| (srgb::from_linear(linear) * 255.0).round() as u8;
+        let pixels: Vec<_> =
+            spec.background.iter().map(|Color(color)| color.extend(1.0).to_array().map(level)).collect();
+        let stops = (!pixels.is_empty()).then(|| table(Picture { width: pixels.len() as u32, height: 1, pixels }))?;
         let horizon_px = horizon_px.unwrap_or(size_px.y * HORIZON);
-        (!stops.is_empty()).then_some(Self { stops, scenery: &spec.scenery, size_px, horizon_px })
+        let sky = Self { stops, tones: Default::default(), scenery: spec.scenery.clone(), size_px, horizon_px };
+        let tone = |share: f32| One::vector(sky.blend(&ByHand, One(horizon_px * share)));
+        Some(Self { tones: [0.0, 0.5, 1.0].map(tone), ..sky })
     }
 
-    fn blend(&self, row_px: f32) -> Vec3 {
-        let last = self.stops.len() - 1;
-        let place = (row_px / self.size_px.y).clamp(0.0, 1.0) * last as f32;
-        self.stops[place as usize].lerp(self.stops[(place as usize + 1).min(last)], place.fract())
+    fn blend<P: Paints>(&self, paints: &P, row_px: P::R) -> V3<P::R> {
+        let place = row_px * paints.number((self.stops.texture.size().0 - 1) as f32 / self.size_px.y);
+        let [red, green, blue, _] = paints.read(&self.stops, [place, place.constant(0.0)]);
+        V3::new(red, green, blue)
     }
 
-    pub fn color(&self, pixel: Vec2) -> Vec3 {
-        let at = vec2(pixel.x - self.size_px.x / 2.0, self.horizon_px - pixel.y) / self.size_px.y;
-        let mut color = self.blend(pixel.y);
-        if self.scenery.contains(&Scenery::Clouds) && at.y > 0.0 {
-            color = self.clouded(color, at);
+    pub fn color<P: Paints>(&self, paints: &P, [column, row]: [P::R; 2]) -> V3<P::R> {
+        let height_px = paints.number(self.size_px.y);
+        let at = [column - paints.number(self.size_px.x / 2.0), paints.number(self.horizon_px) - row];
+        let (at, mut color) = (at.map(|pixels| pixels / height_px), self.blend(paints, row));
+        if self.scenery.contains(&Scenery::Clouds) && paints.anywhere(at[1]) {
+            color = self.clouded(paints, color, at);
         }
         if self.scenery.contains(&Scenery::Mountains) {
-            color = RANGES.iter().fold(color, |behind, range| self.mountains(behind, at, *range));
+            color = RANGES.iter().fold(color, |behind, range| self.mountains(paints, behind, at, *range));
         }
         color
     }
 
     /// Banks that flatten toward the horizon, and are lit from under their left.
-    fn clouded(&self, sky: Vec3, at: Vec2) -> Vec3 {
-        let depth = |at: Vec2| rough(vec2(at.x * 2.1 + 20.0, (at.y + at.x * 0.07 + 0.5).max(0.01).ln() * 8.0));
-        let (own, sunward, glow) = (depth(at), depth(at - vec2(0.012, 0.014)), self.blend(self.horizon_px));
-        let body = sky.lerp(glow, 0.24).lerp(self.stops[0], 0.2 * band(own, 0.64));
-        let lit = body.lerp(glow, 0.25 * band(own - sunward, 0.0) + 0.4 * ease(own - sunward, 0.02, 0.07));
-        sky.lerp(lit, ease(own, 0.48, 0.53))
+    fn clouded<P: Paints>(&self, paints: &P, sky: V3<P::R>, [x, y]: [P::R; 2]) -> V3<P::R> {
+        let depth =
+            |x: P::R, y: P::R| rough(paints, x * 2.1 + 20.0, (y + x * 0.07 + 0.5).max(0.01).log2() * (8.0 * LN_2));
+        let (own, [overhead, _, glow]) = (depth(x, y), self.tones.map(|tone| paints.color(tone)));
+        let sunward = own - depth(x - 0.012, y - 0.014);
+        let body = sky.mix(glow, 0.24).mix(overhead, band(own, 0.64) * 0.2);
+        let lit = body.mix(glow, band(sunward, 0.0) * 0.25 + sunward.ease(0.02, 0.07) * 0.4);
+        sky.mix(lit, (-y).if_less(0.0, own.ease(0.48, 0.53), 0.0))
     }
 
     /// One range, whose slopes to the left catch the light, and whose foot is lost in mist.
-    fn mountains(&self, behind: Vec3, at: Vec2, [height, count, nearness]: [f32; 3]) -> Vec3 {
-        let top = |x: f32| height * peaks(x * count, height * 90.0);
-        let cover = ((top(at.x) - at.y) * self.size_px.y + 0.5).clamp(0.0, 1.0);
-        if cover == 0.0 {
+    fn mountains<P: Paints>(&self, paints: &P, behind: V3<P::R>, [x, y]: [P::R; 2], range: [f32; 3]) -> V3<P::R> {
+        let [height, count, nearness] = range;
+        let top = |x: P::R| peaks(paints, x * count, height * 90.0) * height;
+        let below = top(x) - y;
+        let cover = (below * paints.number(self.size_px.y) + 0.5).saturate();
+        if !paints.anywhere(cover) {
             return behind;
         }
         // Spurs wander down from the crest.
-        let below = (top(at.x) - at.y).min(height);
-        let spur = at.x + (rough(at * vec2(14.0, 22.0) + height) - 0.42) * 2.4 * below;
-        let (glow, slope) = (self.blend(self.horizon_px), (top(spur + 0.02) - top(spur - 0.02)) / height);
-        let lit = band(slope - 0.16 * below / height, 0.0);
-        let rock = self.blend(self.horizon_px * 0.5).lerp(self.stops[0], nearness).lerp(glow, 0.12 + 0.34 * lit);
-        behind.lerp(rock.lerp(glow, 0.6 * ease(at.y, height * 0.55, -0.03)), cover)
+        let below = below.min(height);
+        let spur = x + (rough(paints, x * 14.0 + height, y * 22.0 + height) - 0.42) * 2.4 * below;
+        let lit = band((top(spur + 0.02) - top(spur - 0.02) - below * 0.16) / height, 0.0);
+        let [overhead, halfway, glow] = self.tones.map(|tone| paints.color(tone));
+        let rock = halfway.mix(overhead, nearness).mix(glow, lit * 0.34 + 0.12);
+        behind.mix(rock.mix(glow, y.ease(height * 0.55, -0.03) * 0.6), cover)
     }
 }

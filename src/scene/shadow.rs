@@ -1,8 +1,13 @@
 //! The shadows of posed triangles on the ground: a short soft one from above, and a dark one where they touch it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use image::imageops::{fast_blur, interpolate_bilinear};
+use image::imageops::fast_blur;
 use image::{GrayImage, Luma};
+use tronie_look::TextureMap;
+use tronie_raster::Picture;
+use tronie_raster::lanes::Real;
+
+use super::paints::{Paints, table};
 
 /// The side of a cell, unless a map would have more along one side than the second figure.
 const CELL_M: f32 = 0.012;
@@ -19,9 +24,11 @@ const DARKNESS: [f32; 2] = [0.44, 0.9];
 pub(super) const SPREAD_M: f32 = 0.12;
 
 pub(super) struct Shadows {
-    corner: Vec2,
+    /// The middle of the first cell.
+    first: Vec2,
     cell_m: f32,
-    maps: [GrayImage; 2],
+    /// The cast shadow in red, and the contact shadow in green.
+    maps: TextureMap,
 }
 
 /// Where a point's shadow falls.
@@ -58,13 +65,20 @@ impl Shadows {
                 fill(&mut maps[1], corners.map(|point| (point.xz() - corner) / cell_m), (nearness * 255.0) as u8);
             }
         }
-        Self { corner, cell_m, maps: [0, 1].map(|map| fast_blur(&maps[map], (BLUR_M[map] / cell_m).max(0.5))) }
+        let [cast, contact] = [0, 1].map(|map| fast_blur(&maps[map], (BLUR_M[map] / cell_m).max(0.5)));
+        // A clear border is what lies outside.
+        let level = |map: &GrayImage, x: u32, y: u32| {
+            map.get_pixel_checked(x.wrapping_sub(1), y.wrapping_sub(1)).map_or(0, |level| level.0[0])
+        };
+        let both =
+            Picture::from_fn(cells.x + 2, cells.y + 2, |x, y| [level(&cast, x, y), level(&contact, x, y), 0, u8::MAX]);
+        Self { first: corner - cell_m / 2.0, cell_m, maps: table(both) }
     }
 
     /// How dark the ground is at a spot, from 0 to 1.
-    pub fn at(&self, spot: Vec2) -> f32 {
-        let at = (spot - self.corner) / self.cell_m - 0.5;
-        let level = |map| interpolate_bilinear(map, at.x, at.y).map_or(0.0, |level: Luma<u8>| f32::from(level.0[0]));
-        1.0 - self.maps.iter().zip(DARKNESS).map(|(map, darkness)| 1.0 - darkness * level(map) / 255.0).product::<f32>()
+    pub fn at<P: Paints>(&self, paints: &P, [x, z]: [P::R; 2]) -> P::R {
+        let cells = |place: P::R, first: f32| (place - paints.number(first)) / paints.number(self.cell_m);
+        let [cast, contact, ..] = paints.read(&self.maps, [cells(x, self.first.x), cells(z, self.first.y)]);
+        ((cast * DARKNESS[0]).complement() * (contact * DARKNESS[1]).complement()).complement()
     }
 }

@@ -14,6 +14,8 @@ mod export;
 mod eye;
 mod game;
 mod gear;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod hair;
 mod kept;
 mod layers;

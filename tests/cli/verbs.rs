@@ -103,8 +103,10 @@ fn a_wrong_call_is_a_refusal_like_any_other() {
 #[cfg(not(feature = "gpu"))]
 fn asking_for_a_gpu_is_refused() {
     let desk = Desk::new();
-    desk.refused("sheet --gpu", &["gpu-unavailable"]);
-    desk.refused("draw woman -o a.png --gpu", &["gpu-unavailable"]);
+    for line in ["sheet", "draw woman -o a.png", "play woman -o a.gif", "sprites woman -o a", "armory --port 0"] {
+        let problems = desk.refused(&format!("{line} --gpu"), &["gpu-unavailable"]);
+        assert!(problems[0]["fix"].as_str().unwrap().contains("--features gpu"));
+    }
 }
 
 #[test]

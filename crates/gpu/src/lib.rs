@@ -3,6 +3,7 @@
 //! A [`Gpu`] is one adapter with all that has been sent to it. Its queue runs submissions in order, and a frame is one
 //! submission, so threads share its pipelines and targets, and each has only a buffer to read its own frame back from.
 
+mod backdrop;
 mod cache;
 mod gpu;
 pub mod kit;

@@ -34,6 +34,11 @@ pub fn srgb_encode() -> String {
 
 /// [`Graph::to_wgsl`], with its numbers and textures as the bind group of an index.
 pub fn source(graph: &Graph, group: u32) -> String {
+    sharing(graph, group, &(0..graph.textures.len()).collect::<Vec<_>>())
+}
+
+/// The same for a graph that lists each texture once, with the place in that list for each of its reads.
+pub(crate) fn sharing(graph: &Graph, group: u32, bindings: &[usize]) -> String {
     let rows = graph.numbers().len() / 4;
     let mut source = format!("@group({group}) @binding(0) var<uniform> numbers: array<vec4f, {rows}>;\n");
     for index in 0..graph.textures.len() {
@@ -41,7 +46,12 @@ pub fn source(graph: &Graph, group: u32) -> String {
         source += &format!(
             "@group({group}) @binding({map}) var map{index}: texture_2d<f32>;
 @group({group}) @binding({sampler}) var sampler{index}: sampler;
-fn texel{index}(at: vec2f, along_x: vec2f, along_y: vec2f) -> vec4f {{
+"
+        );
+    }
+    for (read, index) in bindings.iter().enumerate() {
+        source += &format!(
+            "fn texel{read}(at: vec2f, along_x: vec2f, along_y: vec2f) -> vec4f {{
     let level = mip_level(along_x, along_y, vec2f(textureDimensions(map{index})));
     return textureSampleLevel(map{index}, sampler{index}, at, level);
 }}

@@ -1,6 +1,6 @@
 //! Figures in one space, before one camera. That space has its ground at y = 0.
 
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
 use tronie_look::{Camera, Renderer};
 use tronie_raster::Picture;
 use tronie_report::Result;
@@ -65,13 +65,19 @@ impl Sight {
         self.middle_px() + Vec2::new(seen.x, -seen.y) / pixel_m
     }
 
-    /// The x and z of the ground at a place in the picture, if it is seen there from above.
-    pub fn ground_at(&self, pixel: Vec2) -> Option<Vec2> {
-        let across = (pixel - self.middle_px()) * Vec2::new(1.0, -1.0) * self.camera.pixel_m;
-        let ray = self.camera.focus_m.map(|focus_m| (Vec3::ZERO, across.extend(-focus_m)));
-        let ((from, way), back) = (ray.unwrap_or((across.extend(0.0), Vec3::NEG_Z)), self.to_view.matrix3.transpose());
-        let (from, way) = (back * (from - Vec3::from(self.to_view.translation)), back * way);
-        (way.y < -1e-6).then(|| (from - way * (from.y / way.y)).xz())
+    /// From a place in the picture, and 1, to the x and z of the ground there, each times `w`, and `w`. That is how far
+    /// the line of sight falls, so the ground is seen from above where it is positive.
+    pub fn ground(&self) -> Mat3 {
+        let at = |pixel: Vec2| {
+            let across = (pixel - self.middle_px()) * Vec2::new(1.0, -1.0) * self.camera.pixel_m;
+            let ray = self.camera.focus_m.map(|focus_m| (Vec3::ZERO, across.extend(-focus_m)));
+            let ((from, way), back) =
+                (ray.unwrap_or((across.extend(0.0), Vec3::NEG_Z)), self.to_view.matrix3.transpose());
+            let (from, way) = (back * (from - Vec3::from(self.to_view.translation)), back * way);
+            (way * from.y - from * way.y).xz().extend(-way.y)
+        };
+        let (corner, span) = (at(Vec2::ZERO), self.middle_px().max_element() * 2.0);
+        Mat3::from_cols((at(Vec2::X * span) - corner) / span, (at(Vec2::Y * span) - corner) / span, corner)
     }
 }
 
@@ -100,7 +106,7 @@ impl Performance<'_> {
     }
 }
 
-/// Draws figures where they are placed. It also gives their triangles in the shared space, for shadows.
+/// Draws figures where they are placed. If they cast shadows, it also gives their triangles in the shared space.
 ///
 /// # Errors
 /// If a texture in view cannot be decoded.
@@ -109,6 +115,7 @@ pub fn draw_tableau(
     cast: &mut [Actor<'_, '_>],
     sight: &Sight,
     shot: &Shot,
+    cast_shadows: bool,
 ) -> Result<(Picture, Vec<[Vec3; 3]>)> {
     let act = |actor: &mut Actor<'_, '_>| {
         let pose = actor.performance.pose_seen(&Shot { time_s: actor.time_s, ..*shot });
@@ -120,6 +127,9 @@ pub fn draw_tableau(
     let to_view =
         |actor: &Actor<'_, '_>| sight.to_view * actor.place * Affine3A::from_translation(-actor.performance.ground());
     let stage = Stage::placed(&roles, shot, sight.camera, cast.iter().map(to_view).collect(), sight.depths_m);
+    if !cast_shadows {
+        return Ok((stage.draw(renderer)?, Vec::new()));
+    }
     let (scene, mut triangles) = (stage.scene(), Vec::new());
     for part in &scene.parts {
         let place = sight.to_view.inverse() * part.form.to_view;
