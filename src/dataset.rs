@@ -13,10 +13,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use serde::Serialize;
-use tronie_eye::{Eye, Sampler};
+use tronie_eye::{Eye, Frame, Pose, Sampler, View};
+use tronie_look::Device;
 use tronie_report::{Problem, Result};
 
 use self::files::SampleFiles;
+use crate::gpu::eye_runner;
 use crate::limits::{self, outside, oversized};
 use crate::output::{Draft, Target};
 use crate::problems::Problems;
@@ -26,6 +28,8 @@ use crate::{Character, code};
 const SETTINGS_FILE: &str = "dataset.toml";
 /// Samples in hand for each thread. Memory depends on this, and not on the count.
 const SAMPLES_PER_THREAD: usize = 10;
+/// Samples that a thread hands to a GPU before it waits for any.
+const GPU_BATCH: usize = 5;
 
 /// The job of `tronie dataset`.
 #[derive(Clone, Debug)]
@@ -38,6 +42,8 @@ pub struct Dataset {
     pub shard: [u64; 2],
     /// What the samples are like.
     pub sampler: Sampler,
+    /// What they are drawn on.
+    pub device: Device,
 }
 
 /// What [`Dataset::write`] wrote.
@@ -56,6 +62,9 @@ pub struct DatasetReport {
     pub kept: u64,
     /// The `#rrggbb` of each class in the masks.
     pub classes: std::collections::BTreeMap<&'static str, String>,
+    /// The adapter, if they were drawn on a GPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<String>,
 }
 
 fn settings_text(sampler: &Sampler) -> String {
@@ -90,7 +99,7 @@ fn claim(folder: &Path, sampler: &Sampler, inputs: &[PathBuf]) -> Result<()> {
 impl Dataset {
     /// A whole set of varied people.
     pub fn new(count: u64) -> Self {
-        Self { character: None, count, shard: [0, 1], sampler: Sampler::default() }
+        Self { character: None, count, shard: [0, 1], sampler: Sampler::default(), device: Device::default() }
     }
 
     fn setting_problems(&self) -> impl Iterator<Item = Problem> {
@@ -156,11 +165,18 @@ impl Dataset {
             written += lacking.len() as u64;
             lacking.par_chunk_by(|a, b| sampler.person(*a) == sampler.person(*b)).try_for_each(|numbers| {
                 let eye = Eye::new(sampler.person(numbers[0]), sampler.spectrum);
-                numbers.par_iter().try_for_each(|&number| {
-                    let (pose, view) = sampler.sample(number, eye.identity());
-                    let frame = eye.frame(&pose, &view);
-                    let labels = labels::labels(number, &eye, sampler.spectrum, &pose, &view, &frame);
-                    SampleFiles::new(folder, number).write(&frame, &labels).map(|()| one_done())
+                let write = |number: u64, (pose, view): &(Pose, View), frame: &Frame| {
+                    let labels = labels::labels(number, &eye, sampler.spectrum, pose, view, frame);
+                    SampleFiles::new(folder, number).write(frame, &labels).map(|()| one_done())
+                };
+                let gpu = eye_runner(&self.device);
+                numbers.par_chunks(gpu.map_or(1, |_| GPU_BATCH)).try_for_each(|numbers| {
+                    let shots: Vec<_> = numbers.iter().map(|number| sampler.sample(*number, eye.identity())).collect();
+                    let on_cpu = || Ok(shots.iter().map(|(pose, view)| eye.frame(pose, view)).collect());
+                    let frames = gpu.map_or_else(on_cpu, |gpu| eye.frames_on(gpu, &shots))?;
+                    (numbers, &shots, &frames)
+                        .into_par_iter()
+                        .try_for_each(|(number, shot, frame)| write(*number, shot, frame))
                 })
             })?;
         }
@@ -171,6 +187,7 @@ impl Dataset {
             written,
             kept: total - written,
             classes: crate::eye::class_legend(),
+            gpu: self.device.gpu_name().map(str::to_owned),
         })
     }
 }

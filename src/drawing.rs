@@ -63,7 +63,7 @@ pub fn draw(renderer: &mut Renderer, cast: &[(&Character, &Expression)], shot: &
                 shot,
             ),
             Built::Scene(_) => character.perform(None, Travel::InPlace)?.draw(renderer, expression, shot),
-            Built::Eye(eye) => Ok(eye.draw(expression, &crate::eye::take(eye, shot)).0),
+            Built::Eye(eye) => crate::eye::draw(renderer.device(), eye, expression, &crate::eye::take(eye, shot)),
         }
     };
     in_columns(cast.len(), shot, alone)

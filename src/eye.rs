@@ -7,10 +7,12 @@ use serde::Serialize;
 use tronie_eye::life::Clip;
 use tronie_eye::{ACTION_UNITS, Era, Eye, Identity, IrisPlace, Region, Take};
 use tronie_figure::Shot;
+use tronie_look::Device;
 use tronie_motion::face::Expression;
 use tronie_raster::Picture;
 use tronie_report::{Problem, Result, nearest};
 
+use crate::gpu::eye_runner;
 use crate::input::read_picture;
 use crate::limits::{self, outside};
 use crate::output::{Draft, Target};
@@ -63,6 +65,10 @@ pub(crate) fn take(eye: &Eye, shot: &Shot) -> Take {
     Take { pass, gaze_deg, light_deg, era, preview, ..take }
 }
 
+pub(crate) fn draw(device: &Device, eye: &Eye, expression: &Expression, take: &Take) -> Result<Picture> {
+    eye_runner(device).map_or_else(|| Ok(eye.draw(expression, take).0), |gpu| eye.draw_on(gpu, expression, take))
+}
+
 /// An eye with a clip, or with none.
 #[derive(Clone)]
 pub(crate) struct EyePlaying<'a> {
@@ -96,14 +102,14 @@ impl<'a> EyePlaying<'a> {
         take(self.eye, shot).view.camera.globe_px(self.eye.identity().side)
     }
 
-    pub fn draw(&self, expression: &Expression, shot: &Shot) -> Picture {
+    pub fn draw(&self, device: &Device, expression: &Expression, shot: &Shot) -> Result<Picture> {
         let mut take = take(self.eye, shot);
         take.moment = self.clip.as_ref().map(|clip| clip.at(shot.time_s)).unwrap_or_default();
         if let Some([left, up, forward]) = self.looking_at {
             take.gaze_deg =
                 Some([left.atan2(forward), (up - EYE_LEVEL_M).atan2(left.hypot(forward))].map(f32::to_degrees));
         }
-        self.eye.draw(expression, &take).0
+        draw(device, self.eye, expression, &take)
     }
 }
 

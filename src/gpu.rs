@@ -41,3 +41,13 @@ pub(crate) fn paint_puppet(
     posed.paint(picture, origin, scale, pass);
     Ok(())
 }
+
+/// What runs an eye's passes on a device, unless that is the CPU.
+#[cfg_attr(not(feature = "gpu"), expect(unused_variables, reason = "without the feature every device is the CPU"))]
+pub(crate) fn eye_runner(device: &Device) -> Option<&dyn tronie_eye::Runner> {
+    #[cfg(feature = "gpu")]
+    if let Some(gpu) = tronie_gpu::Gpu::of(device) {
+        return Some(gpu);
+    }
+    None
+}

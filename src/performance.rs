@@ -249,7 +249,7 @@ impl<'a> Performance<'a> {
         let picture = match &mut self.playing {
             Playing::Figure(playing) => playing.draw(renderer, expression, shot),
             Playing::Puppet(playing) => playing.draw_on(renderer.device(), expression.controls, shot),
-            Playing::Eye(playing) => Ok(playing.draw(expression, shot)),
+            Playing::Eye(playing) => playing.draw(renderer.device(), expression, shot),
             Playing::Scene(playing) => playing.draw(renderer, expression, shot),
         };
         picture.map_err(|refusal| refusal.within(&self.character.place))

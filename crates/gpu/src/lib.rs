@@ -5,6 +5,7 @@
 
 mod backdrop;
 mod cache;
+mod eye;
 mod gpu;
 pub mod kit;
 pub mod printed;

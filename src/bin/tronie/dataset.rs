@@ -47,9 +47,9 @@ pub struct DatasetArgs {
     /// The furthest that the camera goes round the head, in degrees
     #[arg(long, value_name = "YAW,PITCH", default_value = "20,15", value_parser = values::direction)]
     head_range: [f32; 2],
-    /// Draw on a GPU, in a build that has a GPU path
+    /// Draw on a GPU, in a build with the feature `gpu`
     #[arg(long)]
-    pub gpu: bool,
+    gpu: bool,
 }
 
 fn shard(typed: &str) -> std::result::Result<[u64; 2], String> {
@@ -71,7 +71,8 @@ impl DatasetArgs {
             gaze_deg: self.gaze_range,
             head_deg: self.head_range,
         };
-        let job = Dataset { character: self.character, count: self.count, shard: self.shard, sampler };
+        let device = crate::device(self.gpu)?;
+        let job = Dataset { character: self.character, count: self.count, shard: self.shard, sampler, device };
         let report = crate::with_progress("samples", |progress| job.write_with_progress(&self.output, progress))?;
         Ok(printer.done(&report, &[], || text(&report)))
     }

@@ -41,7 +41,7 @@ pub fn years(typed: &str) -> std::result::Result<Years, String> {
 pub struct PhotoArgs {
     /// Draw the eye's margins and a millimetre scale over this photograph, and not the eye itself
     #[arg(long, value_name = "PHOTO", help_heading = "For an eye")]
-    #[arg(conflicts_with_all = ["size", "yaw", "pitch", "clip", "pass", "era", "scale"])]
+    #[arg(conflicts_with_all = ["size", "yaw", "pitch", "clip", "pass", "era", "scale", "gpu"])]
     pub against: Option<PathBuf>,
     /// Where the iris is in that photograph, in pixels [default: it is found]
     #[arg(long, value_name = "X,Y,DIAMETER", requires = "against", value_parser = iris, help_heading = "For an eye")]

@@ -112,10 +112,7 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
         Verb::Armory(args) => args.run(printer)?,
         Verb::Mcp(folders) => tronie::serve_mcp(&folders.allowed).map(|()| ExitCode::SUCCESS)?,
         Verb::Show(args) => args.run(printer)?,
-        Verb::Dataset(args) => {
-            device(args.gpu)?;
-            args.run(printer)?
-        }
+        Verb::Dataset(args) => args.run(printer)?,
         Verb::New { kind, name } => {
             let path = tronie::new_character(kind, name)?.display().to_string();
             printer.done(&serde_json::json!({ "output": path }), &[], || format!("{path}: draw it with `tronie sheet`"))

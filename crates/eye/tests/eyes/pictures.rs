@@ -26,7 +26,9 @@ fn nothing_that_is_kept_of_one_person_or_view_shows_in_the_next() {
     let (take, stock) = (Take::new(96, 60), eye(""));
     let first = drawn(&stock, &take);
     let edits = ["iris.outer = '#4080c0'", "iris.crypts = 1", "sclera.vessels = 1", "sclera.color = '#c0c0c0'"];
-    for edit in edits.into_iter().chain(["lashes.curl = 1", "lashes.color = '#a08040'", "brow.density = 0", "skin.oil = 1"]) {
+    for edit in
+        edits.into_iter().chain(["lashes.curl = 1", "lashes.color = '#a08040'", "brow.density = 0", "skin.oil = 1"])
+    {
         assert!(drawn(&eye(edit), &take) != first, "{edit}");
         assert!(drawn(&stock, &take) == first, "after {edit}");
     }

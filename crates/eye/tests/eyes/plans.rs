@@ -27,14 +27,19 @@ fn every_pass_is_valid_wgsl_and_within_the_limits_of_webgl_2() {
         let plan = planned(&eye, &take);
         for pass in plan.passes.iter().filter(|pass| programs.insert(pass.program.clone())) {
             let source = pass.program.to_wgsl();
-            let module = naga::front::wgsl::parse_str(&source).unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(&source)));
+            let module = naga::front::wgsl::parse_str(&source)
+                .unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(&source)));
             Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).expect(pass.name);
             assert!(pass.inputs.len() <= 16 && pass.numbers.len() <= 4 * 224, "{}", pass.name);
             let is_wide = |image: usize| {
-                matches!(plan.images[image].texels, Texels::Table(_) | Texels::Target(Format::Rgba32f | Format::Rg32f, _))
+                matches!(
+                    plan.images[image].texels,
+                    Texels::Table(_) | Texels::Target(Format::Rgba32f | Format::Rg32f, _)
+                )
             };
             let filtered = pass.inputs.iter().zip(&pass.program.filtered).filter(|(_, filtered)| **filtered);
-            let mut mixed = filtered.map(|(input, _)| input.image).chain(pass.output.blend.then_some(pass.output.target));
+            let mut mixed =
+                filtered.map(|(input, _)| input.image).chain(pass.output.blend.then_some(pass.output.target));
             assert!(!mixed.any(is_wide), "{} filters or blends 32-bit floats", pass.name);
         }
     }
@@ -119,7 +124,11 @@ fn a_baked_file_gives_back_the_mesh_and_the_numbers_of_a_gaze() {
         let mut sum = vec![0.0; 4 * exact.len()];
         [0, whole(&poses["nodes"][node])].into_iter().for_each(|key| baked.add_key(table, key, &mut sum));
         for ((found, exact), step) in sum.iter().zip(exact.as_flattened()).zip(list(&table["steps"]).iter().cycle()) {
-            assert!((found - exact).abs() <= 1.01 * step.as_f64().unwrap() as f32, "{}: {found} for {exact}", image.name);
+            assert!(
+                (found - exact).abs() <= 1.01 * step.as_f64().unwrap() as f32,
+                "{}: {found} for {exact}",
+                image.name
+            );
         }
     }
 
