@@ -1,5 +1,5 @@
 extends Node3D
-## The root of a figure in Tronie's painted look. In every frame it tells the shaders of the camera and the light.
+## The root of a figure in one of Tronie's looks. In every frame it tells the shaders of the camera and the light.
 
 const Frame = preload("frame.gd")
 

@@ -16,13 +16,6 @@ uniform mat4 live = mat4(
 // How the pose has turned the head, as a quaternion.
 #define head_turn live[3]
 
-#ifdef REPEATS
-uniform sampler2D map0 : source_color, filter_linear_mipmap, repeat_enable;
-uniform sampler2D map1 : source_color, filter_linear_mipmap, repeat_enable;
-#else
-uniform sampler2D map0 : source_color, filter_linear_mipmap, repeat_disable;
-uniform sampler2D map1 : source_color, filter_linear_mipmap, repeat_disable;
-#endif
 uniform float solid_from;
 
 varying vec3 seen_normal;
@@ -57,9 +50,4 @@ vec3 to_albedo(vec3 color) {
 #endif
 
 // Levels are chosen half a step sharp, as Tronie's own are.
-vec4 texel0(vec2 at, vec2 along_x, vec2 along_y) {
-  return to_linear(textureGrad(map0, at, along_x * 0.7071, along_y * 0.7071));
-}
-vec4 texel1(vec2 at, vec2 along_x, vec2 along_y) {
-  return to_linear(textureGrad(map1, at, along_x * 0.7071, along_y * 0.7071));
-}
+const float SHARP = 0.7071;

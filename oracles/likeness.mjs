@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tronie } from './tronie.mjs';
 
-/** @typedef {import('./web-page.mjs').Shot & { character: string }} Shot */
+/** @typedef {import('./web-page.mjs').Shot & { character: string, look?: string }} Shot */
 
 /**
  * The mean FLIP error of each pair of PNG files: over the whole picture, and over what either covers.
@@ -26,9 +26,9 @@ export function flip(pairs) {
  */
 export function compare(shots, pictures, folder) {
   return flip(
-    shots.map(({ character, frame, width, height, yaw = 0, fov, expression = 'neutral', light }, index) => {
+    shots.map(({ character, frame, width, height, yaw = 0, fov, expression = 'neutral', light, look }, index) => {
       const [own, other] = ['cpu', 'engine'].map((which) => join(folder, `${index}-${which}.png`));
-      const flags = { frame, size: `${width}x${height}`, yaw, camera: fov ?? 'ortho', expression, light, output: own };
+      const flags = { frame, size: `${width}x${height}`, yaw, camera: fov ?? 'ortho', expression, light, look, output: own };
       const given = Object.entries(flags).filter(([, value]) => value !== undefined);
       tronie('draw', character, ...given.map(([flag, value]) => `--${flag}=${value}`));
       writeFileSync(other, pictures[index], 'base64');

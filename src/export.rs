@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tronie_figure::{Engine, ExportOptions, Exported, ModelFormat};
+use tronie_look::Look;
 use tronie_motion::Travel;
 use tronie_puppet::rig::Rig;
 use tronie_report::{Problem, Result};
@@ -28,8 +29,10 @@ pub struct Export {
     pub character: PathBuf,
     /// A puppet is written as a folder for Spine, and not as one file.
     pub spine: Option<Spine>,
-    /// A figure or a puppet is written as a folder with what this engine needs to draw it.
+    /// The character is written as a folder with what this engine needs to draw it.
     pub engine: Option<Engine>,
+    /// The look in which that engine draws a figure. None is the painted one.
+    pub look: Option<Look>,
     /// The clips in a figure's GLB, by name or file. None is all that it has a name for.
     pub clips: Option<Vec<String>>,
     /// Whether those go over the ground. The model's own always do as they did.
@@ -57,7 +60,7 @@ pub enum ExportFormat {
     Spine,
     /// A figure in layers, with its painting, depths and joints beside it.
     Psd,
-    /// A folder with a model, a three.js module and an example page.
+    /// A folder with a model or a baked eye, the module that draws it, and an example page.
     Web,
     /// A folder with a GLB, and for a figure Godot's shaders and scripts.
     Godot,
@@ -135,6 +138,10 @@ impl Export {
         if self.moment.is_some() && !(is_figure && has_extension(path, &["psd"])) {
             let (found, required) = ("a moment of a clip", "a figure that is written as .psd");
             problems.add([Problem::new(code::USAGE, path.display(), found, required, "leave out --clip and --time")]);
+        }
+        if self.look.is_some() && !(is_figure && self.engine.is_some()) {
+            let (found, required) = ("a choice of look", "a figure that is written with --to web or godot");
+            problems.add([Problem::new(code::USAGE, path.display(), found, required, "leave out --look")]);
         }
         if let Some(engine) = self.engine {
             return self.write_for_engine(&problems.or(character)?, engine, path);

@@ -1,6 +1,15 @@
 // A figure: three-vrm moves it, and a Painter draws it.
 import { VRMLoaderPlugin, VRMUtils } from '@pixiv/three-vrm';
-import { MathUtils, SkinnedMesh } from 'three';
+import {
+  ClampToEdgeWrapping,
+  MathUtils,
+  MirroredRepeatWrapping,
+  NoColorSpace,
+  RepeatWrapping,
+  SRGBColorSpace,
+  SkinnedMesh,
+  Texture,
+} from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { Actor } from './actor.js';
 import { Likeness } from './likeness.js';
@@ -10,6 +19,7 @@ import { VERSION } from './printed.js';
 const STANCE = 'stance';
 /** A longer step would fling the springs, as after a tab has been hidden. */
 const LONGEST_STEP_S = 0.05;
+const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 
 /**
  * Loads a figure that `tronie export --to web` wrote.
@@ -20,10 +30,18 @@ export async function loadFigure(url, loader = new GLTFLoader()) {
   const gltf = await loader.register(vrmPlugin).loadAsync(String(url));
   const version = gltf.userData.tronie?.look?.figure.version;
   if (version !== VERSION) {
-    const found = version ? `is from Tronie ${version}, and this module from ${VERSION}` : 'has no painted look';
+    const found = version ? `is from Tronie ${version}, and this module from ${VERSION}` : 'has no printed look';
     throw new TypeError(`${url} ${found}. Write it with \`tronie export --to web\`.`);
   }
-  return new Figure(gltf);
+  return new Figure(gltf, await Promise.all(gltf.userData.tronie.look.maps.map(textureOf)));
+}
+
+/** @param {import('./likeness.js').OwnMap} map */
+async function textureOf({ file, is_color, wrap: [u, v] }) {
+  const bytes = Uint8Array.from(atob(file), (letter) => letter.charCodeAt(0));
+  const image = await createImageBitmap(new Blob([bytes]), { premultiplyAlpha: 'none', colorSpaceConversion: 'none' });
+  const colorSpace = is_color ? SRGBColorSpace : NoColorSpace;
+  return Object.assign(new Texture(image), { colorSpace, wrapS: WRAPS[u], wrapT: WRAPS[v], flipY: false, needsUpdate: true });
 }
 
 /**
@@ -58,14 +76,17 @@ export class Figure extends Actor {
   #weights = new Map();
   #isSettled = false;
 
-  /** @param {import('three/addons/loaders/GLTFLoader.js').GLTF} gltf */
-  constructor(gltf) {
+  /**
+   * @param {import('three/addons/loaders/GLTFLoader.js').GLTF} gltf
+   * @param {Texture[]} [maps] Its look's own textures.
+   */
+  constructor(gltf, maps = []) {
     super(gltf);
     const { look } = gltf.userData.tronie;
     gltf.scene.traverse((object) => object instanceof SkinnedMesh && this.#meshes.push(object));
     this.vrm = gltf.userData.vrm;
     this.frames = look.figure.frames;
-    this.likeness = new Likeness(this, this.#meshes, look);
+    this.likeness = new Likeness(this, this.#meshes, look, maps);
     const targets = this.#meshes.flatMap((mesh) => Object.keys(mesh.morphTargetDictionary ?? {}));
     const played = this.vrm?.expressionManager?.expressions.map((expression) => expression.expressionName);
     this.expressions = [...new Set(['neutral', ...(played ?? targets)])];

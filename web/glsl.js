@@ -127,30 +127,32 @@ void main() {
 // Levels are chosen half a step sharp, as Tronie's own are.
 const TEXTURES = /* glsl */ `
 uniform vec4 factor;
-uniform sampler2D map0;
-uniform sampler2D map1;
-uniform mat3 placing0;
-uniform mat3 placing1;
-// The painted look reads a texture only at the surface's own coordinates, where the test of alpha needs it too.
-vec4 read0, read1;
-#define texel0(at, along_x, along_y) read0
-#define texel1(at, along_x, along_y) read1
+uniform sampler2D base, emission;
+uniform mat3 base_placing, emission_placing;
+// The looks read these two only at the surface's own coordinates, where the test of alpha needs the first too.
+#define OWN_TEXEL(map, placing) texture(map, (placing * vec3(mapped_at, 1.0)).xy, -0.5)
+vec4 base_texel = vec4(1.0);
 
 // Gives the surface's own alpha.
-float read_textures() {
-  #if MAPS > 0
-    read0 = texture(map0, (placing0 * vec3(mapped_at, 1.0)).xy, -0.5);
-  #endif
-  #if MAPS > 1
-    read1 = texture(map1, (placing1 * vec3(mapped_at, 1.0)).xy, -0.5);
-  #endif
+float read_base() {
   #ifdef HAS_BASE_MAP
-    return factor.a * vertex_color.a * read0.a;
-  #else
-    return factor.a * vertex_color.a;
+    base_texel = OWN_TEXEL(base, base_placing);
   #endif
+  return factor.a * vertex_color.a * base_texel.a;
 }
 `;
+
+/**
+ * How a printed material reads one of its textures.
+ * @param {import('./likeness.js').Slot} slot
+ * @param {number} index
+ */
+function reader(slot, index) {
+  const name = `#define texel${index}(at, along_x, along_y)`;
+  if (slot === 'base') return `${name} base_texel`;
+  if (slot === 'emission') return `${name} OWN_TEXEL(emission, emission_placing)`;
+  return `uniform sampler2D map${index};\n${name} textureGrad(map${index}, at, along_x * 0.7071, along_y * 0.7071)`;
+}
 
 export const KEY_FRAGMENT = /* glsl */ `${VIEW}${VARYINGS}${TEXTURES}
 uniform float solid_from;
@@ -158,15 +160,18 @@ layout(location = 0) out highp uint key;
 
 void main() {
   #ifdef CUT
-    if (read_textures() < solid_from) discard;
+    if (read_base() < solid_from) discard;
   #endif
   float depth = clamp((-seen_at.z - depths.x) / (depths.y - depths.x), 0.0, 1.0) * FARTHEST;
   key = ~(uint(depth) << 10 | uint(tag));
 }
 `;
 
-/** @param {string} printed A material. */
-export const shadeFragment = (printed) => /* glsl */ `${KEYS}${VARYINGS}${TEXTURES}
+/**
+ * @param {string} printed A material.
+ * @param {import('./likeness.js').Slot[]} maps Its textures.
+ */
+export const shadeFragment = (printed, maps) => /* glsl */ `${KEYS}${VARYINGS}${TEXTURES}
 uniform vec3 live_key, live_face_key;
 uniform float live_pixel_m, live_ink_px, live_dark_side, live_turn, live_facing;
 uniform float unit, solid_from;
@@ -177,6 +182,7 @@ layout(location = 1) out vec4 pen;
 layout(location = 2) out vec4 shares;
 struct Point { vec4 own; vec4 normal; vec3 view; vec4 uv_marks; vec4 uv_steps; vec3 rest; vec4 color; };
 
+${maps.map(reader).join('\n')}
 ${printed}
 void main() {
   here = ivec2(gl_FragCoord.xy);
@@ -194,7 +200,7 @@ void main() {
     rest,
     clamp(vertex_color, 0.0, 1.0) * factor
   );
-  float alpha = read_textures();
+  float alpha = read_base();
   shade(point, color, pen);
   color = clamp(color, 0.0, 1.0);
 
@@ -250,7 +256,7 @@ uniform sampler2D shares;
 // The nearest figure's jump, and the farthest one's: at any depth, and for each unit of depth.
 uniform vec2 jumps;
 float live_jump_m;
-const vec4 live_sample_x = vec4(0.375, 0.875, 0.125, 0.625), live_sample_y = vec4(0.25, 0.25, 0.75, 0.75);
+const vec4 live_sample_x = vec4(0.375, 0.875, 0.125, 0.625), live_sample_y = vec4(0.125, 0.375, 0.625, 0.875);
 layout(location = 0) out vec4 line;
 layout(location = 1) out vec4 line_color;
 

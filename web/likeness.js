@@ -3,6 +3,7 @@
 import {
   BackSide,
   Box3,
+  BufferAttribute,
   CustomBlending,
   DoubleSide,
   GLSL3,
@@ -24,15 +25,18 @@ import { KEY_FRAGMENT, MOST_MORPHS, SURFACE_VERTEX, shadeFragment } from './glsl
 import { frame } from './printed.js';
 
 /**
- * @typedef {{ shader: number, numbers: number[], maps: ('base' | 'emission')[] }} Coat
+ * @typedef {'base' | 'emission' | number} Slot One of the material's textures, or the index of one of the look's.
+ * @typedef {{ shader: number, numbers: number[], maps: Slot[] }} Coat
  * @typedef {{ class: number, coats: Coat[], ink: number, faces: string, solid_from: number | null,
- *   queue: number | null, slack_m: number, lips_border: number | null }} Surface
+ *   solid_runs: number[], queue: number | null, slack_m: number, lips_border: number | null }} Surface
  * @typedef {{ key: number[], style: Record<string, number>, head: number | null,
  *   frames: Record<string, { pivot: number[] }>, brow_weights: Record<string, number> }} Constants
- * @typedef {{ shaders: string[], surfaces: Record<string, Surface>, figure: Constants }} Look
+ * @typedef {{ file: string, is_color: boolean, wrap: ('repeat' | 'clamp' | 'mirror')[] }} OwnMap
+ * @typedef {{ shaders: string[], maps: OwnMap[], surfaces: Record<string, Surface>, figure: Constants }} Look
  * @typedef {Record<string, { value: any }>} Uniforms
  * @typedef {{ mesh: SkinnedMesh, own: import('three').MeshStandardMaterial, surface: Surface | undefined,
- *   morphs: Uniforms, copies: { copy: SkinnedMesh, coat: Coat, way: number, uniforms: Uniforms }[] }} Part
+ *   solid: { count: number, placing: Matrix3 } | undefined, uniforms: Uniforms,
+ *   copies: { copy: SkinnedMesh, isLayer: boolean, way: number, shift: Vector4 }[] }} Part
  */
 
 /** The answers of the printed `frame` that shaders read. */
@@ -55,6 +59,7 @@ const LAYER = {
 };
 // Later surfaces are mostly the outer ones. They are drawn first, which spares shading, and they still win a tie.
 const OPAQUE = { blending: NoBlending, depthFunc: LessDepth };
+const NOTHING = new MeshBasicMaterial({ visible: false });
 
 const [matrix, point, box] = [new Matrix4(), new Vector3(), new Box3()];
 const [left, up, ahead, key] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
@@ -68,6 +73,7 @@ export class Likeness {
 
   #root;
   #look;
+  #maps;
   /** @type {Part[]} */
   #parts;
   #skeleton;
@@ -82,8 +88,10 @@ export class Likeness {
    * @param {Object3D} root
    * @param {SkinnedMesh[]} meshes They are left in the game's scene for its rays and shadows, and draw nothing there.
    * @param {Look} look
+   * @param {import('three').Texture[]} maps The look's own.
    */
-  constructor(root, meshes, look) {
+  constructor(root, meshes, look, maps) {
+    this.#maps = maps;
     this.#root = root;
     this.#look = look;
     this.#skeleton = meshes[0].skeleton;
@@ -99,33 +107,49 @@ export class Likeness {
   #part(mesh, index) {
     const own = /** @type {Part['own']} */ ([mesh.material].flat()[0]);
     const surface = Object.hasOwn(this.#look.surfaces, own.name) ? this.#look.surfaces[own.name] : undefined;
-    const morphs = { morphs: { value: new Float32Array(2 * MOST_MORPHS) }, morph_count: { value: 0 } };
+    const uniforms = {
+      ...this.#shared,
+      morphs: { value: new Float32Array(2 * MOST_MORPHS) },
+      morph_count: { value: 0 },
+      solid_from: { value: surface?.solid_from ?? 0 },
+      class_and_shift: { value: [surface?.class, 0] },
+      factor: { value: new Vector4() },
+      base: { value: null },
+      emission: { value: null },
+      base_placing: { value: new Matrix3() },
+      emission_placing: { value: new Matrix3() },
+    };
     /** @type {Part} */
-    const part = { mesh, own, surface, morphs, copies: [] };
+    const part = { mesh, own, surface, solid: undefined, uniforms, copies: [] };
     mesh.frustumCulled = false;
     mesh.material = shadowCaster(part);
     if (!surface) return part;
 
-    const { solid_from, queue, coats } = surface;
+    const { solid_from, solid_runs, queue, coats } = surface;
+    if (solid_runs.length > 0 && own.map) {
+      own.map.updateMatrix();
+      part.solid = { count: putSolidFirst(mesh.geometry, solid_runs), placing: own.map.matrix.clone() };
+    }
     const coat = coats[coats.length - 1];
-    const shades = (/** @type {Coat} */ which) => shadeFragment(this.#look.shaders[which.shader]);
+    const shades = (/** @type {Coat} */ which) => shadeFragment(this.#look.shaders[which.shader], which.maps);
     const CUT = solid_from !== null && solid_from > 0;
     if (solid_from !== null) {
       const covers = CUT && queue === null;
       const solid = { ...OPAQUE, fragmentShader: shades(coat), alphaToCoverage: covers };
-      this.keyed.add(this.#copy(part, coat, -index, 0, { CUT }, { ...OPAQUE, fragmentShader: KEY_FRAGMENT }));
+      const keyed = this.#copy(part, coat, -index, 0, { CUT }, { ...OPAQUE, fragmentShader: KEY_FRAGMENT });
+      // Reading a texture at four samples in each pixel would cost as much as all the rest of that pass.
+      const [tested] = [keyed.material].flat();
+      if (part.solid) keyed.material = [untested(/** @type {ShaderMaterial} */ (tested)), tested];
+      this.keyed.add(keyed);
       this.shaded.add(this.#copy(part, coat, -index, 0, { SHADES: true, CUT, COVERS: covers }, solid));
     }
     if (queue !== null) {
-      const layer = (/** @type {Coat} */ which, /** @type {number} */ way) =>
-        this.#copy(
-          part,
-          which,
-          queue - Math.abs(way),
-          way,
-          { SHADES: true, CUT, LAYER: true },
-          { ...LAYER, fragmentShader: shades(which) },
-        );
+      const layer = (/** @type {Coat} */ which, /** @type {number} */ way) => {
+        const parameters = { ...LAYER, fragmentShader: shades(which) };
+        const copy = this.#copy(part, which, queue - Math.abs(way), way, { SHADES: true, CUT, LAYER: true }, parameters);
+        if (part.solid) copy.material = [NOTHING, copy.material].flat();
+        return copy;
+      };
       // The light edge of a brow is a copy that is a little higher, and one that is a little lower.
       this.shaded.add(layer(coat, 0), ...coats.slice(0, -1).flatMap((edge) => [layer(edge, 1), layer(edge, -1)]));
     }
@@ -140,42 +164,37 @@ export class Likeness {
    * @param {Record<string, boolean>} switches
    * @param {import('three').ShaderMaterialParameters} parameters
    */
-  #copy({ mesh, surface, morphs, copies }, coat, order, way, switches, parameters) {
-    const uniforms = {
-      ...this.#shared,
-      ...morphs,
-      numbers: { value: new Float32Array(coat.numbers) },
-      solid_from: { value: surface?.solid_from ?? 0 },
-      class_and_shift: { value: [surface?.class, 0] },
-      shift_and_slack: { value: new Vector4() },
-      factor: { value: new Vector4() },
-      map0: { value: null },
-      map1: { value: null },
-      placing0: { value: new Matrix3() },
-      placing1: { value: new Matrix3() },
-    };
+  #copy({ mesh, own, surface, uniforms, copies }, coat, order, way, switches, parameters) {
+    const shift = new Vector4();
+    const maps = coat.maps.flatMap((slot, index) =>
+      typeof slot === 'number' ? [[`map${index}`, { value: this.#maps[slot] }]] : [],
+    );
     const material = new ShaderMaterial({
       ...parameters,
       glslVersion: GLSL3,
       vertexShader: SURFACE_VERTEX,
-      uniforms,
+      uniforms: {
+        ...uniforms,
+        ...Object.fromEntries(maps),
+        numbers: { value: new Float32Array(coat.numbers) },
+        shift_and_slack: { value: shift },
+      },
       defines: {
         ...switches,
-        MAPS: coat.maps.length,
-        HAS_BASE_MAP: coat.maps[0] === 'base',
-        TURNS_ON_THE_BACK: surface?.faces === 'both',
+        HAS_BASE_MAP: Boolean(own.map) && (switches.CUT || (switches.SHADES === true && coat.maps.includes('base'))),
+        TURNS_ON_THE_BACK: switches.SHADES === true && surface?.faces === 'both',
       },
       // Upside down, a front face is wound as a back face is.
       side: surface?.faces === 'front' ? BackSide : DoubleSide,
       vertexColors: mesh.geometry.hasAttribute('color'),
     });
     const { skeleton, bindMatrix, bindMatrixInverse, matrixWorld, morphTargetInfluences } = mesh;
-    const copy = new SkinnedMesh(mesh.geometry, material);
+    const copy = new SkinnedMesh(mesh.geometry, /** @type {import('three').Material | import('three').Material[]} */ (material));
     Object.assign(copy, { skeleton, bindMatrix, bindMatrixInverse, matrixWorld, morphTargetInfluences });
     // Without a sphere, three.js would skin every vertex on the CPU to sort the mesh.
     Object.assign(copy, { renderOrder: order, frustumCulled: false, boundingSphere: new Sphere(new Vector3(), 1) });
     copy.layers.enableAll();
-    copies.push({ copy, coat, way, uniforms });
+    copies.push({ copy, isLayer: material.transparent, way, shift });
     return copy;
   }
 
@@ -222,32 +241,32 @@ export class Likeness {
     this.#shared.unit.value = unit;
 
     let widest = 0;
-    for (const { mesh, own, surface, morphs, copies } of this.#parts) {
+    for (const { mesh, own, surface, solid, uniforms, copies } of this.#parts) {
       if (!surface) continue;
       widest = Math.max(widest, surface.ink);
       this.#thickenBrows(mesh, live.brow_weight);
-      listMorphs(mesh.morphTargetInfluences ?? [], morphs);
+      listMorphs(mesh.morphTargetInfluences ?? [], uniforms);
       const border = surface.lips_border;
       const opacity = own.opacity * (border ? live.lip_opacity : 1);
-      for (const { copy, coat, way, uniforms } of copies) {
-        const isLayer = [copy.material].flat()[0].transparent;
+      uniforms.factor.value.set(own.color.r, own.color.g, own.color.b, opacity);
+      uniforms.class_and_shift.value[1] = place * 29;
+      const maps = { base: border && live.lip_is_small ? own.emissiveMap : own.map, emission: own.emissiveMap };
+      for (const [slot, map] of Object.entries(maps)) {
+        map?.updateMatrix();
+        uniforms[slot].value = map;
+        if (map) uniforms[`${slot}_placing`].value.copy(map.matrix);
+      }
+      if (border) uniforms.base_placing.value.setUvTransform(0, 0, 1, 1 / live.lip_widening, 0, 0.5, 0.5);
+      if (solid) {
+        // An expression may have faded the material or moved its texture.
+        const holds = opacity >= uniforms.solid_from.value && solid.placing.equals(uniforms.base_placing.value);
+        const [first, rest] = mesh.geometry.groups;
+        first.count = rest.start = holds ? solid.count : 0;
+      }
+      for (const { copy, isLayer, way, shift } of copies) {
         copy.visible = mesh.visible && (opacity > 0 || !isLayer);
-        uniforms.factor.value.set(own.color.r, own.color.g, own.color.b, opacity);
-        uniforms.class_and_shift.value[1] = place * 29;
         point.copy(up).multiplyScalar(way * live.brow_edge_m * unit);
-        uniforms.shift_and_slack.value.set(
-          point.x,
-          point.y,
-          point.z,
-          isLayer ? (surface.slack_m + COPLANAR_M) * unit : 0,
-        );
-        coat.maps.forEach((slot, index) => {
-          const map = slot === 'emission' || (border && live.lip_is_small) ? own.emissiveMap : own.map;
-          map?.updateMatrix();
-          uniforms[`map${index}`].value = map;
-          if (border) uniforms.placing0.value.setUvTransform(0, 0, 1, 1 / live.lip_widening, 0, 0.5, 0.5);
-          else if (map) uniforms[`placing${index}`].value.copy(map.matrix);
-        });
+        shift.set(point.x, point.y, point.z, isLayer ? (surface.slack_m + COPLANAR_M) * unit : 0);
       }
     }
     return { depth, jump: live.jump_m * unit, widestPx: widest * live.ink_px };
@@ -270,11 +289,40 @@ export class Likeness {
   /** Frees its materials, and gives the meshes their own back. */
   dispose() {
     for (const { mesh, own, copies } of this.#parts) {
-      for (const { material } of [mesh, ...copies.map(({ copy }) => copy)]) [material].flat()[0].dispose();
+      for (const each of [mesh.material, ...copies.map(({ copy }) => copy.material)].flat()) each.dispose();
       mesh.material = own;
       for (const map of [own.map, own.emissiveMap]) map?.dispose();
     }
+    for (const map of this.#maps) map.dispose();
   }
+}
+
+/**
+ * Sorts triangles into two groups, of those that are wholly solid and the rest, and counts the indices of the first.
+ * @param {import('three').BufferGeometry} geometry
+ * @param {number[]} runs Of solid triangles and others, by turns.
+ */
+function putSolidFirst(geometry, runs) {
+  const { array } = /** @type {BufferAttribute} */ (geometry.index);
+  const count = runs.reduce((sum, length, run) => sum + (run % 2 ? 0 : 3 * length), 0);
+  const [sorted, ends] = [array.slice(), [0, count]];
+  let from = 0;
+  runs.forEach((length, run) => {
+    sorted.set(array.subarray(from, (from += 3 * length)), ends[run % 2]);
+    ends[run % 2] += 3 * length;
+  });
+  geometry.setIndex(new BufferAttribute(sorted, 1));
+  geometry.addGroup(0, count, 0);
+  geometry.addGroup(count, Infinity, 1);
+  return count;
+}
+
+/**
+ * The same material with no test of alpha.
+ * @param {ShaderMaterial} material
+ */
+function untested(material) {
+  return Object.assign(material.clone(), { uniforms: material.uniforms, defines: {} });
 }
 
 /**

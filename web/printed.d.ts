@@ -11,6 +11,7 @@ export interface Style {
   scale: number;
   face_limit_deg: number;
   ink_max_px: number;
+  ink_share: number;
   ink_weight: number;
   jump_mm: number;
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::json;
-use tronie_figure::{LiveLook, LiveSurface, frame_script};
+use tronie_figure::{LiveLook, LiveSlot, LiveSurface, frame_script};
 use tronie_look::{Class, MAX_INK_PX};
 
 use super::{SIGNATURE, Text, shared};
@@ -35,20 +35,29 @@ impl Shaders {
             ("HAIR", is_hull && surface.class == Class::Hair as u8),
             ("BLENDS", blends),
             ("CUT", !blends && surface.solid_from > Some(0.0)),
-            ("REPEATS", coat.repeats),
             ("TURNS_ON_THE_BACK", surface.faces == "both" && !is_hull),
         ];
         let defines: Vec<_> =
             switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| format!("#define {name}\n")).collect();
+        let sampler = |(index, slot): (usize, &LiveSlot)| {
+            let is_color = !matches!(slot, LiveSlot::Own(map) if !look.maps[*map].is_color);
+            let (hint, decode) = if is_color { ("source_color, ", "to_linear") } else { ("", "") };
+            let repeat = if coat.repeats { "enable" } else { "disable" };
+            format!(
+                "uniform sampler2D map{index} : {hint}filter_linear_mipmap, repeat_{repeat};\n\
+                 vec4 texel{index}(vec2 at, vec2 x, vec2 y) {{ return {decode}(textureGrad(map{index}, at, x * SHARP, y * SHARP)); }}\n"
+            )
+        };
         let source = format!(
             "shader_type spatial;\nrender_mode unshaded, {culled}{depth};\n\n#define MAX_INK_PX {MAX_INK_PX:?}\n{}\
-             #include \"../inputs.gdshaderinc\"\n\n{}\n#include \"../stages.gdshaderinc\"\n",
+             #include \"../inputs.gdshaderinc\"\n\n{}{}\n#include \"../stages.gdshaderinc\"\n",
             defines.concat(),
+            coat.maps.iter().enumerate().map(sampler).collect::<String>(),
             look.shaders[coat.shader],
         );
         let mut hasher = DefaultHasher::new();
         source.hash(&mut hasher);
-        let kind = if is_hull { "hull" } else { "painted" };
+        let kind = if is_hull { "hull" } else { "surface" };
         let (path, text) = shared(&format!("shaders/{kind}_{:016x}.gdshader", hasher.finish()), "//", &source);
         self.0.insert(path.clone(), text);
         path
@@ -72,7 +81,7 @@ pub(super) fn files(stem: &str, look: &LiveLook) -> Vec<Text> {
         })
     };
     let surfaces: BTreeMap<_, _> = look.surfaces.iter().map(|(name, each)| (name, row(each))).collect();
-    let table = json!({ "about": SIGNATURE, "figure": look.figure, "surfaces": surfaces });
+    let table = json!({ "about": SIGNATURE, "figure": look.figure, "surfaces": surfaces, "maps": look.maps });
     let frame = format!("extends RefCounted\n\n\n{}", frame_script().to_gdscript("frame"));
 
     let mut texts = vec![(format!("{stem}.look.json"), format!("{table}\n")), shared("frame.gd", "#", &frame)];

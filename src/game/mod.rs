@@ -60,8 +60,9 @@ impl Export {
                     keep_thumbnail: !is_character_file(&self.character),
                     ..ExportOptions::new(ModelFormat::Glb, name)
                 };
-                let (format, mut exported, look) =
-                    figure.export_live(&options, engine).map_err(|refusal| refusal.within(&place))?;
+                let (format, mut exported, look) = figure
+                    .export_live(&options, engine, self.look.unwrap_or_default())
+                    .map_err(|refusal| refusal.within(&place))?;
                 let model = format!("{stem}.{}", if format == ModelFormat::Vrm { "vrm" } else { "glb" });
                 let texts = match engine {
                     Engine::Web => web::files(name, Kind::Figure, &model),

@@ -34,7 +34,7 @@ pub use clips::{
     Actor, ClipEntry, ClipSpec, Framing, Hands, MAX_CLIP_S, Performance, Sight, StanceSpec, draw_performances,
     draw_tableau,
 };
-pub use export::{Engine, ExportOptions, Exported, LiveCoat, LiveLook, LiveSurface, ModelFormat};
+pub use export::{Engine, ExportOptions, Exported, LiveCoat, LiveLook, LiveMap, LiveSlot, LiveSurface, ModelFormat};
 pub use figure::Figure;
 pub use layered::Layered;
 pub use looks::frame_script;

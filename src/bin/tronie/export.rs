@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
-use tronie::{Export, ExportReport, Problem, Result, Spine, SpineVersion, Travel, code};
+use tronie::{Export, ExportReport, Look, Problem, Result, Spine, SpineVersion, Travel, code};
 
 use crate::args::Folders;
 use crate::print::Printer;
@@ -16,7 +16,7 @@ use crate::values::choice;
 enum Engine {
     /// A puppet, as skeleton.json with its atlas
     Spine,
-    /// A figure or a puppet, with a three.js module and an example page
+    /// A figure, a puppet or an eye, with the module that draws it and an example page
     Web,
     /// A figure with its shaders and import script for Godot 4, or a puppet's GLB
     Godot,
@@ -32,6 +32,9 @@ pub struct ExportArgs {
     /// Write a folder for an engine
     #[arg(long, ignore_case = true)]
     to: Option<Engine>,
+    /// The look in which the web or Godot draws a figure [default: painted]
+    #[arg(long, value_parser = choice::<Look>(), ignore_case = true)]
+    look: Option<Look>,
     /// The version of Spine's runtime that will load it [default: 4.3]
     #[arg(long, requires = "to", value_parser = choice::<SpineVersion>())]
     spine_version: Option<SpineVersion>,
@@ -97,6 +100,7 @@ impl ExportArgs {
             moment,
             spine,
             engine,
+            look: self.look,
             png_textures,
             quantize,
             allowed_folders: folders.allowed,

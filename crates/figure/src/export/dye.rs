@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 use tronie_formats::{AlphaMode, Map, Material};
-use tronie_look::One;
 use tronie_look::materials::Albedo;
+use tronie_look::{Look, One};
 use tronie_raster::lanes::{LANES, Lanes, Simd, V3, Words};
 use tronie_raster::{Isa, Picture, Texture, srgb, with_simd};
 use tronie_report::Result;
@@ -25,9 +25,12 @@ pub(super) struct Coat {
 }
 
 impl Coat {
-    pub fn new(figure: &Figure, surface: &Surface, vertices: &[u32]) -> Result<Self> {
+    pub fn new(figure: &Figure, surface: &Surface, vertices: &[u32], look: Look) -> Result<Self> {
         let material = &figure.base.materials[surface.material];
-        let albedo = figure.palette.painted_albedo(surface, material);
+        let albedo = match look {
+            Look::Painted => figure.palette.painted_albedo(surface, material),
+            _ => figure.palette.albedo(surface, material),
+        };
         let own = paint_of(material, surface.color_source).1.filter(|_| surface.color_source != ColorSource::Class);
         let mut coat = Self {
             factor: albedo.own.factor.with_w(material.base_color.w),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use tronie_formats::{Map, Material, Morph, Vertices, texture_extension};
-use tronie_look::Class;
 use tronie_look::materials::painted::{Brush, Iris};
+use tronie_look::{Class, Look};
 use tronie_raster::{Picture, Sampler, Texture, Wrap, srgb};
 use tronie_report::Result;
 
@@ -100,9 +100,12 @@ impl Job<'_> {
         };
         let picked: Vec<u32> =
             members().flat_map(|member| member.vertices.clone()).map(|vertex| vertex as u32).collect();
-        let (all, mut coat) = (&figure.base.vertices, Coat::new(figure, surface, &picked)?);
+        let (all, mut coat) = (&figure.base.vertices, Coat::new(figure, surface, &picked, self.look)?);
+        // The other looks read the model's own textures and normals, so nothing is laid out anew or dropped for them.
+        let is_painted = self.look == Look::Painted;
         let view = self.view.as_ref().filter(|_| {
             self.format == ModelFormat::Vrm
+                && is_painted
                 && matches!(surface.class, Class::Face | Class::Body)
                 && coat.colors.is_empty()
         });
@@ -129,14 +132,15 @@ impl Job<'_> {
             vertices.authored_normals = authored;
         }
         // Bent normals must not turn, and a VRM's features are unshaded.
-        if !vertices.authored_normals.is_empty() || (self.format == ModelFormat::Vrm && surface.class.is_of_face()) {
+        let is_unshaded = self.format == ModelFormat::Vrm && is_painted && surface.class.is_of_face();
+        if !vertices.authored_normals.is_empty() || is_unshaded {
             vertices.morphs.iter_mut().for_each(|morph| morph.normals.clear());
         }
         if let Some(view) = projection {
             vertices.uvs[0] =
                 vertices.positions.iter().map(|position| view.pixel(position.xy()) / view.size.as_vec2()).collect();
         }
-        if let Some(iris) = self.iris(surface).filter(|iris| iris.drawn.is_some()) {
+        if let Some(iris) = self.iris(surface).filter(|iris| is_painted && iris.drawn.is_some()) {
             let picture = iris_picture(&iris, |color| color.extend(1.0));
             (coat.factor, coat.map) = (Vec3::ONE.extend(coat.factor.w), Some(clamped("Tronie iris", picture)));
             vertices.uvs[0] =
@@ -148,7 +152,7 @@ impl Job<'_> {
             let shadows = Shadows { figure, view, marks: &self.marks };
             (toon.shift_map, toon.shift_map_scale) = (shadows.map(surface, layout, projection.is_some()), FULL_SHADE);
         }
-        if maps(&mut material).next().is_none() {
+        if is_painted && maps(&mut material).next().is_none() {
             vertices.uvs.clear();
         }
         vertices.colors = coat.colors;

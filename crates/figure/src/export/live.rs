@@ -1,4 +1,4 @@
-//! What a game needs to draw an export in the painted look: each layer's printed shader with its numbers, and
+//! What a game needs to draw an export in one look: each layer's printed shader with its numbers, and
 //! more sets of texture coordinates, which is the one kind of extra attribute that every engine imports.
 //!
 //! | set | holds |
@@ -9,32 +9,32 @@
 //! | 4 and 5 | for hair in such an engine, the normal of its own shape, along which its hull swells |
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
 
-use glam::{Affine2, Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use serde::Serialize;
 use serde_json::{Value, json};
-use tronie_formats::{Animation, Map, Material, Model, Property, Vertices, texture_extension};
-use tronie_look::materials::{Albedo, Card, Tinted};
-use tronie_look::{Alpha, Camera, Class, Faces, Graph, Look, Shader};
+use tronie_formats::{Animation, Model, Property, Vertices, texture_extension};
+use tronie_look::materials::Card;
+use tronie_look::{Alpha, Camera, Class, Faces, Look, TextureMap};
 use tronie_motion::face::Control;
 use tronie_motion::{Bone, Side};
-use tronie_raster::Wrap;
+use tronie_raster::{Cover, Encoding, Wrap};
 use tronie_report::{Refusal, Result};
 
 use super::assemble::BLUSH;
-use super::carried::{KEY, Row};
+use super::carried::KEY;
+use super::coats::{LiveCoat, LiveMap, albedo, graphs, recorded};
 use super::layers::{Layer, Role};
 use super::overlays::{LIP_LINE, LIPS_BORDER, SHUT_TEETH, map_of};
 use super::rig::unique;
 use super::{ExportOptions, Exported, Job, ModelFormat};
-use crate::looks::{View, painted_shader};
+use crate::looks::{View, ink_share};
 use crate::{Figure, Frame, Shot, code, paint};
 
 /// The clip of one moment in which a figure stands as Tronie draws it.
 pub(super) const STANCE: &str = "stance";
 
-/// An engine that draws the painted look from printed shaders.
+/// An engine that draws a look from printed shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     /// three.js, with every screen effect.
@@ -43,16 +43,21 @@ pub enum Engine {
     Godot,
 }
 
-/// A figure's painted look, for one engine.
+/// A figure's look, for one engine.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct LiveLook {
     /// The printed shaders, each once.
     pub shaders: Vec<String>,
+    /// The textures that they read, other than their materials' colour and emission.
+    pub maps: Vec<LiveMap>,
     /// By the name of the material. One that has no row is not drawn.
     pub surfaces: BTreeMap<String, LiveSurface>,
     /// The inputs of the [`frame_script`](crate::frame_script) that do not change, the head's bone, the frames,
     /// and the clips that loop.
     pub figure: Value,
+    /// What `maps` are made from.
+    #[serde(skip)]
+    pub(super) textures: Vec<TextureMap>,
 }
 
 /// How the layer of one material is drawn.
@@ -68,6 +73,9 @@ pub struct LiveSurface {
     pub faces: &'static str,
     /// It is opaque where its alpha reaches this, or everywhere at 0. None is nowhere.
     pub solid_from: Option<f32>,
+    /// If that alpha comes from a texture: the lengths of its runs of triangles, which by turns are wholly solid, and so
+    /// need no test, and are not.
+    pub solid_runs: Vec<u32>,
     /// Its place in the order of blended layers, if the rest of it is one.
     pub queue: Option<i32>,
     /// How far behind an opaque surface that is still shaded.
@@ -76,26 +84,18 @@ pub struct LiveSurface {
     pub lips_border: Option<u32>,
 }
 
-/// One shader with its numbers.
-#[derive(Clone, Debug, Serialize)]
-pub struct LiveCoat {
-    /// Its index.
-    pub shader: usize,
-    /// Its uniforms.
-    pub numbers: Vec<f32>,
-    /// For each texture that it reads, the material's that it is: `base` or `emission`.
-    pub maps: Vec<&'static str>,
-    /// Those textures repeat.
-    pub repeats: bool,
-}
-
 impl Figure {
-    /// The figure as a file that an engine draws in the painted look, and that look. The format of `options` plays no
+    /// The figure as a file that an engine draws in a look, and what it needs for that. The format of `options` plays no
     /// part: the web gets a VRM with clips, or a GLB of what is not humanoid, and Godot gets a GLB.
     ///
     /// # Errors
     /// As [`Figure::export`].
-    pub fn export_live(&self, options: &ExportOptions, engine: Engine) -> Result<(ModelFormat, Exported, LiveLook)> {
+    pub fn export_live(
+        &self,
+        options: &ExportOptions,
+        engine: Engine,
+        look: Look,
+    ) -> Result<(ModelFormat, Exported, LiveLook)> {
         // Both engines read WebP, but three.js needs a decoder for KTX2.
         let maps =
             self.base.materials.iter().flat_map(|material| [&material.base_map, &material.emission_map]).flatten();
@@ -103,7 +103,7 @@ impl Figure {
         let png_textures = options.png_textures || has_ktx;
         let export = |format| {
             let options = ExportOptions { format, png_textures, ..options.clone() };
-            let (mut exported, look) = self.export_for(&options, Some(engine))?;
+            let (mut exported, look) = self.export_for(&options, Some(engine), look)?;
             exported
                 .warnings
                 .retain(|warning| ![code::TEXTURE_EXTENSION, code::MESH_EXTENSION].contains(&warning.code));
@@ -137,17 +137,17 @@ impl Job<'_> {
     }
 
     /// The look of some layers, whose materials get names of their own.
-    pub fn live_look(&self, layers: &mut Vec<Layer>) -> LiveLook {
-        let Some(engine) = self.engine else { return LiveLook::default() };
+    pub fn live_look(&self, layers: &mut Vec<Layer>) -> Result<LiveLook> {
+        let Some(engine) = self.engine else { return Ok(LiveLook::default()) };
         // Whatever depends on the view is live, so any view will do.
         let camera = Camera { width: 1, height: 1, pixel_m: 1e-3, focus_m: None, near_m: 0.0, far_m: 1.0 };
-        let (figure, shot, ahead) = (self.figure, &Shot::default(), Affine3A::IDENTITY);
+        let (figure, shot, ahead) = (self.figure, &Shot { look: self.look, ..Shot::default() }, Affine3A::IDENTITY);
         let view = View { figure, shot, camera, to_view: ahead, head_to_view: ahead, depths_m: (0.0, 1.0) };
         let (mut look, mut names) = (LiveLook { figure: self.constants(&view), ..LiveLook::default() }, HashSet::new());
         for layer in layers.iter_mut() {
             let surface = match layer.role {
                 Role::Surface => Some(look.surface(&view, engine, layer)),
-                _ => look.overlay(figure, engine, layer),
+                _ => look.overlay(&view, engine, layer),
             };
             // Godot finds a material by its name alone.
             let name = if layer.material.name.trim().is_empty() { "surface" } else { &layer.material.name };
@@ -156,7 +156,8 @@ impl Job<'_> {
         }
         // The rest stay in a VRM for readers that draw it as MToon.
         layers.retain(|layer| engine == Engine::Web || look.surfaces.contains_key(&layer.material.name));
-        look
+        look.maps = look.textures.iter().map(LiveMap::of).collect::<Result<_>>()?;
+        Ok(look)
     }
 
     fn constants(&self, view: &View<'_>) -> Value {
@@ -178,6 +179,7 @@ impl Job<'_> {
                 "scale": figure.scale(),
                 "face_limit_deg": style.light.face_limit.0,
                 "ink_max_px": style.ink.max_px.0,
+                "ink_share": ink_share(self.look),
                 "ink_weight": style.ink.weight.0,
                 "jump_mm": style.ink.jump_mm.0,
             },
@@ -204,48 +206,34 @@ pub(super) fn fit_for_web(model: &mut Model, clips: &mut [Animation], look: &Liv
     model.extras[KEY]["look"] = json!(look);
 }
 
-/// A colour of a material as a shader reads it. On the web expressions change the material's own factor and the placing
-/// of its textures, so the module applies those.
-fn tinted(engine: Engine, factor: Vec4, map: Option<&Map>) -> Tinted {
-    let mut tinted = paint::tinted(factor, map);
-    tinted.map.iter_mut().filter(|_| engine == Engine::Web).for_each(|map| map.transform = Affine2::IDENTITY);
-    tinted
-}
-
-/// A material's colour, divided by what it was multiplied by for other shading.
-fn albedo(engine: Engine, material: &Material, tint: Vec4) -> Albedo {
-    let factor = if engine == Engine::Web { Vec4::ONE } else { material.base_color };
-    Albedo { own: tinted(engine, factor / tint, material.base_map.as_ref()), dye: None }
+/// See [`LiveSurface::solid_runs`].
+fn solid_runs(Layer { material, vertices, triangles, .. }: &Layer) -> Vec<u32> {
+    let Some(map) = material.base_map.as_ref().map(|map| paint::texture_map(map, Encoding::Srgb)) else {
+        return Vec::new();
+    };
+    let is_solid = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|vertex| map.transform.transform_point2(vertices.uvs[0][vertex as usize]));
+        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
+        let is_plain =
+            map.sampler.wrap == [Wrap::Repeat; 2] || (least.min_element() >= 0.0 && most.max_element() <= 1.0);
+        let is_whole = |vertex: &u32| vertices.colors.get(*vertex as usize).is_none_or(|color| color.w >= 1.0);
+        is_plain && triangle.iter().all(is_whole) && map.texture.cover(least, most) == Cover::Solid
+    };
+    let mut runs = vec![0];
+    for triangle in triangles {
+        if is_solid(triangle) != (runs.len() % 2 == 1) {
+            runs.push(0);
+        }
+        *runs.last_mut().expect("it starts with one") += 1;
+    }
+    runs
 }
 
 impl LiveLook {
-    fn coat(&mut self, engine: Engine, shader: &dyn Shader, material: &Material) -> LiveCoat {
-        let (graph, print): (_, fn(&Graph) -> String) = match engine {
-            Engine::Web => (shader.record().simplified(), Graph::to_glsl),
-            Engine::Godot => (shader.record_alone().simplified(), Graph::to_godot),
-        };
-        let source = print(&graph);
-        let shader = self.shaders.iter().position(|known| *known == source).unwrap_or(self.shaders.len());
-        if shader == self.shaders.len() {
-            self.shaders.push(source);
-        }
-        // Every material reads its colour before its emission.
-        let maps = material.base_map.iter().map(|_| "base").chain(["emission"]).take(graph.textures.len()).collect();
-        let repeats = graph.textures.iter().any(|map| map.sampler.wrap != [Wrap::Clamp; 2]);
-        LiveCoat { shader, numbers: graph.numbers(), maps, repeats }
-    }
-
     fn surface(&mut self, view: &View<'_>, engine: Engine, layer: &Layer) -> LiveSurface {
         let (base, material) = (&view.figure.base, &layer.material);
         let surface = &base.surfaces[layer.surface];
         let form = view.form(surface, &base.materials[surface.material]);
-        let tint = Row::of(material).map_or(Vec3::ONE, |row| row.tint.into());
-        let albedo = albedo(engine, material, tint.extend(1.0));
-        let glows = material.emission != Vec3::ZERO;
-        let emission = glows.then(|| tinted(engine, material.emission.extend(1.0), material.emission_map.as_ref()));
-        let edge = view.brow_edge(surface.class, &albedo).filter(|_| engine == Engine::Web);
-        let shaders = edge.map(|edge| Arc::new(edge) as Arc<dyn Shader>).into_iter();
-        let shaders = shaders.chain([painted_shader(view, surface, albedo, emission)]);
         let (queue, slack_m) = match form.alpha {
             Alpha::Opaque | Alpha::Cut(_) => (None, 0.0),
             Alpha::Blend { queue } => (Some(queue), 0.0),
@@ -253,8 +241,11 @@ impl LiveLook {
         };
         LiveSurface {
             class: surface.class as u8,
-            coats: shaders.map(|shader| self.coat(engine, &*shader, material)).collect(),
-            ink: view.figure.style.of(surface.class, Look::Painted).outline_mm / 5.0,
+            coats: graphs(view, engine, surface, material)
+                .iter()
+                .map(|graph| self.coat(engine, graph, material))
+                .collect(),
+            ink: super::coats::ink(view, surface),
             faces: match form.faces {
                 // The file has back faces turned into front faces.
                 Faces::Front | Faces::Back => "front",
@@ -262,19 +253,29 @@ impl LiveLook {
                 Faces::BothAlike => "alike",
             },
             solid_from: form.alpha.solid_from(),
+            solid_runs: if engine == Engine::Web && form.alpha.solid_from() > Some(0.0) {
+                solid_runs(layer)
+            } else {
+                Vec::new()
+            },
             queue,
             slack_m,
             lips_border: None,
         }
     }
 
-    /// None for one that stands in for what the shaders draw themselves.
-    fn overlay(&mut self, figure: &Figure, engine: Engine, layer: &mut Layer) -> Option<LiveSurface> {
-        let material = &mut layer.material;
+    /// None for one that the look lacks, or that stands in for what the shaders draw themselves.
+    fn overlay(&mut self, view: &View<'_>, engine: Engine, layer: &mut Layer) -> Option<LiveSurface> {
+        let (figure, material) = (view.figure, &mut layer.material);
         let name = material.extras[KEY]["overlay"].as_str().unwrap_or_default();
         let is_lips = [LIP_LINE, SHUT_TEETH].contains(&name);
         let floats = engine == Engine::Godot && figure.base.surfaces[layer.surface].class == Class::Brow;
-        if layer.role == Role::Overlay && !is_lips && !floats {
+        let is_drawn = match (view.shot.look, &layer.role) {
+            (Look::Painted, Role::Overlay) => is_lips || floats,
+            (Look::Clay, _) | (_, Role::Overlay) => false,
+            _ => true,
+        };
+        if !is_drawn {
             return None;
         }
         if is_lips && engine == Engine::Web {
@@ -286,10 +287,15 @@ impl LiveLook {
         let albedo = albedo(engine, material, Vec3::ONE.extend(if is_bound { BLUSH } else { 1.0 }));
         Some(LiveSurface {
             class: Class::Shadow as u8,
-            coats: vec![self.coat(engine, &Card { albedo, crispness: 1.0, through: None }, material)],
+            coats: vec![self.coat(
+                engine,
+                &recorded(engine, &Card { albedo, crispness: 1.0, through: None }),
+                material,
+            )],
             ink: 0.0,
             faces: "front",
             solid_from: None,
+            solid_runs: Vec::new(),
             queue: Some(material.queue),
             slack_m: 0.0,
             lips_border: is_lips.then_some(LIPS_BORDER),

@@ -7,6 +7,7 @@ mod assemble;
 mod brows;
 mod carried;
 mod clips;
+mod coats;
 mod dye;
 mod front;
 mod layers;
@@ -29,14 +30,15 @@ use std::path::PathBuf;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use tronie_formats::{Model, png_bytes, write_glb, write_vrm_with_clips};
-use tronie_look::{Class, Renderer};
+use tronie_look::{Class, Look, Renderer};
 use tronie_motion::Travel;
 use tronie_report::{Problem, Refusal, Result};
 
 pub(crate) use self::carried::{Origin, Row, restore};
 use self::clips::Clips;
+pub use self::coats::{LiveCoat, LiveMap, LiveSlot};
 use self::front::FrontView;
-pub use self::live::{Engine, LiveCoat, LiveLook, LiveSurface};
+pub use self::live::{Engine, LiveLook, LiveSurface};
 use self::rig::Rig;
 use self::targets::Repertoire;
 use crate::base::Base;
@@ -114,8 +116,9 @@ pub struct Exported {
 struct Job<'a> {
     figure: &'a Figure,
     format: ModelFormat,
-    /// The engine that draws it in the painted look, if one will.
+    /// The engine that draws it from printed shaders, if one will, and in which look.
     engine: Option<Engine>,
+    look: Look,
     rig: Rig<'a>,
     repertoire: Repertoire,
     /// For each of the figure's vertices.
@@ -130,16 +133,16 @@ impl Figure {
     /// # Errors
     /// If a VRM is asked of a model that is not humanoid, a texture or clip cannot be read, or nothing is shown.
     pub fn export(&self, options: &ExportOptions) -> Result<Exported> {
-        self.export_for(options, None).map(|(exported, _)| exported)
+        self.export_for(options, None, Look::Painted).map(|(exported, _)| exported)
     }
 
-    fn export_for(&self, options: &ExportOptions, engine: Option<Engine>) -> Result<(Exported, LiveLook)> {
+    fn export_for(&self, options: &ExportOptions, engine: Option<Engine>, look: Look) -> Result<(Exported, LiveLook)> {
         let is_vrm = options.format == ModelFormat::Vrm;
         let keeps_thumbnail =
             options.keep_thumbnail && self.base.avatar.as_ref().is_some_and(|avatar| avatar.portrait().is_some());
         let thumbnail = || (is_vrm && !keeps_thumbnail).then(|| self.portrait()).transpose();
         let layers = || {
-            let job = Job::new(self, options.format, engine)?;
+            let job = Job::new(self, options.format, engine, look)?;
             let layers = job.groups().into_par_iter().with_max_len(1).map(|group| job.surface_layer(&group));
             Refusal::gather(layers.collect::<Vec<_>>()).map(|layers| (job, layers))
         };
@@ -150,7 +153,7 @@ impl Figure {
             return Err(Problem::new(crate::code::MODEL_EMPTY, "", found, "a surface to export", fix).into());
         }
         layers.extend(job.overlays(&layers));
-        let mut look = job.live_look(&mut layers);
+        let mut look = job.live_look(&mut layers)?;
         if options.png_textures {
             layers::decode_unusual_textures(&mut layers)?;
         }
@@ -224,13 +227,13 @@ fn triangles(model: &Model) -> usize {
 }
 
 impl<'a> Job<'a> {
-    fn new(figure: &'a Figure, format: ModelFormat, engine: Option<Engine>) -> Result<Self> {
+    fn new(figure: &'a Figure, format: ModelFormat, engine: Option<Engine>, look: Look) -> Result<Self> {
         let (base, head) = (&figure.base, figure.head.as_ref());
         let shading = || {
             if format == ModelFormat::Vrm {
                 decode_paints(base);
             }
-            let normals = match head {
+            let normals = match head.filter(|_| look == Look::Painted) {
                 Some(head) if engine.is_some() => crate::proxy::normals(base, head),
                 Some(head) => normals::of(base, head, format),
                 None => base.vertices.normals.clone(),
@@ -238,7 +241,17 @@ impl<'a> Job<'a> {
             (normals, marks::marks(base, head, &figure.face), head.map(|head| FrontView::new(base, head)).transpose())
         };
         let (repertoire, (normals, marks, view)) =
-            rayon::join(|| Repertoire::new(figure, engine == Some(Engine::Web)), shading);
-        Ok(Self { figure, format, engine, rig: Rig::new(base)?, repertoire: repertoire?, normals, marks, view: view? })
+            rayon::join(|| Repertoire::new(figure, engine == Some(Engine::Web) && look == Look::Painted), shading);
+        Ok(Self {
+            figure,
+            format,
+            engine,
+            look,
+            rig: Rig::new(base)?,
+            repertoire: repertoire?,
+            normals,
+            marks,
+            view: view?,
+        })
     }
 }

@@ -16,8 +16,9 @@ use tronie_look::{Alpha, Camera, Class, Faces, Form, Look, MAX_INK_PX, One, Pass
 pub(crate) use brows::{BANGS_MM, EDGE_MM};
 pub(crate) use painted::{face_marks, iris, shader as painted_shader};
 pub(crate) use palette::Palette;
+pub(crate) use toon::material as toon_material;
 pub use viewing::frame_script;
-pub(crate) use viewing::{Viewing, brow_weight};
+pub(crate) use viewing::{Viewing, brow_weight, ink_share};
 
 use crate::base::{ColorSource, Surface};
 use crate::{Figure, Shot, paint};
@@ -110,6 +111,15 @@ impl View<'_> {
         (material.alpha != AlphaMode::Opaque).then(|| paint::tinted(factor.with_w(material.base_color.w), map))
     }
 
+    pub fn clay(&self, class: Class, cutout: Option<Tinted>) -> Clay {
+        let value = match class {
+            Class::Line => 0.4,
+            Class::Iris | Class::Brow | Class::Mouth => 0.62,
+            _ => 1.0,
+        };
+        Clay::new(self.key(), self.camera.pixel_m, cutout, value)
+    }
+
     pub fn shader(&self, surface: &Surface, material: &Material, form: &Form) -> Arc<dyn Shader> {
         let class = surface.class;
         let blended = matches!(form.alpha, Alpha::Blend { .. } | Alpha::Layer { .. });
@@ -120,14 +130,7 @@ impl View<'_> {
                 painted::shader(self, surface, albedo, emission(surface, material))
             }
             (Pass::Color, Look::Toon) => Arc::new(toon::material(self, surface, material)),
-            (Pass::Color, Look::Clay) => {
-                let value = match class {
-                    Class::Line => 0.4,
-                    Class::Iris | Class::Brow | Class::Mouth => 0.62,
-                    _ => 1.0,
-                };
-                Arc::new(Clay::new(self.key(), self.camera.pixel_m, cutout, value))
-            }
+            (Pass::Color, Look::Clay) => Arc::new(self.clay(class, cutout)),
             (pass, _) => {
                 let through = self.through_hair(class).map(|through| ThroughHair {
                     strength: through.strength * f32::from(pass == Pass::Class),

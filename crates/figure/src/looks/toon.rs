@@ -10,7 +10,7 @@ use super::{View, emission, is_black_placeholder, is_placeholder};
 use crate::base::{ColorSource, Surface};
 use crate::paint::{texture_map, tinted};
 
-pub(super) fn material(view: &View<'_>, surface: &Surface, material: &Material) -> Toon {
+pub(crate) fn material(view: &View<'_>, surface: &Surface, material: &Material) -> Toon {
     let (figure, class) = (view.figure, surface.class);
     let numbers = figure.style.of(class, Look::Toon);
     let lit = figure.palette.albedo(surface, material);

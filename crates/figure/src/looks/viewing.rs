@@ -63,6 +63,11 @@ pub(crate) fn brow_weight<R: Real>(pixel_mm: R) -> R {
     pixel_mm.ease(SMALL_FACE_MM[0], SMALL_FACE_MM[1])
 }
 
+/// The width of a look's lines against a cel's.
+pub(crate) fn ink_share(look: Look) -> f32 {
+    if look == Look::Painted { PAINTED_INK } else { 1.0 }
+}
+
 impl<R: Real> Viewing<R> {
     fn pixel_mm(&self) -> R {
         self.pixel_m * 1e3 / self.scale
@@ -98,8 +103,12 @@ impl<R: Real> Viewing<R> {
 
     /// The width of an outline of 5 mm. In a close-up it is capped, and the others keep their ratios to it.
     pub fn ink_px(&self, look: Look) -> R {
+        self.ink_px_at(self.scale.constant(ink_share(look)))
+    }
+
+    fn ink_px_at(&self, share: R) -> R {
         let cap_px = self.ink_max_px * (self.height_px / CAP_HEIGHT_PX).pow(0.45);
-        let true_px = self.scale * 5e-3 / self.pixel_m * if look == Look::Painted { PAINTED_INK } else { 1.0 };
+        let true_px = self.scale * 5e-3 / self.pixel_m * share;
         true_px.max(0.8).min(cap_px) * self.ink_weight
     }
 
@@ -144,10 +153,10 @@ fn angle_deg<R: Real>(y: R, x: R) -> R {
     y.if_less(0.0, -half, half)
 }
 
-/// The painted look's part of [`Viewing`], by name.
-struct PaintedFrame;
+/// The answers of [`Viewing`], by name.
+struct GameFrame;
 
-impl Formula for PaintedFrame {
+impl Formula for GameFrame {
     fn run<R: Real>(&self, input: impl Fn(&'static str) -> R) -> Vec<(&'static str, Vec<R>)> {
         let vector = |[x, y, z]: [&'static str; 3]| V3::new(input(x), input(y), input(z));
         let head = [["left.x", "left.y", "left.z"], ["up.x", "up.y", "up.z"], ["ahead.x", "ahead.y", "ahead.z"]];
@@ -166,7 +175,7 @@ impl Formula for PaintedFrame {
         let directions = [(Live::Key, viewing.key), (Live::FaceKey, face.toward)];
         let numbers = [
             (Live::PixelM.name(), viewing.pixel_m),
-            (Live::InkPx.name(), viewing.ink_px(Look::Painted)),
+            (Live::InkPx.name(), viewing.ink_px_at(input("ink_share"))),
             (Live::DarkSide.name(), face.dark_side),
             (Live::Turn.name(), face.turn),
             (Live::Facing.name(), viewing.facing()),
@@ -182,7 +191,7 @@ impl Formula for PaintedFrame {
     }
 }
 
-/// What a game works out for each figure in each frame, to hand to the painted look's shaders.
+/// What a game works out for each figure in each frame, to hand to its shaders.
 pub fn frame_script() -> Script {
-    Script::of(&PaintedFrame)
+    Script::of(&GameFrame)
 }
