@@ -62,7 +62,7 @@ pub enum ExportFormat {
     Psd,
     /// A folder with a model or a baked eye, the module that draws it, and an example page.
     Web,
-    /// A folder with a GLB, and for a figure Godot's shaders and scripts.
+    /// A folder with a GLB, and for a figure Godot's shaders and scripts; or an eye's shaders.
     Godot,
 }
 
@@ -92,6 +92,25 @@ pub struct ExportReport {
     pub clips: Vec<String>,
     /// What the licence does not allow, and anything else that the user should know.
     pub warnings: Vec<Problem>,
+}
+
+impl ExportReport {
+    /// One with nothing counted in it.
+    pub(crate) fn bare(character: &Character, format: ExportFormat, path: &Path) -> Self {
+        Self {
+            output: path.display().to_string(),
+            beside: Vec::new(),
+            format,
+            character: character.name().to_owned(),
+            bytes: 0,
+            primitives: 0,
+            triangles: 0,
+            morph_targets: Vec::new(),
+            expressions: Vec::new(),
+            clips: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
 }
 
 impl ExportFormat {
@@ -214,17 +233,9 @@ impl Export {
     fn write_layers(&self, character: &Character, target: &Target) -> Result<ExportReport> {
         let (bytes, beside) = crate::layered::write_psd(character, self.moment.as_ref(), target)?;
         Ok(ExportReport {
-            output: target.named.display().to_string(),
             beside: beside.iter().map(|path| path.display().to_string()).collect(),
-            format: ExportFormat::Psd,
-            character: character.name().to_owned(),
             bytes,
-            primitives: 0,
-            triangles: 0,
-            morph_targets: Vec::new(),
-            expressions: Vec::new(),
-            clips: Vec::new(),
-            warnings: Vec::new(),
+            ..ExportReport::bare(character, ExportFormat::Psd, &target.named)
         })
     }
 

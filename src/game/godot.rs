@@ -16,7 +16,14 @@ macro_rules! copied {
     };
 }
 
-/// Shaders by their paths, which come from their text, so that figures share them.
+/// A shader at a path that comes from its text, so that characters share it.
+pub(super) fn shader_file(kind: &str, source: &str) -> Text {
+    let mut hasher = DefaultHasher::new();
+    source.hash(&mut hasher);
+    shared(&format!("shaders/{kind}_{:016x}.gdshader", hasher.finish()), "//", source)
+}
+
+/// Shaders by their paths.
 #[derive(Default)]
 struct Shaders(BTreeMap<String, String>);
 
@@ -55,10 +62,7 @@ impl Shaders {
             coat.maps.iter().enumerate().map(sampler).collect::<String>(),
             look.shaders[coat.shader],
         );
-        let mut hasher = DefaultHasher::new();
-        source.hash(&mut hasher);
-        let kind = if is_hull { "hull" } else { "surface" };
-        let (path, text) = shared(&format!("shaders/{kind}_{:016x}.gdshader", hasher.finish()), "//", &source);
+        let (path, text) = shader_file(if is_hull { "hull" } else { "surface" }, &source);
         self.0.insert(path.clone(), text);
         path
     }

@@ -2,6 +2,7 @@
 //!
 //! That code is the same for every character, so any number of them can be written into one folder.
 
+mod eye;
 mod godot;
 mod web;
 
@@ -50,7 +51,7 @@ impl Export {
         let (name, place) = (character.name(), self.character.display());
         let stem = file_name(name);
         let mut inputs = character.files().to_vec();
-        let (model, bytes, texts, mut report) = match &character.built {
+        let (model, texts, mut report) = match &character.built {
             Built::Figure(figure) => {
                 let options = ExportOptions {
                     png_textures: self.png_textures,
@@ -70,25 +71,35 @@ impl Export {
                 };
                 inputs.append(&mut exported.files);
                 let bytes = std::mem::take(&mut exported.bytes);
-                (model, bytes, texts, self.figure_report(character, ExportFormat::Glb, folder, exported))
+                (Some((model, bytes)), texts, self.figure_report(character, ExportFormat::Glb, folder, exported))
             }
             Built::Puppet(puppet) => {
                 let rig = puppet.rig_for_export().map_err(|refusal| refusal.within(&place))?;
                 let (model, (bytes, warnings)) = (format!("{stem}.glb"), rig.to_glb(name, puppet.pixel_m())?);
                 let texts = if engine == Engine::Web { web::files(name, Kind::Puppet, &model) } else { Vec::new() };
-                (model, bytes, texts, self.puppet_report(character, &rig, ExportFormat::Glb, folder, warnings))
+                (Some((model, bytes)), texts, self.puppet_report(character, &rig, ExportFormat::Glb, folder, warnings))
             }
-            _ => {
-                let (found, fix) = match character.kind() {
-                    Kind::Eye => ("an eye", "no engine draws an eye yet; make a film of it with `tronie play`"),
-                    _ => ("a scene", "export each of its characters into the one folder"),
-                };
-                return Err(Problem::new(code::USAGE, place, found, "a figure or a puppet", fix).into());
+            Built::Eye(eye) if engine == Engine::Web => {
+                let model = format!("{stem}.bin");
+                let texts = web::files(name, Kind::Eye, &model);
+                (Some((model, eye::baked(eye))), texts, ExportReport::bare(character, ExportFormat::Web, folder))
+            }
+            Built::Eye(eye) => {
+                let (found, required) = ("an eye, whose shaders alone are written", "a script that runs its passes");
+                let fix = "write one from the table of passes, or use --to web, which draws it";
+                let warnings = vec![Problem::new(code::SHADERS_ONLY, &place, found, required, fix)];
+                let report = ExportReport { warnings, ..ExportReport::bare(character, ExportFormat::Godot, folder) };
+                (None, eye::godot_files(&stem, eye), report)
+            }
+            Built::Scene(_) => {
+                let fix = "export each of its characters into the one folder";
+                return Err(Problem::new(code::USAGE, place, "a scene", "a figure, a puppet or an eye", fix).into());
             }
         };
 
         Refusal::unless_empty(texts.iter().filter_map(|(name, _)| taken(&folder.join(name))).collect())?;
-        let files = [(&model, &bytes[..])].into_iter().chain(texts.iter().map(|(name, text)| (name, text.as_bytes())));
+        let files = model.iter().map(|(name, bytes)| (name, &bytes[..]));
+        let files = files.chain(texts.iter().map(|(name, text)| (name, text.as_bytes())));
         let files: Vec<_> = files.map(|(name, bytes)| (folder.join(name), bytes)).collect();
         // If the first cannot be written, all the rest would only say the same.
         let drafts = files.iter().map(|(path, bytes)| Target::new(path)?.draft(bytes)).collect::<Result<_>>()?;

@@ -1,4 +1,4 @@
-//! The three.js module, with the part of it that is printed from the Rust that draws, and its example page.
+//! The module for three.js and for eyes, with the part of it that is printed from the Rust that draws, and example pages.
 
 use serde_json::json;
 use tronie_figure::frame_script;
@@ -19,25 +19,29 @@ const WIDTHS: u16 = 400;
 
 /// All but the model, whose file has the name `model`.
 pub(super) fn files(name: &str, kind: Kind, model: &str) -> Vec<Text> {
+    let example =
+        if kind == Kind::Eye { include_str!("../../web/eye/index.html") } else { include_str!("../../web/index.html") };
     let mut texts = vec![
-        ("index.html".to_owned(), page(&[("name", name), ("kind", kind.name()), ("model", model)])),
+        ("index.html".to_owned(), page(example, &[("name", name), ("kind", kind.name()), ("model", model)])),
         ("tronie/package.json".to_owned(), include_str!("../../web/package.json").to_owned()),
         shared("printed.js", "//", &printed()),
         shared("example.js", "//", include_str!("../../web/example.js")),
+        shared("eye/example.js", "//", include_str!("../../web/eye/example.js")),
     ];
-    for (name, source, types) in modules!("tronie" "actor" "figure" "glsl" "likeness" "painter" "puppet") {
+    let for_three = modules!("tronie" "actor" "figure" "glsl" "likeness" "painter" "puppet");
+    for (name, source, types) in for_three.into_iter().chain(modules!("eye/index" "eye/bake" "eye/life" "eye/runner")) {
         texts.extend([shared(&format!("{name}.js"), "//", source), shared(&format!("types/{name}.d.ts"), "//", types)]);
     }
     texts
 }
 
-/// The example page, with a text for each `{{key}}`. Braces are escaped too, so that no text is taken for a key.
-fn page(texts: &[(&str, &str)]) -> String {
+/// An example page, with a text for each `{{key}}`. Braces are escaped too, so that no text is taken for a key.
+fn page(example: &str, texts: &[(&str, &str)]) -> String {
     let escaped = |letter: char| match letter {
         '&' | '<' | '>' | '"' | '\'' | '{' | '}' => format!("&#{};", u32::from(letter)),
         _ => letter.to_string(),
     };
-    texts.iter().fold(include_str!("../../web/index.html").to_owned(), |page, (key, text)| {
+    texts.iter().fold(example.to_owned(), |page, (key, text)| {
         page.replace(&["{{", key, "}}"].concat(), &text.chars().map(escaped).collect::<String>())
     })
 }

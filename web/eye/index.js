@@ -75,8 +75,12 @@ export class Eye {
   constructor(canvas, bake, { era = null, eraSeconds = 0, follows = true, isRunning = true } = {}) {
     const gl = canvas.getContext('webgl2', { antialias: false, depth: false, premultipliedAlpha: false });
     if (!gl) throw new Error('An eye needs WebGL 2, and a canvas that nothing else has drawn on.');
-    [this.#canvas, this.#gl, this.#bake] = [canvas, gl, bake];
-    [this.follows, this.eraSeconds, this.#isRunning] = [follows, eraSeconds, isRunning];
+    this.#canvas = canvas;
+    this.#gl = gl;
+    this.#bake = bake;
+    this.follows = follows;
+    this.eraSeconds = eraSeconds;
+    this.#isRunning = isRunning;
     this.eras = bake.contents.eras.map(({ year }) => year);
     this.#era = this.#eraOf(era)?.year ?? null;
     this.#life = new Life(bake.contents, this.#eraOf(era));

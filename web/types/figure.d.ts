@@ -1,3 +1,4 @@
+import { Texture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { Actor } from './actor.js';
 import { Likeness } from './likeness.js';
@@ -26,8 +27,11 @@ export declare class Figure extends Actor {
     }>;
     /** What a painter draws for it. */
     likeness: Likeness;
-    /** @param {import('three/addons/loaders/GLTFLoader.js').GLTF} gltf */
-    constructor(gltf: import('three/addons/loaders/GLTFLoader.js').GLTF);
+    /**
+     * @param {import('three/addons/loaders/GLTFLoader.js').GLTF} gltf
+     * @param {Texture[]} [maps] Its look's own textures.
+     */
+    constructor(gltf: import('three/addons/loaders/GLTFLoader.js').GLTF, maps?: Texture[]);
     /**
      * Moves its clips, face and springs on in time.
      * @param {number} seconds

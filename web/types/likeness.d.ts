@@ -1,8 +1,9 @@
-import { Box3, Object3D, SkinnedMesh, Vector3 } from 'three';
+import { Box3, Matrix3, Object3D, SkinnedMesh, Vector3, Vector4 } from 'three';
+export type Slot = 'base' | 'emission' | number;
 export type Coat = {
     shader: number;
     numbers: number[];
-    maps: ('base' | 'emission')[];
+    maps: Slot[];
 };
 export type Surface = {
     class: number;
@@ -10,6 +11,7 @@ export type Surface = {
     ink: number;
     faces: string;
     solid_from: number | null;
+    solid_runs: number[];
     queue: number | null;
     slack_m: number;
     lips_border: number | null;
@@ -23,8 +25,14 @@ export type Constants = {
     }>;
     brow_weights: Record<string, number>;
 };
+export type OwnMap = {
+    file: string;
+    is_color: boolean;
+    wrap: ('repeat' | 'clamp' | 'mirror')[];
+};
 export type Look = {
     shaders: string[];
+    maps: OwnMap[];
     surfaces: Record<string, Surface>;
     figure: Constants;
 };
@@ -35,12 +43,16 @@ export type Part = {
     mesh: SkinnedMesh;
     own: import('three').MeshStandardMaterial;
     surface: Surface | undefined;
-    morphs: Uniforms;
+    solid: {
+        count: number;
+        placing: Matrix3;
+    } | undefined;
+    uniforms: Uniforms;
     copies: {
         copy: SkinnedMesh;
-        coat: Coat;
+        isLayer: boolean;
         way: number;
-        uniforms: Uniforms;
+        shift: Vector4;
     }[];
 };
 /** One figure, as a painter sees it. */
@@ -54,8 +66,9 @@ export declare class Likeness {
      * @param {Object3D} root
      * @param {SkinnedMesh[]} meshes They are left in the game's scene for its rays and shadows, and draw nothing there.
      * @param {Look} look
+     * @param {import('three').Texture[]} maps The look's own.
      */
-    constructor(root: Object3D, meshes: SkinnedMesh[], look: Look);
+    constructor(root: Object3D, meshes: SkinnedMesh[], look: Look, maps: import('three').Texture[]);
     /**
      * The box round the figure in a camera's space.
      * @param {import('three').Camera} camera

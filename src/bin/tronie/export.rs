@@ -18,7 +18,7 @@ enum Engine {
     Spine,
     /// A figure, a puppet or an eye, with the module that draws it and an example page
     Web,
-    /// A figure with its shaders and import script for Godot 4, or a puppet's GLB
+    /// A figure with its shaders and import script for Godot 4, a puppet's GLB, or an eye's shaders
     Godot,
 }
 

@@ -24,7 +24,8 @@ use crate::{Camera, Era, Eye, Pose, Take};
 
 /// The knots of each axis. Yaw is toward the viewer's right.
 const YAW_DEG: [f32; 5] = [-24.0, -12.0, 0.0, 12.0, 24.0];
-const PITCH_DEG: [f32; 3] = [-14.0, 0.0, 10.0];
+/// The brow follows the pitch along a curve, so there are knots where the eras rest.
+const PITCH_DEG: [f32; 5] = [-14.0, -8.0, 0.0, 7.0, 11.0];
 const BLINK: [f32; 3] = [0.0, 0.5, 1.0];
 const PUPIL_MM: [f32; 5] = [1.5, 2.5, 3.5, 5.0, 8.0];
 const PRESENCE_STEPS: usize = 24;
