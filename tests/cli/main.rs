@@ -17,6 +17,7 @@ mod gear;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod hair;
+mod hand;
 mod kept;
 mod layers;
 mod layout;

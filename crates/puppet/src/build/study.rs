@@ -3,7 +3,7 @@
 use tronie_parts::{Assembly, Joints};
 
 use super::Faults;
-use crate::face::{add_placeholders, is_drawn, separate_brows};
+use crate::face::{add_placeholders, clear_lids, is_drawn, separate_brows};
 use crate::propose::{Body, Survey, propose};
 use crate::spec::ClothSpec;
 use crate::turn::back_the_face;
@@ -11,7 +11,8 @@ use crate::{Keypoints, Plan};
 
 /// Parts that are ready for a rig, and the rig that they propose.
 ///
-/// Brows that were painted into a lash layer are parts of their own, and back hair goes on behind the face.
+/// Brows that were painted into a lash layer are parts of their own, back hair goes on behind the face, and the
+/// skin behind the eyes is clean.
 pub struct Study {
     pub(super) assembly: Assembly,
     pub(super) body: Body,
@@ -44,6 +45,7 @@ impl Study {
     /// Finds the body in some parts, and plans its bones and its cloth.
     pub fn new(mut assembly: Assembly, keypoints: &Keypoints, cloth: &ClothSpec) -> Self {
         separate_brows(&mut assembly.parts);
+        clear_lids(&mut assembly.parts);
         back_the_face(&mut assembly.parts);
         add_placeholders(&mut assembly.parts);
         let keypoints = keypoints.scaled(assembly.scale);

@@ -10,14 +10,16 @@ use tronie_raster::Picture;
 
 use super::curve::{Line, specks_over};
 use super::eye::{Eye, closure};
-use super::paint::{Palette, color_near, darkened, darkest, ink, lightness};
-use super::sheet::{Columns, FEATHER_PX, insert, stroke, stroke_texture};
+use super::hand::Hand;
+use super::paint::{Palette, color_near, darkened, darkest, deepened, ink, lightness};
+use super::profile::Profile;
+use super::sheet::{Columns, insert, stroke, stroke_texture};
 use crate::mask::{Bounds, ease};
 use crate::propose::{Head, bounds_of};
 
 const POINTS: usize = 11;
 /// The thickness of a brow that is drawn in place of a slight one, as a share of the eye's width.
-const THICKNESS: f32 = 0.064;
+const THICKNESS: f32 = 0.08;
 /// A painted brow that is thinner than this has no texture to lose.
 const HAIRLINE_PX: f32 = 4.5;
 /// The drawn brow has wholly appeared once the controls add up to this.
@@ -39,13 +41,37 @@ pub(super) struct Brow {
     color: Vec3,
     /// The colour of its light edge, and how much the hair calls for one.
     rim: (Vec3, f32),
+    /// How the painted brow swells along its length.
+    profile: Option<Profile>,
+    /// The painted brow is in front of the hair and stands out from it, so it needs no stroke.
+    stands_alone: bool,
+    /// The height that its line stays below.
+    ceiling: f32,
+    hand: Hand,
 }
 
 /// What a brow lies among.
 pub(super) struct Setting<'a> {
     pub eye: Option<&'a Eye>,
     pub hair: &'a [&'a Part],
+    /// The brows are drawn after the hair.
+    pub is_in_front: bool,
     pub palette: Palette,
+}
+
+/// In flat art a brow and the outline of the bangs are the same kind of line, and tangle where they cross. So one that is
+/// clear of them stays so.
+fn ceiling(line: &Line, bounds: Bounds, head: Head, hair: &[&Part], unit_px: f32) -> Option<f32> {
+    let cover = |y: &dyn Fn(f32) -> f32| {
+        let is_hair = |point: &Vec2| hair.iter().any(|part| part.art.at(point.x as i32, point.y as i32)[3] > 127);
+        let xs = (0..POINTS).map(|index| bounds.at(index as f32 / (POINTS - 1) as f32, 0.0).x);
+        xs.map(|x| head.to_canvas(Vec2::new(x, y(x)))).filter(is_hair).count()
+    };
+    // Bangs that just touch the brow press it down a little.
+    let top = line.at(bounds.centre().x);
+    let mut heights = (-8..32_i8).map(|step| top - f32::from(step) / 64.0 * unit_px);
+    let bangs = heights.find(|y| cover(&|_| *y) > 2).filter(|_| cover(&|x| line.at(x)) < POINTS / 2)?;
+    Some(bangs + 0.04 * unit_px)
 }
 
 impl Brow {
@@ -57,15 +83,20 @@ impl Brow {
         let (middle, width) = (bounds.centre(), bounds.size().x.max(1.0));
         let unit_px = setting.eye.map_or(width, |eye| eye.opening.size().x.min(0.3 * head.face.size().x));
         let painted_px = 2.0 * line.half_thickness(&art);
-        let gives_way = painted_px < HAIRLINE_PX.max(0.8 * THICKNESS * unit_px);
-        let Palette { skin, light, .. } = setting.palette;
+        let gives_way = painted_px < HAIRLINE_PX.max(0.64 * THICKNESS * unit_px);
+        let Palette { skin, light, hand, .. } = setting.palette;
         let hair = color_near(setting.hair, head.to_canvas(middle), 0.5 * unit_px).unwrap_or(skin);
-        // A hairline has too few pixels to be sure of its hue.
-        let own = ink(parts).unwrap_or(setting.palette.ink).lerp(0.42 * hair, if gives_way { 0.6 } else { 0.0 });
-        // It must stand out from the hair's own lines too.
-        let strands = darkest(setting.hair).map_or(1.0, lightness);
-        let most = (0.45 * lightness(skin)).min(lightness(hair) - 0.21).min(strands - 0.05);
-        let color = darkened(own, own.lerp(hair, 0.6) * 0.3, most);
+        let own = ink(parts).unwrap_or(setting.palette.ink);
+        let color = if gives_way {
+            // A hairline has too few pixels to be sure of its hue, and must stand out from the hair's own lines too.
+            let strands = darkest(setting.hair).map_or(1.0, lightness);
+            let most = (0.4 * lightness(skin)).min(lightness(hair) - 0.28).min(strands - 0.05).max(0.1);
+            deepened(own.lerp(hair, 0.6), most.min(lightness(own).max(0.1))).lerp(setting.palette.ink, 0.25)
+        } else {
+            darkened(own, deepened(own, 0.6 * lightness(own)), (0.45 * lightness(skin)).min(lightness(hair) - 0.21))
+        };
+        let stands_out = lightness(hair).min(lightness(skin)) - lightness(own) > 0.2;
+        let ceiling = hand.is_flat().then(|| ceiling(&line, bounds, head, setting.hair, unit_px)).flatten();
         Some(Self {
             line,
             bounds,
@@ -79,6 +110,10 @@ impl Brow {
                 skin.lerp(Vec3::splat(light), 1.0 - lightness(skin)),
                 1.0 - ease(lightness(hair) - lightness(color), 0.06, 0.2),
             ),
+            profile: Profile::new(parts, head, [bounds.least.x, bounds.most.x], skin),
+            stands_alone: !gives_way && stands_out && most_alpha > 240 && (setting.is_in_front || ceiling.is_some()),
+            ceiling: ceiling.unwrap_or(f32::MIN),
+            hand,
         })
     }
 
@@ -88,8 +123,16 @@ impl Brow {
         (own.map(|control| weight(*control).abs()).sum::<f32>() / TAKES_OVER).min(1.0)
     }
 
-    /// Where the point of its line at some X goes. Each shape is aimed at as a whole, whatever was painted.
+    /// Where the point of its line at some X goes.
     fn along(&self, x: f32, weight: &dyn Fn(Control) -> f32) -> Vec2 {
+        let over = |share: f32| self.ceiling - self.shaped(self.bounds.at(share, 0.0).x, weight).y;
+        let sunk =
+            if self.ceiling > f32::MIN { [0.0, 0.5, 1.0].map(over).into_iter().fold(0.0, f32::max) } else { 0.0 };
+        self.shaped(x, weight) + Vec2::Y * sunk * Self::drawn(weight)
+    }
+
+    /// The same if nothing is in its way. Each shape is aimed at as a whole, whatever was painted.
+    fn shaped(&self, x: f32, weight: &dyn Fn(Control) -> f32) -> Vec2 {
         let (middle, painted_half) = (self.bounds.centre().x, (self.bounds.size().x / 2.0).max(0.5));
         let half = painted_half + (0.45 * self.unit_px - painted_half).max(0.0) * Self::drawn(weight);
         // A faint brow has a mesh far wider than its solid pixels, and what lies well past them is only carried along.
@@ -119,23 +162,26 @@ impl Brow {
         self.along(point.x, weight) + Vec2::Y * (point.y - self.line.at(point.x)) * thickness
     }
 
-    /// The drawn stroke or its light edge. It is thickest toward the nose.
-    pub fn columns(&self, rim: bool, weight: &dyn Fn(Control) -> f32) -> Columns {
-        let thickness = self.thickness_px * (1.0 + 0.35 * weight(Control::BrowWeight));
+    /// The drawn stroke or its light edge, unless it needs none.
+    pub fn columns(&self, rim: bool, weight: &dyn Fn(Control) -> f32) -> Option<Columns> {
+        let thickness = self.thickness_px * (1.0 + 0.3 * weight(Control::BrowWeight));
         let point = |index: usize| {
             let share = index as f32 / (POINTS - 1) as f32;
             let outer = (2.0 * share - 1.0) * self.outward;
-            let taper = (1.0 - 0.62 * ease(outer, -0.4, 1.1)) * (1.0 - 0.3 * ease(-outer, 0.6, 1.0));
-            let width =
-                thickness * if self.gives_way { taper } else { 0.75 } + if rim { 0.07 * self.unit_px } else { 0.0 };
+            // With no shape of its own it is thickest toward the nose.
+            let ends = [self.hand.between(0.62, 0.85), self.hand.between(0.3, 0.6)];
+            let usual = (1.0 - ends[0] * ease(outer, -0.4, 1.1)) * (1.0 - ends[1] * ease(-outer, 0.5, 1.05));
+            let taper = self.profile.as_ref().filter(|_| !self.gives_way).map_or(usual, |own| own.weight(share));
+            let width = thickness * taper + if rim { 0.07 * self.unit_px } else { 0.0 };
             (self.along(self.bounds.at(share, 0.0).x, weight), width * Self::drawn(weight))
         };
-        stroke(&(0..POINTS).map(point).collect::<Vec<_>>(), if rim { 0.03 * self.unit_px } else { 1.8 * FEATHER_PX })
+        let feather_px = if rim { 0.03 * self.unit_px } else { self.hand.feather_px };
+        (!self.stands_alone).then(|| stroke(&(0..POINTS).map(point).collect::<Vec<_>>(), feather_px))
     }
 
     pub fn texture(&self, rim: bool, strength: f32) -> Picture {
         let (color, opacity) = if rim { (self.rim.0, 0.6 * self.rim.1) } else { (self.color, 1.0) };
-        stroke_texture(POINTS, color, opacity * strength)
+        stroke_texture(POINTS, |at| color.extend(opacity * strength * self.hand.lifted(at.x)))
     }
 
     /// The painted brow stays, whatever its weight.

@@ -42,16 +42,23 @@ impl Face {
     /// The nodes of a sheet, unless the face lacks what it is drawn on.
     pub(super) fn columns(&self, drawn: Drawn, side: Side, controls: &Controls) -> Option<Columns> {
         Some(match drawn {
-            Drawn::Mouth(layer) => Lips::new(self.mouth.as_ref()?, controls).columns(layer),
+            Drawn::Mouth(layer) => {
+                Lips::new(self.mouth.as_ref().filter(|mouth| mouth.has(layer))?, controls).columns(layer)
+            }
             Drawn::Lid(lid) => {
                 let weight = |control| controls[(control, side)];
                 let is_replaced = closure(&weight) >= SHUT && self.has_closed_eye(side);
-                self.eyes[side as usize].as_ref()?.line(lid, if is_replaced { 0.0 } else { 1.0 }, &weight)?
+                self.eyes[side as usize].as_ref()?.line(
+                    lid,
+                    if is_replaced { 0.0 } else { 1.0 },
+                    self.palette.hand,
+                    &weight,
+                )?
             }
             Drawn::Mark(mark) => self.mark(mark, side, controls),
             Drawn::Brow | Drawn::BrowRim => self.brows[side as usize]
                 .as_ref()?
-                .columns(drawn == Drawn::BrowRim, &|control| controls[(control, side)]),
+                .columns(drawn == Drawn::BrowRim, &|control| controls[(control, side)])?,
         })
     }
 

@@ -3,19 +3,29 @@
 use glam::{Vec2, Vec3, Vec4};
 use tronie_motion::Side;
 use tronie_motion::face::{Control, Controls};
+use tronie_parts::Part;
 use tronie_raster::Picture;
 
 use super::Face;
 use super::eye::closure;
 use super::keys::unease;
-use super::paint::{Palette, hex, lightness};
+use super::paint::{Palette, hex, lightness, sample};
 use super::sheet::{Columns, Mark, texture};
-use crate::mask::{Bounds, distance_to, ease};
+use crate::mask::{Bounds, Mask, centroid, distance_to, ease};
 
 /// Cells across a mark, so that it follows the curve of a face that turns.
 const CELLS: usize = 6;
 /// Cells down each half of a wash, which are its steps of strength.
 const WASH_ROWS: usize = 12;
+
+/// A blush that is painted on both cheeks, as it is on the left one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cheeks {
+    /// From the midline, in the head's space.
+    centre: Vec2,
+    size: Vec2,
+    color: Vec3,
+}
 
 impl Mark {
     pub fn control(self) -> Control {
@@ -29,18 +39,26 @@ impl Mark {
         }
     }
 
-    pub fn texture(self, Palette { skin, light, .. }: Palette) -> Picture {
+    pub fn texture(self, palette: Palette, cheeks: Option<Cheeks>) -> Picture {
+        let Palette { skin, light, hand, .. } = palette;
+        let rose = skin.lerp(Vec3::splat(lightness(skin)), 0.4) * Vec3::new(1.06, 0.46, 0.49);
+        // The painter's own blush, carried on until it is as deep.
+        let deeper = |Cheeks { color, .. }| skin + (color - skin) * (skin.y - rose.y) / (skin.y - color.y).max(0.02);
+        let rose = rose.lerp(cheeks.map_or(rose, deeper).clamp(Vec3::ZERO, Vec3::ONE), 0.4 * hand.shaded);
         let bump = |share: f32| ease(share.min(1.0 - share), 0.0, 0.5);
         let ramp = |share: f32| 2.0 * share.min(1.0 - share);
         let water = |inside: f32, edge: f32, glint: f32| {
             let body = hex(0x5c96d2).lerp(hex(0xcdeaff), ease(inside, 0.8 * edge, 1.6 * edge)).lerp(Vec3::ONE, glint);
-            body.extend(0.92 * ease(inside, 0.0, 0.7 * edge))
+            // A painter lets the skin show through water, and lights it as all else is lit.
+            let opacity = hand.between(0.92, 0.7 + 0.25 * glint);
+            (body * hand.between(1.0, light)).extend(opacity * ease(inside, 0.0, hand.between(0.7, 1.2) * edge))
         };
         let paint = |at: Vec2| -> Vec4 {
             match self {
-                Self::Blush => {
-                    (hex(0xff5a69) * light.min(0.45 + lightness(skin))).extend(0.48 * bump(at.x).powf(0.8) * ramp(at.y))
+                Self::Blush if hand.is_flat() => {
+                    skin.lerp(rose, 0.62).extend(1.0 - ease(at.distance(Vec2::splat(0.5)), 0.475, 0.5))
                 }
+                Self::Blush => rose.extend(0.44 * bump(at.x).powf(0.8) * ramp(at.y)),
                 Self::Gloom => {
                     let streaks = 1.0 + 0.2 * ease((at.x * 17.0 % 1.0 - 0.5).abs(), 0.34, 0.48);
                     (hex(0x41378c) * light).extend(0.55 * streaks * ease(at.x.min(1.0 - at.x), 0.0, 0.12) * ramp(at.y))
@@ -50,12 +68,14 @@ impl Mark {
                         distance_to(at * Vec2::new(2.4, 1.0), [Vec2::new(x + 0.14, 0.16), Vec2::new(x - 0.14, 0.84)])
                     };
                     let nearest = [0.42, 0.94, 1.46, 1.98].map(stroke).into_iter().fold(1.0, f32::min);
-                    (hex(0xe1465a) * light).extend(0.34 * bump(at.x).sqrt() * (1.0 - ease(nearest, 0.01, 0.1)))
+                    let cover = 1.0 - ease(nearest, hand.between(0.05, 0.0), hand.between(0.09, 0.15));
+                    (0.86 * rose * Vec3::new(1.0, 0.85, 0.85))
+                        .extend(hand.between(0.9, 0.3 * bump(at.x).sqrt()) * cover)
                 }
                 Self::Glints => {
-                    let spots = [(0.27, 0.5, 0.075), (0.72, 0.56, 0.105), (0.47, 0.7, 0.05)];
+                    let spots = [(0.27, 0.62, 0.045), (0.71, 0.6, 0.08), (0.55, 0.75, 0.035)];
                     let spot =
-                        |(x, y, radius): (f32, f32, f32)| ease(radius - at.distance(Vec2::new(x, y)), -0.02, 0.02);
+                        |(x, y, radius): (f32, f32, f32)| ease(radius - at.distance(Vec2::new(x, y)), -0.03, 0.03);
                     let pool =
                         ease(0.075 - (at.distance(Vec2::new(0.5, 0.3)) - 0.58).abs(), 0.0, 0.06) * bump(at.x).sqrt();
                     hex(0xf0faff).extend(spots.map(spot).into_iter().fold(0.7 * pool * ease(at.y, 0.5, 0.7), f32::max))
@@ -87,7 +107,7 @@ impl Mark {
             }
         };
         let size = match self {
-            Self::Blush => [32, 48],
+            Self::Blush => [64, 48],
             Self::Gloom => [136, 48],
             Self::Hatching => [96, 40],
             Self::Tears => [56, 168],
@@ -126,6 +146,31 @@ impl Face {
         self.eyes[side as usize].as_ref().map_or(usual, |eye| eye.opening)
     }
 
+    /// What is redder than the skin at the same place on both cheeks, which a shadow is not.
+    pub(super) fn find_cheeks<'a>(&self, skin: impl Iterator<Item = &'a Part> + Clone) -> Option<Cheeks> {
+        let (apart, top, plain) = (self.eyes_apart_px(), self.socket(Side::Left).most.y, self.palette.skin);
+        let color = |at: Vec2, side: Side| {
+            let point = self.head.to_canvas(at.with_x(self.midline() + side.sign() * at.x));
+            skin.clone().filter_map(|part| sample(&part.art, point)).last().unwrap_or(plain)
+        };
+        let redness =
+            |color: Vec3| (color.x - color.y - plain.x + plain.y) * ease(color.y / plain.y.max(0.01), 0.4, 0.55);
+        let corner = Vec2::new(0.25 * apart, top);
+        let cells = (0..32_u8).flat_map(|x| (0..24_u8).map(move |y| Vec2::new(x.into(), y.into())));
+        let place = |cell: Vec2| corner + cell * apart / 48.0;
+        let red = |at: Vec2| redness(color(at, Side::Left)).min(redness(color(at, Side::Right)));
+        let found: Vec<_> = cells.map(|cell| (cell, red(place(cell)))).collect();
+        let most = Some(found.iter().map(|(_, red)| *red).fold(0.0, f32::max)).filter(|most| *most > 0.035)?;
+        let core: Vec<_> = found.into_iter().filter(|(_, red)| *red > 0.6 * most).map(|(at, _)| at).collect();
+        // The outline of the jaw may be as red.
+        let mask = Mask::of_points(&core, 1)?;
+        let core: Vec<_> = mask.islands().first()?.iter().map(|cell| place(mask.corner(*cell))).collect();
+        let centre = centroid(core.iter().copied()).filter(|_| core.len() >= 16)?;
+        // An even ellipse is four deviations across.
+        let spread = centroid(core.iter().map(|at| (at - centre) * (at - centre)))?;
+        Some(Cheeks { centre, size: 4.0 * spread.powf(0.5), color: color(centre, Side::Left) })
+    }
+
     /// A box narrowed to the face at the height of its middle.
     fn on_skin(&self, Bounds { least, most }: Bounds) -> Bounds {
         let [left, right] =
@@ -142,12 +187,20 @@ impl Face {
             }
             _ => weight(mark.control()),
         };
-        let cheek = socket.at(0.5, 1.0) + Vec2::new(0.02 * side.sign(), 0.14) * apart;
+        let usual = socket.at(0.5, 1.0) + Vec2::new(0.04 * side.sign(), 0.15) * apart;
+        let cheek = self.cheeks.map_or(usual, |own| own.centre.with_x(self.midline() + side.sign() * own.centre.x));
+        let patch = self.cheeks.map_or(Vec2::new(0.3, 0.16) * apart, |own| own.size);
+        let is_flat = self.palette.hand.is_flat();
         let popped = |centre: Vec2, size: Vec2| across(around(centre, size * apart * strength.sqrt()), &[0.0, 1.0]);
         match (mark, &self.eyes[side as usize]) {
-            (Mark::Blush, _) => wash(self.on_skin(around(cheek, Vec2::new(0.72, 0.46) * apart)), strength),
+            (Mark::Blush, _) if is_flat => {
+                let size = patch * ease(strength, 0.0, 0.3).sqrt() * (1.08 + 0.35 * strength);
+                across(self.on_skin(around(cheek, size)), &[0.0, 1.0])
+            }
+            (Mark::Blush, _) => wash(self.on_skin(around(cheek, Vec2::new(0.72, 0.42) * apart)), strength),
             (Mark::Hatching, _) => {
-                let size = Vec2::new(0.3, 0.12 * ease(strength, 0.45, 0.8)) * apart;
+                let full = if is_flat { patch * Vec2::new(1.0, 0.7) } else { Vec2::new(0.3, 0.11) * apart };
+                let size = full * Vec2::new(1.0, ease(strength, 0.45, 0.8));
                 across(self.on_skin(around(cheek, size)), &[0.0, 1.0])
             }
             (Mark::Gloom, _) => {

@@ -5,12 +5,15 @@
 mod brow;
 mod curve;
 mod eye;
+mod hand;
 mod keys;
 mod marks;
 mod mouth;
 pub(crate) mod paint;
+mod profile;
 mod sheet;
 mod skin;
+mod sockets;
 
 use std::sync::Arc;
 
@@ -25,12 +28,16 @@ pub(crate) use self::brow::separate_brows;
 use self::brow::{Brow, Setting};
 use self::curve::{Line, specks};
 use self::eye::Eye;
+use self::hand::Hand;
 pub(crate) use self::keys::{controls_at, leaves_rest};
+use self::marks::Cheeks;
 use self::mouth::{Mouth, Sources};
 use self::paint::{Palette, color_near};
+use self::profile::Profile;
 use self::sheet::{Drawn, Mark, MouthLayer};
 pub(crate) use self::sheet::{add_placeholders, is_drawn};
 use self::skin::Skin;
+pub(crate) use self::sockets::clear_lids;
 use crate::build::Faults;
 use crate::mask::{Bounds, Mask};
 use crate::mesh::Mesh;
@@ -77,6 +84,8 @@ pub(crate) struct Face {
     mouth: Option<Mouth>,
     skin: Option<Skin>,
     palette: Palette,
+    /// A blush that is painted.
+    cheeks: Option<Cheeks>,
     /// How strongly brows show through the bangs.
     brow_strength: f32,
     members: Vec<Member>,
@@ -139,6 +148,12 @@ impl Face {
                 |part: &&Part| roles.contains(&part.role) && side.is_none_or(|side| side_of(part, head) == side);
             parts.iter().filter(|part| part.shown).filter(is_it).collect()
         };
+        let (bare, hair) = (shown(None, &[Role::Face]), shown(None, &[Role::FrontHair]));
+        let tint = color_near(&bare, head.to_canvas(0.4 * head.face.most.with_x(0.0)), 0.15 * head.face.size().x);
+        let [eyes, irises, lashes, whites] =
+            [&[Role::Eyewhite, Role::Irides, Role::Eyelash][..], &[Role::Irides], &[Role::Eyelash], &[Role::Eyewhite]]
+                .map(|roles| shown(None, &[roles, &[Role::Eye]].concat()));
+        let palette = Palette::new(tint, &lashes, &whites, Hand::new(&bare, &eyes, &irises));
         let eye = |side: Side| {
             let art = |roles: &[Role]| specks(shown(Some(side), roles), head);
             let opening = art(&[Role::Eyewhite, Role::Irides, Role::Eye]);
@@ -150,26 +165,27 @@ impl Face {
                 side.sign(),
             )?;
             eye.is_cut_out = shown(Some(side), &[Role::Eyelash]).iter().any(|lashes| lashes.from_painting > 0);
+            eye.paint = Profile::new(&shown(Some(side), &[Role::Eyelash]), head, eye.lash_span(), palette.skin);
             Some(eye)
         };
-        let (bare, hair) = (shown(None, &[Role::Face]), shown(None, &[Role::FrontHair]));
-        let tint = color_near(&bare, head.to_canvas(0.4 * head.face.most.with_x(0.0)), 0.15 * head.face.size().x);
-        let palette =
-            Palette::new(tint, &shown(None, &[Role::Eyelash, Role::Eye]), &shown(None, &[Role::Eyewhite, Role::Eye]));
         let mut face = Self {
             head,
             eyes: Side::BOTH.map(eye),
             brows: [None, None],
             mouth: None,
-            skin: Skin::new(&bare, head, spec.jaw.0),
+            skin: Skin::new(parts, head, spec.jaw.0),
             palette,
+            cheeks: None,
             brow_strength: spec.brows.0,
             members: Vec::new(),
             turned: (0..parts.len()).map(|part| !bare.is_empty() && is_turned(parts, part)).collect(),
             recipes,
         };
+        face.cheeks = face.find_cheeks(parts.iter().filter(|part| part.shown && role_of(parts, part) == Role::Face));
         face.brows = Side::BOTH.map(|side| {
-            let setting = Setting { eye: face.eyes[side as usize].as_ref(), hair: &hair, palette };
+            let last = |role: Role| parts.iter().rposition(|part| part.shown && part.role == role);
+            let is_in_front = last(Role::Eyebrow) > last(Role::FrontHair);
+            let setting = Setting { eye: face.eyes[side as usize].as_ref(), hair: &hair, is_in_front, palette };
             Brow::new(&shown(Some(side), &[Role::Eyebrow]), head, side.sign(), &setting)
         });
         face.brows.iter_mut().flatten().filter(|_| spec.brows.0 < 0.5).for_each(Brow::keep_painted);
@@ -219,8 +235,8 @@ impl Face {
     fn texture(&self, drawn: Drawn, side: Side) -> Option<Picture> {
         Some(match drawn {
             Drawn::Mouth(layer) => self.mouth.as_ref()?.texture(layer),
-            Drawn::Mark(mark) => mark.texture(self.palette),
-            Drawn::Lid(lid) => eye::line_texture(lid, self.palette),
+            Drawn::Mark(mark) => mark.texture(self.palette, self.cheeks),
+            Drawn::Lid(lid) => self.eyes[side as usize].as_ref()?.line_texture(lid, self.palette),
             Drawn::Brow | Drawn::BrowRim => {
                 self.brows[side as usize].as_ref()?.texture(drawn == Drawn::BrowRim, self.brow_strength)
             }

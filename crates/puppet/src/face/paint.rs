@@ -3,21 +3,36 @@
 use glam::{Vec2, Vec3, Vec4};
 use tronie_parts::{Art, Part};
 
+use super::hand::Hand;
+
 /// What all that is drawn on one face takes its colours from.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Palette {
     pub skin: Vec3,
     /// Of the lashes.
     pub ink: Vec3,
-    /// The lightness of white in the painting's light. The eyes tell it, since skin may be dark in any light.
+    /// White in the painting's light, and in shadow. The eyes tell it, since skin may be dark in any light.
+    pub white: [Vec3; 2],
+    /// The lightness of that white.
     pub light: f32,
+    pub hand: Hand,
 }
 
 impl Palette {
-    pub fn new(skin: Option<Vec3>, lashes: &[&Part], whites: &[&Part]) -> Self {
+    pub fn new(skin: Option<Vec3>, lashes: &[&Part], whites: &[&Part], hand: Hand) -> Self {
         let skin = skin.unwrap_or(hex(0xfadcc8));
-        let light = tone(colors(whites), [0.7, 1.0]).map_or(0.95, lightness).max(lightness(skin));
-        Self { skin, ink: tone(colors(lashes), [0.1, 0.6]).unwrap_or(hex(0x321e1e)), light: light.max(0.5) }
+        let lit = tone(colors(whites), [0.7, 1.0]).unwrap_or(Vec3::splat(0.95));
+        let light = lightness(lit).max(lightness(skin)).max(0.5);
+        // Eyes may be red or black, and teeth are still pale.
+        let as_light = |color: Vec3, light: f32| (color - lightness(color)).clamp_length_max(0.13) + light;
+        let shade = tone(colors(whites), [0.05, 0.25]).unwrap_or(lit);
+        let white = [as_light(lit, light), as_light(shade, 0.8 * light)];
+        Self { skin, ink: tone(colors(lashes), [0.1, 0.6]).unwrap_or(hex(0x321e1e)), white, light, hand }
+    }
+
+    /// A colour of flesh, given as it is in white light, in the painting's light and beside its skin.
+    pub fn flesh(self, rgb: u32) -> Vec3 {
+        hex(rgb) * self.white[0].lerp(self.skin, 0.3)
     }
 }
 
@@ -74,6 +89,12 @@ pub(super) fn sample(art: &Art, point: Vec2) -> Option<Vec3> {
     });
     let sum: Vec4 = weighed.into_iter().sum();
     (sum.w > 1e-3).then(|| sum.truncate() / sum.w)
+}
+
+/// A shadow of a colour that has some lightness. It is richer than the colour, as a painter's shadows are.
+pub(super) fn deepened(color: Vec3, to: f32) -> Vec3 {
+    let rich = color * color + 1e-3;
+    (rich * to / lightness(rich)).min(Vec3::ONE)
 }
 
 /// A colour, taken toward a darker one until it is no lighter than `most`.

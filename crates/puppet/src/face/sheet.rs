@@ -18,8 +18,6 @@ use crate::rig::Attachment;
 
 /// Texels beyond the mesh, for filters to read.
 const MARGIN: u32 = 3;
-/// Half the width of a drawn edge, in rig pixels.
-pub(super) const FEATHER_PX: f32 = 0.42;
 
 /// The nodes of a sheet in the head's space: columns, each from its top down.
 pub(super) type Columns = Vec<Vec<Vec2>>;
@@ -27,6 +25,8 @@ pub(super) type Columns = Vec<Vec<Vec2>>;
 /// The layers of a drawn mouth, from back to front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MouthLayer {
+    /// The tint of the lips round the opening.
+    Tint,
     Inside,
     Tongue,
     LowerTeeth,
@@ -40,6 +40,10 @@ pub(super) enum MouthLayer {
 pub(super) enum Lid {
     Upper,
     Lower,
+    /// The fold above the upper one.
+    Crease,
+    /// The lashes that stand out from its outer end.
+    Flicks,
 }
 
 /// What shows a feeling without being a feature.
@@ -65,10 +69,11 @@ pub(super) enum Drawn {
 }
 
 /// Each sheet's name, what it is, and the side that it is on if there is one for each.
-const SHEETS: [(&str, Drawn, bool); 17] = [
+const SHEETS: [(&str, Drawn, bool); 20] = [
     ("gloom", Drawn::Mark(Mark::Gloom), false),
     ("blush", Drawn::Mark(Mark::Blush), true),
     ("hatching", Drawn::Mark(Mark::Hatching), true),
+    ("lips", Drawn::Mouth(MouthLayer::Tint), false),
     ("mouth inside", Drawn::Mouth(MouthLayer::Inside), false),
     ("tongue", Drawn::Mouth(MouthLayer::Tongue), false),
     ("lower teeth", Drawn::Mouth(MouthLayer::LowerTeeth), false),
@@ -77,6 +82,8 @@ const SHEETS: [(&str, Drawn, bool); 17] = [
     ("upper lip", Drawn::Mouth(MouthLayer::UpperLine), false),
     ("glints", Drawn::Mark(Mark::Glints), true),
     ("lower lid", Drawn::Lid(Lid::Lower), true),
+    ("crease", Drawn::Lid(Lid::Crease), true),
+    ("lashes", Drawn::Lid(Lid::Flicks), true),
     ("upper lid", Drawn::Lid(Lid::Upper), true),
     ("tears", Drawn::Mark(Mark::Tears), true),
     ("brow rim", Drawn::BrowRim, true),
@@ -111,7 +118,7 @@ impl Drawn {
             Self::Mark(Mark::Gloom | Mark::Blush | Mark::Hatching) => (&[Face], &[Face]),
             Self::Mark(Mark::Glints) => (&[Irides], &[Irides]),
             Self::Lid(Lid::Lower) => (&[Eyelash], &[Eyewhite, Irides]),
-            Self::Lid(Lid::Upper) => (&[Eyelash], &[Eyelash]),
+            Self::Lid(_) => (&[Eyelash], &[Eyelash]),
             Self::Mark(Mark::Tears) => (&[Eyewhite, Eye, Irides], &[Face, Eyewhite, Eye, Irides]),
             Self::Mark(Mark::Sweat | Mark::Vein) => (&[Face], &[Face, Eyebrow, FrontHair]),
             Self::BrowRim | Self::Brow => (&[Eyebrow], &[Eyebrow, FrontHair]),
@@ -120,6 +127,7 @@ impl Drawn {
 
     pub fn class(self) -> Class {
         match self {
+            Self::Mouth(MouthLayer::Tint) | Self::Lid(Lid::Crease) => Class::Face,
             Self::Mouth(_) => Class::Mouth,
             Self::Mark(Mark::Glints) => Class::Highlight,
             Self::Lid(_) => Class::Line,
@@ -206,8 +214,9 @@ pub(super) fn stroke(points: &[(Vec2, f32)], feather_px: f32) -> Columns {
         |index: usize| (points[(index + 1).min(last)].0 - points[index.saturating_sub(1)].0).normalize_or(Vec2::X);
     let column = |index: usize, beyond: f32, share: f32| {
         let ((point, width), way) = (points[index], way(index));
-        let (half, feather) = (width / 2.0, feather_px.min(width / 2.0));
-        let (inner, outer) = ((half - feather) * share, (half - feather) * share + 2.0 * feather);
+        let (half, feather) = (width / 2.0, feather_px.min(width));
+        let inner = (half - feather).max(0.0) * share;
+        let outer = inner + half + feather - (half - feather).max(0.0);
         [-outer, -inner, inner, outer]
             .map(|across| point + way * beyond * (half + feather) + way.perp() * across)
             .into()
@@ -217,11 +226,12 @@ pub(super) fn stroke(points: &[(Vec2, f32)], feather_px: f32) -> Columns {
     start.into_iter().chain((0..=last).map(|index| column(index, 0.0, 1.0))).chain(end).collect()
 }
 
-/// The texture of a [`stroke`] through so many points.
-pub(super) fn stroke_texture(points: usize, color: Vec3, opacity: f32) -> Picture {
+/// The texture of a [`stroke`] through so many points, from its paint at shares of the way along it and across it.
+pub(super) fn stroke_texture(points: usize, paint: impl Fn(Vec2) -> Vec4) -> Picture {
     let cells = points as u32 + 3;
     texture([4 * cells, 24], |at| {
         let inside = at.min(1.0 - at) * Vec2::new(cells as f32, 3.0);
-        color.extend(opacity * ease(inside.x, 0.0, 1.0) * inside.y.min(1.0))
+        let along = ((at.x * cells as f32 - 2.0) / (points - 1) as f32).clamp(0.0, 1.0);
+        paint(at.with_x(along)) * Vec3::ONE.extend(ease(inside.x, 0.0, 1.0) * ease(inside.y, 0.0, 1.0))
     })
 }

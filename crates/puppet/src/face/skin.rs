@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tronie_motion::Side;
 use tronie_motion::face::{Control, Controls};
-use tronie_parts::Part;
+use tronie_parts::{Part, Role};
 
 use crate::mask::{Bounds, Mask, ease};
 use crate::propose::{Head, bounds_of};
@@ -27,17 +27,36 @@ pub(super) struct Skin {
 }
 
 impl Skin {
-    pub fn new(parts: &[&Part], head: Head, jaw: f32) -> Option<Self> {
+    pub fn new(parts: &[Part], head: Head, jaw: f32) -> Option<Self> {
         let mut skin = Self { bounds: head.face, spans: [None; BANDS], jaw };
         let unit = (head.face.size().y / (2 * BANDS) as f32).max(1.0) as i32;
-        for part in parts {
+        let is_it = |part: &Part| part.shown && part.role == Role::Face;
+        for part in parts.iter().filter(|part| is_it(part)) {
             for point in Mask::of(&part.art.picture, bounds_of(part).least.as_ivec2(), unit, 0, 127).points() {
                 let Vec2 { x, y } = head.to_own(point);
                 let [least, most] = skin.spans[skin.band(y)].get_or_insert([x; 2]);
                 (*least, *most) = (least.min(x), most.max(x));
             }
         }
+        skin.jaw *= 1.0 - ease(skin.hemmed(&parts[parts.iter().rposition(is_it)? + 1..], head), 0.15, 0.35);
         skin.spans.iter().any(Option::is_some).then_some(skin)
+    }
+
+    /// The share of the jaw's outline along which nearer parts end, as a hood does that was cut round it. A chin that
+    /// dropped would slide behind their raw edge.
+    fn hemmed(&self, nearer: &[Part], head: Head) -> f32 {
+        let (size, first) = (self.bounds.size(), BANDS * 4 / 5);
+        let is_covered = |point: Vec2| {
+            let [x, y] = head.to_canvas(point).floor().as_ivec2().to_array();
+            nearer.iter().any(|part| part.shown && part.art.at(x, y)[3] > 127)
+        };
+        let ends = |band: usize, side: usize| {
+            let (y, out) = (self.bounds.least.y + (band as f32 + 0.5) / BANDS as f32 * size.y, side as f32 * 2.0 - 1.0);
+            let at = |share: f32| self.spans[band].map(|span| Vec2::new(span[side] + out * share * size.x, y));
+            [-0.02, -0.01, 0.0, 0.01].into_iter().filter_map(at).any(is_covered) && !at(-0.08).is_some_and(is_covered)
+        };
+        let count = (first..BANDS).flat_map(|band| [ends(band, 0), ends(band, 1)]).filter(|ends| *ends).count();
+        count as f32 / (2 * (BANDS - first)) as f32
     }
 
     fn band(&self, y: f32) -> usize {

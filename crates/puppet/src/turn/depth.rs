@@ -23,6 +23,9 @@ const RIM: f32 = 0.28;
 /// What the top of the neck follows of the face.
 const NECK: f32 = 0.36;
 
+/// Headwear is a hood if it overlaps the clothes at so many points, which are a twentieth of the face apart.
+const HOOD_POINTS: usize = 6;
+
 /// The shape of one head, in its own space.
 pub(super) struct Relief<'a> {
     parts: &'a [Part],
@@ -33,6 +36,8 @@ pub(super) struct Relief<'a> {
     roundness: f32,
     /// The index of the part that is the face.
     skin: usize,
+    /// Its headwear meets its clothes, as a hood or a helmet does.
+    is_hooded: bool,
 }
 
 /// The part that another is a piece of, is clipped to or rides, and so on to the last.
@@ -56,7 +61,13 @@ impl<'a> Relief<'a> {
         let skin = parts.iter().position(|part| part.shown && part.role == Role::Face)?;
         let bounds = face.head().face;
         let ridge = face.midline().clamp(bounds.at(0.3, 0.0).x, bounds.at(0.7, 0.0).x);
-        Some(Self { parts, face, bounds, ridge, roundness, skin })
+        let has = |role: Role, at: Vec2| {
+            parts.iter().any(|part| part.shown && part.role == role && part.art.at(at.x as i32, at.y as i32)[3] > 127)
+        };
+        let round_the_chin = (-10..30_i8).flat_map(|x| (14..28_u8).map(move |y| Vec2::new(x.into(), y.into()) / 20.0));
+        let meets = |at: &Vec2| has(Role::Headwear, *at) && has(Role::Topwear, *at);
+        let is_hooded = round_the_chin.map(|at| face.head().at(at.x, at.y)).filter(meets).count() >= HOOD_POINTS;
+        Some(Self { parts, face, bounds, ridge, roundness, skin, is_hooded })
     }
 
     /// X is 1 at either cheek, and Y is -1 at the crown and 1 at the chin.
@@ -98,6 +109,12 @@ impl<'a> Relief<'a> {
         share.clamp(-1.0, 1.0) * if share > 0.0 { NEAREST } else { -FARTHEST }
     }
 
+    /// Whether the turn moves any of a part.
+    pub fn moves(&self, part: usize) -> bool {
+        let is_collar = matches!(self.parts[carrier(self.parts, part)].role, Role::Topwear | Role::Neckwear);
+        is_turned(self.parts, part) || self.is_hooded && is_collar
+    }
+
     /// The depth of a part at each point.
     pub fn of(&self, part: usize) -> impl Fn(Vec2) -> f32 {
         let (anchor, carrier) = (self.face.anchor(part), carrier(self.parts, part));
@@ -109,6 +126,10 @@ impl<'a> Relief<'a> {
             (Some(anchor), _) => self.dome(Vec2::new(anchor.x + (point.x - anchor.x) * FEATURE_SLOPE, anchor.y)),
             (_, Role::Nose) => self.dome(point) + NOSE,
             (_, Role::Eyewear) => self.dome(point.with_y(0.0)) + GLASSES,
+            // Layers have nothing behind the seams of a hood, so it, the hair in it and the collar all bend as one.
+            _ if self.is_hooded && role != Role::Face && !role.is_feature() => {
+                self.shell(point, 0.0) * (1.0 - ease(self.place(point).y, 0.6, 2.0))
+            }
             (_, Role::Neck) => NECK * (1.0 - ease(self.place(point).y, neck_end - 0.9, neck_end)),
             _ if role == Role::Face || role.is_feature() => self.dome(point),
             _ => self.shell(point, lift),

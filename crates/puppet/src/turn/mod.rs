@@ -99,7 +99,7 @@ impl Turn {
         let limits_deg = relief.as_ref().map_or(Vec2::ZERO, |_| limits_deg);
         let turn = Self { bone, limits_deg, narrowing: spec.narrowing.0 };
         let Some(relief) = relief.filter(|_| limits_deg != Vec2::ZERO) else { return turn };
-        for (index, slot) in slots.iter_mut().enumerate().filter(|(index, _)| is_turned(parts, *index)) {
+        for (index, slot) in slots.iter_mut().enumerate().filter(|(index, _)| relief.moves(*index)) {
             let depth = relief.of(index);
             for attachment in &mut slot.attachments {
                 for (vertex, weights) in attachment.vertices.iter().zip(&mut attachment.weights) {

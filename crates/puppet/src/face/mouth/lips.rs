@@ -74,7 +74,7 @@ impl<'a> Lips<'a> {
         let bow = line.at(centre.x + t * painted_half_px) - centre.y - tilt;
         let parted = ease(height, 0.0, 0.9 * half_px);
         let kept = 1.0 - self.drawn * (1.0 - 0.5 * smile.max(0.0) * (1.0 - parted));
-        let curl = half_px * 0.6 * (1.0 - 0.4 * ease(height, 0.0, 0.45 * half_px));
+        let curl = half_px * self.mouth.hand.between(0.6, 0.52) * (1.0 - 0.4 * ease(height, 0.0, 0.45 * half_px));
         let level = centre.y + tilt + (from + to - 2.0 * centre.y) / 6.0 * (1.0 - kept) + 0.3 * curl * smile
             - 0.3 * half_px * self.mean(Control::MouthUp);
         let top = level + bow * kept - curl * corner * (0.6 + 0.4 * corner.abs()) * t * t - up;
@@ -84,10 +84,14 @@ impl<'a> Lips<'a> {
         let pointed = (1.0 - self.round) * (1.0 - ease(height, 0.3 * half_px, 1.6 * half_px));
         let bulge = |power: f32| (1.0 - t.abs().powf(power)).max(0.0).powf(1.0 / power + 0.25 * pointed);
         let corners = top + above * height;
+        // No painter's mouth is a true oval: the upper lip dips in the middle, and the lower one narrows to the chin.
+        let by_hand = self.mouth.hand.shaded * ease(height, 0.2 * half_px, 0.9 * half_px);
+        let dip = 0.035 * by_hand * half_px * (-(3.2 * t).powi(2)).exp() * (1.0 - 0.6 * self.round);
+        let narrowed = 1.0 - 0.1 * by_hand * (t - 0.25).powi(2);
         Slice {
             x: centre.x + half_px * shift + reach_px * t,
-            upper: corners - above * height * bulge(2.0 + 1.8 * square),
-            lower: corners + (1.0 - above) * height * bulge(2.0 + 0.9 * square),
+            upper: corners - above * height * bulge(2.0 + 1.8 * square) + dip,
+            lower: corners + (1.0 - above) * height * bulge(2.0 + (0.9 - 0.35 * by_hand) * square) * narrowed,
             top,
             bottom: top + height,
         }

@@ -13,7 +13,9 @@ use tronie_raster::srgb;
 
 pub(super) use self::lips::Lips;
 use super::curve::{Line, Speck, specks};
-use super::paint::{Palette, color_near, darkened, hex, ink, lightness, rgba};
+use super::hand::Hand;
+use super::paint::{Palette, color_near, darkened, deepened, hex, ink, lightness, rgba};
+use super::profile::Profile;
 use super::skin::Skin;
 use crate::mask::Bounds;
 use crate::mesh::Mesh;
@@ -22,7 +24,7 @@ use crate::spec::MouthSpec;
 
 /// The least half width of a mouth that acts, as a share of the distance between the eyes. Many are painted as a dash
 /// too small to show a feeling.
-const LEAST_HALF: f32 = 0.175;
+const LEAST_HALF: f32 = 0.165;
 /// The most by which its heights are measured, likewise. A wide mouth opens no further than a small one.
 const MOST_TALL: f32 = 0.21;
 /// The least thickness of its line, likewise.
@@ -35,8 +37,11 @@ const CELLS: Vec2 = Vec2::new(20.0, 9.0);
 #[derive(Clone, Debug)]
 struct Colors {
     line: Vec3,
+    /// Where the line is lightest, and of the lips round it.
+    lip: Vec3,
     inside: Vec3,
-    teeth: Vec3,
+    /// In light and in shadow.
+    teeth: [Vec3; 2],
     tongue: Vec3,
 }
 
@@ -60,6 +65,9 @@ pub(super) struct Mouth {
     /// Lips are painted along all of it, and not just hinted at.
     has_lips: bool,
     colors: Colors,
+    /// Where the painter bore down on the line.
+    profile: Option<Profile>,
+    hand: Hand,
     /// The artist's open mouth.
     open: Option<Art>,
 }
@@ -132,6 +140,8 @@ impl Mouth {
             core_px: [has_lips, keeps_lips].map(|keeps| if keeps { near_px } else { reach_px }),
             has_lips,
             colors: Colors::new(ink(shut), Palette { skin: tint, ..sources.palette }, spec),
+            profile: Profile::new(shut, head, [ends.least.x, ends.most.x], tint).filter(|_| keeps_lips),
+            hand: sources.palette.hand,
             open: sources.open.map(|part| part.art.clone()),
         })
     }
@@ -153,14 +163,19 @@ impl Mouth {
 
 impl Colors {
     /// The line is the painted one, darkened if it would not read.
-    fn new(painted: Option<Vec3>, Palette { skin, ink, light }: Palette, spec: &MouthSpec) -> Self {
-        let line = darkened(painted.unwrap_or(ink), ink.lerp(hex(0x6e1e28), 0.6), 0.42 * lightness(skin));
+    fn new(painted: Option<Vec3>, palette: Palette, spec: &MouthSpec) -> Self {
+        let Palette { skin, ink, white, hand, .. } = palette;
+        // Shrinking a thin line greys it, so its hue is brought back toward flesh as it is darkened.
+        let deep = deepened(palette.flesh(0xb07470), 0.3 * lightness(skin)).lerp(ink.lerp(hex(0x6e1e28), 0.6), 0.4);
+        let line = darkened(painted.unwrap_or(ink), deep, 0.36 * lightness(skin));
         let or = |given: Option<Color>, own: Vec3| given.map_or(own, |color| color.0.map(srgb::from_linear));
+        let (line, teeth) = (or(spec.line_color, line), or(spec.teeth_color, white[0].lerp(skin, 0.12)));
         Self {
-            line: or(spec.line_color, line),
-            inside: or(spec.inside_color, line.lerp(hex(0xa03c4b) * light, 0.7)),
-            teeth: or(spec.teeth_color, skin.lerp(Vec3::splat(light), 0.9)),
-            tongue: or(spec.tongue_color, skin.lerp(hex(0xe8848a) * light, 0.8)),
+            line,
+            lip: skin.lerp(Vec3::splat(lightness(skin)), 0.3) * Vec3::new(0.9, 0.57, 0.55),
+            inside: or(spec.inside_color, line.lerp(palette.flesh(0xbe5a62), hand.between(0.7, 0.8))),
+            teeth: [teeth, teeth * white[1] / white[0].max(Vec3::splat(0.01))],
+            tongue: or(spec.tongue_color, palette.flesh(0xf9a8a4)),
         }
     }
 }

@@ -4,25 +4,24 @@
 //! is heaped up under the lash, where it has no area. That looks like a mask, and needs only vertices to move, so it
 //! plays in any engine. All is in the head's space, where Y runs toward the chin.
 
+mod lines;
+
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use tronie_motion::face::Control;
-use tronie_raster::Picture;
 
 use super::curve::{Line, Speck, columns};
-use super::paint::Palette;
-use super::sheet::{Columns, FEATHER_PX, Lid, stroke, stroke_texture};
+use super::profile::Profile;
 use crate::mask::{Bounds, centroid, ease};
 
 /// Directions in which the eye's outline is measured.
 const SPOKES: usize = 32;
-/// How thick a shut lash is against an open one, if an artist drew it as a layer and if it was cut from a painting.
-const SHUT_THICKNESS: [f32; 2] = [0.72, 0.5];
+/// How thick a shut lash is against an open one, if an artist drew it as a layer. One that was cut from a painting
+/// gives way to a drawn one.
+const SHUT_THICKNESS: [f32; 2] = [0.72, 0.004];
 /// How far the iris travels at a full gaze, as shares of the opening's width and height.
 const GAZE_REACH: Vec2 = Vec2::new(0.2, 0.14);
-
-const LINE_POINTS: usize = 15;
 
 #[derive(Clone, Debug)]
 pub(super) struct Eye {
@@ -38,6 +37,8 @@ pub(super) struct Eye {
     lash_tip: f32,
     /// It was cut from a painting, so it is ragged, and has bits of the lid's fold on it.
     pub is_cut_out: bool,
+    /// Its colours from one end to the other.
+    pub paint: Option<Profile>,
     lower_lid: Line,
     /// The painting has a line along the lower lid.
     is_outlined: bool,
@@ -64,11 +65,6 @@ pub(super) fn arched(line: &Line, point: Vec2, smile: f32) -> Vec2 {
     let from_line = point.y - line.at(point.x);
     let mirrored = if line.sags() && smile > 0.5 { -2.0 * from_line } else { 0.0 };
     point + Vec2::Y * (mirrored - 2.0 * line.sag_at(point.x) * smile)
-}
-
-pub(super) fn line_texture(lid: Lid, Palette { skin, ink, .. }: Palette) -> Picture {
-    let color = if lid == Lid::Upper { ink } else { ink.lerp(skin * Vec3::new(1.0, 0.7, 0.65), 0.55) };
-    stroke_texture(LINE_POINTS, color, 1.0)
 }
 
 /// The greater of a number and 0, with the corner rounded over a distance.
@@ -128,6 +124,7 @@ impl Eye {
                 .at(0.5 + 0.5 * outward, 0.0)
                 .x,
             is_cut_out: false,
+            paint: None,
             lower_lid,
             corners,
             outward,
@@ -146,6 +143,18 @@ impl Eye {
     /// The height of the lower lid at some X.
     pub fn lower_lid(&self, x: f32, weight: &dyn Fn(Control) -> f32) -> f32 {
         self.lids(x, weight).lower[1]
+    }
+
+    /// From 0 for an upper lid that is at rest or raised to 1 for one that has plainly come down.
+    fn lowered(&self, weight: &dyn Fn(Control) -> f32) -> f32 {
+        let Lids { upper, shut, .. } = self.lids(self.opening.centre().x, weight);
+        ease(upper[1] - upper[0], 0.0, 0.14 * self.opening.size().y).max(shut.min(1.0))
+    }
+
+    /// The least and the most X of the upper lash.
+    pub fn lash_span(&self) -> [f32; 2] {
+        let inner = self.opening.at(0.5 - 0.5 * self.outward, 0.0).x;
+        [inner.min(self.lash_tip), inner.max(self.lash_tip)]
     }
 
     fn thickness(&self, shut: f32) -> f32 {
@@ -185,46 +194,18 @@ impl Eye {
     /// Where a point of the lashes goes. The map keeps the order of each column, so nothing folds.
     pub fn lash(&self, point: Vec2, weight: &dyn Fn(Control) -> f32) -> Vec2 {
         let Lids { upper, lower, shut } = self.lids(point.x, weight);
-        let thickness = self.thickness(shut);
         // The ragged top of a lash that was cut out is folded under the drawn line as the lid comes down.
-        let lowered = ease(upper[1] - upper[0], 0.0, 0.22 * self.opening.size().y).max(shut);
-        let folded = (upper[0] - 0.7 * self.lash_half_px - point.y).max(0.0)
-            * if self.is_cut_out { 0.94 * lowered } else { 0.0 };
+        let lowered = ease(self.lowered(weight), 0.3, 1.0) * f32::from(u8::from(self.is_cut_out));
+        let thickness = self.thickness(shut) * (1.0 - 0.45 * lowered);
+        let folded = (upper[0] - 0.5 * self.lash_half_px - point.y).max(0.0) * lowered;
         let edge = [upper[0] + self.lash_half_px, upper[1] + self.lash_half_px * thickness];
         let from = lower[0].max(edge[0] + 1.0);
-        let to = (lower[1] + (from - lower[0]) * (1.0 - shut)).max(edge[1] + 0.02 * (from - edge[0]));
+        let to = (lower[1] + (from - lower[0]) * (1.0 - shut)).max(edge[1] + 0.004 * (from - edge[0]));
         point.with_y(match point.y {
             y if y <= edge[0] => upper[1] + (y + folded - upper[0]) * thickness,
             y if y <= from => edge[1] + (to - edge[1]) * (y - edge[0]) / (from - edge[0]),
-            y => to + (y - from) * (1.0 - 0.98 * shut),
+            y => to + (y - from) * (1.0 - 0.996 * shut),
         })
-    }
-
-    /// A clean line along a lid, which grows as the lid moves. Layers that were cut from one painting have ragged edges
-    /// where they met, and many eyes have no lower line to show that lid's shape. None if the painting has its own.
-    pub fn line(&self, lid: Lid, strength: f32, weight: &dyn Fn(Control) -> f32) -> Option<Columns> {
-        let (size, middle) = (self.opening.size(), self.lids(self.opening.centre().x, weight));
-        let moved = |[from, to]: [f32; 2], share: f32| ease((to - from).abs(), 0.0, share * size.y);
-        let lowered = moved([middle.upper[0], middle.upper[1].max(middle.upper[0])], 0.2);
-        let [inner, outer] = [-0.5, 0.5].map(|share| self.opening.centre().x + share * self.outward * size.x);
-        let ends = match lid {
-            Lid::Upper => [inner, outer + (self.lash_tip - outer) * if self.is_cut_out { middle.shut } else { 0.0 }],
-            Lid::Lower => [inner + 0.2 * (outer - inner), outer - 0.14 * (outer - inner)],
-        };
-        let point = |index: usize| {
-            let share = index as f32 / (LINE_POINTS - 1) as f32;
-            let (x, t) = (ends[0] + (ends[1] - ends[0]) * share, 2.0 * share - 1.0);
-            let (Lids { upper, lower, shut }, taper) = (self.lids(x, weight), 1.0 - 0.85 * t.powi(4));
-            let half_px = self.lash_half_px * self.thickness(shut);
-            let (y, width) = match lid {
-                Lid::Upper if self.is_cut_out => (upper[1], (1.8 + 0.8 * shut) * half_px * lowered * (0.85 + 0.2 * t)),
-                Lid::Upper => (upper[1] + 0.2 * half_px, 1.4 * half_px * lowered * (0.85 + 0.15 * t)),
-                Lid::Lower => (lower[1], 0.04 * size.x * moved(middle.lower, 0.08) * (1.0 - ease(shut, 0.3, 0.8))),
-            };
-            (Vec2::new(x, y), width * taper * strength)
-        };
-        (lid == Lid::Upper || !self.is_outlined)
-            .then(|| stroke(&(0..LINE_POINTS).map(point).collect::<Vec<_>>(), 1.4 * FEATHER_PX))
     }
 
     /// Where a point of the white goes. It stretches to meet a lid that is raised.
