@@ -38,6 +38,8 @@ pub(super) struct Relief<'a> {
     skin: usize,
     /// Its headwear meets its clothes, as a hood or a helmet does.
     is_hooded: bool,
+    /// Its clothes come up to the chin.
+    has_high_collar: bool,
 }
 
 /// The part that another is a piece of, is clipped to or rides, and so on to the last.
@@ -67,7 +69,9 @@ impl<'a> Relief<'a> {
         let round_the_chin = (-10..30_i8).flat_map(|x| (14..28_u8).map(move |y| Vec2::new(x.into(), y.into()) / 20.0));
         let meets = |at: &Vec2| has(Role::Headwear, *at) && has(Role::Topwear, *at);
         let is_hooded = round_the_chin.map(|at| face.head().at(at.x, at.y)).filter(meets).count() >= HOOD_POINTS;
-        Some(Self { parts, face, bounds, ridge, roundness, skin, is_hooded })
+        let beside_chin = [0.25, 0.3, 0.35, 0.65, 0.7, 0.75].map(|across| face.head().at(across, 1.03));
+        let has_high_collar = beside_chin.into_iter().filter(|at| has(Role::Topwear, *at)).count() > 2;
+        Some(Self { parts, face, bounds, ridge, roundness, skin, is_hooded, has_high_collar })
     }
 
     /// X is 1 at either cheek, and Y is -1 at the crown and 1 at the chin.
@@ -119,8 +123,9 @@ impl<'a> Relief<'a> {
     pub fn of(&self, part: usize) -> impl Fn(Vec2) -> f32 {
         let (anchor, carrier) = (self.face.anchor(part), carrier(self.parts, part));
         let (role, lift) = (self.parts[carrier].role, self.lift(carrier));
-        // A neck that was cut from a painting has left bits of its outline on the collar, so it bends behind the jaw.
-        let neck_end = if self.parts[carrier].from_painting > 0 { 1.1 } else { 1.5 };
+        // A neck that was cut from a painting has left bits of its outline on the collar, and one in a high collar has
+        // nothing beside it. Either bends behind the jaw.
+        let neck_end = if self.parts[carrier].from_painting > 0 || self.has_high_collar { 1.1 } else { 1.5 };
         move |point| match (anchor, role) {
             // A feature's depth does not change down it, so its layers stay together however far its lids or lips move.
             (Some(anchor), _) => self.dome(Vec2::new(anchor.x + (point.x - anchor.x) * FEATURE_SLOPE, anchor.y)),
