@@ -188,19 +188,54 @@ fn each_check_of_limbs_and_cloth_fails_on_its_own_fault() {
 }
 
 #[test]
-fn an_arm_with_a_staff_in_its_layer_is_left_whole_and_waves_from_the_shoulder() {
+fn an_arm_with_a_staff_in_its_layer_is_cut_and_the_staff_rides_its_hand() {
     let (desk, mut layers) = (Desk::new(), doll::layers());
     layers.retain(|layer| !layer.name.starts_with("handwear"));
-    let [arm, hand, staff] =
-        [[164.0, 205.0, 13.0, 75.0], [185.0, 270.0, 26.0, 8.0], [210.0, 250.0, 6.0, 190.0]].map(doll::oval);
-    layers.push(shape("handwear-l", SLEEVE, |x, y| arm(x, y).max(hand(x, y)).max(staff(x, y))));
+    let [arm, fist, staff] = [
+        rod("handwear-l", SLEEVE, [[152.0, 142.0], [205.0, 250.0]], 10.0),
+        shape("fist", SKIN, doll::oval([210.0, 258.0, 13.0, 13.0])),
+        rod("staff", [120, 80, 20], [[212.0, 40.0], [212.0, 440.0]], 5.0),
+    ];
+    let laden = doll::document(vec![staff, arm, fist]).composite();
+    layers.push(tronie_layers::Layer::new("handwear-l", tronie_layers::Art::from(laden).trimmed()));
     desk.write("doll.psd", doll::document(layers).to_psd());
-    let character = open(&desk, "");
+    let character = open(&desk, "clips.a.bones.arm_l_2.rotate = [[0, 50]]");
     let puppet = character.puppet().unwrap();
-    assert_eq!(puppet.rig().slots.iter().filter(|slot| slot.name.starts_with("handwear")).count(), 1);
-    let [down, up] = [0.0, 1.3].map(|time_s| ends(puppet, &at(puppet, "wave", time_s), "arm_l_2")[1]);
-    assert!(up.distance(down) > 20.0, "{down} {up}");
+    let assembly = puppet.assembly();
+    assert!(
+        assembly.part("handwear-l forearm").is_some() && assembly.part("held-l").unwrap().art.rect().height() > 400
+    );
+
+    let shown = at(puppet, "a", 0.0).shown().into_iter().find(|shown| shown.slot.name == "held-l").unwrap();
+    let (then, now) = (&shown.attachment.vertices, &shown.vertices);
+    for (was, is) in then.iter().zip(now).map(|(was, is)| (was - then[0], is - now[0])) {
+        assert!(Vec2::from_angle(50f32.to_radians()).rotate(was).distance(is) < 0.1, "{was} {is}");
+    }
+    // A wave only lifts it.
+    let way = |time_s| ends(puppet, &at(puppet, "wave", time_s), "arm_l_2").into_iter().reduce(|a, b| b - a).unwrap();
+    assert!((5.0..35.0).contains(&way(0.0).angle_to(way(1.3)).to_degrees().abs()));
     assert_eq!(failures(&desk, ""), [""; 0]);
+}
+
+#[test]
+fn an_authors_cap_shows_only_when_its_joint_bends() {
+    const PATCH: [u8; 4] = [0, 200, 0, 255];
+    let desk = desk();
+    let bent = "clips.a.bones.arm_l_2.rotate = [[0, 110]]\nlimbs.feather = 0";
+    tronie::save_png(&Picture::filled(20, 20, PATCH), desk.path("肘.png")).unwrap();
+    desk.write_puppet(bent);
+    let plain = desk.canvas("a.toml");
+    desk.write_puppet(&format!("{bent}\nparts.caps.arm_l_2 = '肘.png'"));
+    assert!(most_apart(&desk.canvas("a.toml"), &plain) <= 1);
+    assert!(desk.canvas("a.toml --clip a").pixels.iter().filter(|pixel| **pixel == PATCH).count() > 30);
+
+    desk.write_puppet("parts.caps.arm_l_1 = '肘.png'");
+    desk.refused("inspect a.toml", &["rig-name"]);
+    for picture in [Picture::filled(20, 20, [0; 4]), Picture::filled(900, 20, PATCH)] {
+        tronie::save_png(&picture, desk.path("肘.png")).unwrap();
+        desk.write_puppet("parts.caps.arm_l_2 = '肘.png'");
+        desk.refused("inspect a.toml", &["part-edit"]);
+    }
 }
 
 #[test]
@@ -278,11 +313,27 @@ fn cloth_trails_the_body_overshoots_and_comes_to_rest() {
 fn a_leg_pushes_the_skirt_out_of_its_way() {
     let desk = desk();
     let hem = |stops: bool| {
-        let character = open(&desk, &format!("cloth.stops = {stops}\nclips.a.bones.leg_l_1.rotate = [[0, 40]]"));
+        let cloth = format!("cloth = {{ stops = {stops}, skirt_trees = 5, forks = false }}");
+        let character = open(&desk, &format!("{cloth}\nclips.a.bones.leg_l_1.rotate = [[0, 40]]"));
         let puppet = character.puppet().unwrap();
-        ends(puppet, &at(puppet, "a", 0.0), "skirt_l_3")[1].x
+        ["skirt_l_3", "skirt_l2_3", "skirt_r_3"].map(|link| ends(puppet, &at(puppet, "a", 0.0), link)[1].x)
     };
-    assert!(hem(true) > hem(false) + 15.0, "{} {}", hem(true), hem(false));
+    let (stopped, free) = (hem(true), hem(false));
+    let [edge, inner, far] = [0, 1, 2].map(|column| stopped[column] - free[column]);
+    assert!(edge > 15.0 && inner > 8.0 && inner < edge && far.abs() < 1.0, "{edge} {inner} {far}");
+}
+
+#[test]
+fn a_tip_flutters_as_the_body_moves_but_not_in_wind() {
+    let desk = desk();
+    let slide = |flutter: f32, clip: &str| {
+        let clips = "clips.a.bones.root.translate = [[0.3, 40, 0]]\nclips.b.wind = [[0, 15]]";
+        let character = open(&desk, &format!("chains.skirt.spring.flutter = {flutter}\n{clips}"));
+        let puppet = character.puppet().unwrap();
+        let posed = at(puppet, clip, 0.2);
+        ends(puppet, &posed, "skirt_3")[0].distance(ends(puppet, &posed, "skirt_2")[1])
+    };
+    assert!(slide(0.0, "a") < 0.01 && slide(1.0, "a") > 1.0 && slide(1.0, "b") < 0.5);
 }
 
 #[test]

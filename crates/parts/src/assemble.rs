@@ -7,7 +7,8 @@ use crate::grid::{Grid, pixels};
 use crate::paint::{self, Painting};
 use crate::place::{Placed, place};
 use crate::{
-    Assembly, Dropped, Edits, Fit, Inputs, Part, Report, authored, code, links, measure, order, sides, stack, unrigged,
+    Assembly, Cap, Dropped, Edits, Fit, Inputs, Part, Report, authored, code, links, measure, order, sides, stack,
+    unrigged,
 };
 
 /// Layers that are this close to their painting are the ones that it was flattened from, and are left as they are.
@@ -56,7 +57,15 @@ pub fn assemble(inputs: &Inputs, edits: &Edits) -> Result<Assembly> {
     let cut =
         Refusal::gather(edits.cuts.iter().map(|cut| authored::cut(&mut parts, cut, scale, space, &inputs.folder)));
     run.files.extend(edits.cuts.iter().filter_map(|cut| Some(inputs.folder.join(cut.beneath.as_ref()?))));
-    problems.extend([patched.err(), cut.err()].into_iter().flatten().flat_map(|refusal| refusal.problems));
+    let paths = || edits.caps.iter().map(|(bone, path)| (bone, inputs.folder.join(path)));
+    let caps = Refusal::gather(paths().map(|(bone, path)| Cap::read(bone, &path, scale, space)));
+    run.files.extend(paths().map(|(_, path)| path));
+    problems.extend(
+        [patched.err(), cut.err(), caps.as_ref().err().cloned()]
+            .into_iter()
+            .flatten()
+            .flat_map(|refusal| refusal.problems),
+    );
     let part_names = authored::names_of(&parts);
     problems.extend(authored::unknown_names("order", &edits.order, &part_names));
     problems.extend(authored::unknown_names("leave_out", &edits.leave_out, &[part_names, layer_names].concat()));
@@ -105,6 +114,7 @@ pub fn assemble(inputs: &Inputs, edits: &Edits) -> Result<Assembly> {
         canvas: [run.canvas.width(), run.canvas.height()],
         to_canvas: from_canvas.inverse(),
         parts,
+        caps: caps?,
         reference: given.unwrap_or(rest).picture,
         figure: figure.values,
         files: run.files,

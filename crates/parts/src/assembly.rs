@@ -6,7 +6,7 @@ use tronie_layers::{Art, Blend, Rect, Role, Side};
 use tronie_raster::Picture;
 use tronie_report::{Check, Problem};
 
-use crate::{Bars, Fit, Report, stack};
+use crate::{Bars, Cap, Fit, Report, stack};
 
 /// The parts of a puppet, and how well they match its painting.
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct Assembly {
     pub to_canvas: Fit,
     /// From back to front.
     pub parts: Vec<Part>,
+    /// The author's pictures for joints.
+    pub caps: Vec<Cap>,
     /// What the parts should look like at rest, in rig space: the painting, or else the stacked layers.
     pub reference: Picture,
     /// Whether each pixel of the reference is on the figure, row by row.
@@ -60,6 +62,8 @@ pub struct Part {
     pub piece_of: Option<usize>,
     /// Where the artist marked its joint with a `$pivot` layer.
     pub pivot: Option<[f32; 2]>,
+    /// For something that was painted into an arm's layer, where the right hand and the left hold it.
+    pub grips: [Option<[f32; 2]>; 2],
     /// Pixels that show at rest.
     pub visible: usize,
     /// Pixels that other parts cover at rest.

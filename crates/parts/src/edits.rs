@@ -35,6 +35,10 @@ pub struct Edits {
     /// Pieces to cut out of parts.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cuts: Vec<Cut>,
+    /// Pictures of what a joint shows as it bends, by the bone that starts there: `arm_l_2 = "elbow.png"`. Each is as
+    /// large as the painting, or else is centred on its joint.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub caps: BTreeMap<String, PathBuf>,
 }
 
 /// A piece of the painting that is given to a part.

@@ -43,6 +43,10 @@ impl<T: Copy> Grid<T> {
         self.rect.contains(x, y).then(|| self[(x, y)])
     }
 
+    pub fn row(&self, y: i32) -> &[T] {
+        &self.values[self.rect.index(self.rect.left, y)..][..self.rect.width() as usize]
+    }
+
     /// The distance to the nearest value that is picked, by Borgefors's 3-4 chamfer.
     pub fn distances(&self, picked: impl Fn(T) -> bool) -> Grid<u16> {
         let mut grid = self.map(|value| if picked(value) { 0 } else { u16::MAX - 2 * STEP });

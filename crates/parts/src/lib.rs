@@ -7,6 +7,7 @@ mod align;
 mod assemble;
 mod assembly;
 mod authored;
+mod cap;
 mod clean;
 pub mod code;
 mod color;
@@ -33,6 +34,7 @@ mod unrigged;
 
 pub use assemble::assemble;
 pub use assembly::{Assembly, Part};
+pub use cap::Cap;
 pub use edits::{Cut, Edits, Patch};
 pub use fit::Fit;
 pub use inputs::{Inputs, Source};

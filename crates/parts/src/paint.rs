@@ -13,6 +13,7 @@ mod painting;
 mod recover;
 mod repaint;
 mod rims;
+mod scraps;
 mod skin;
 mod split;
 mod strays;
@@ -61,6 +62,7 @@ pub(crate) fn paint(parts: &mut Vec<Part>, painting: &Painting, is_exact: bool, 
     repaint::repaint(parts, painting);
     if is_repaint {
         ghosts::clear(parts, &layers, painting);
+        scraps::sweep(parts, &layers, painting);
         rims::even(parts, painting);
     }
     repaint::copy_pieces_back(parts);

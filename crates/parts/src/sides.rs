@@ -46,8 +46,10 @@ pub(crate) fn divide(
     see_through: bool,
     problems: &mut Vec<Problem>,
 ) -> Settled {
+    let physique = Physique::of(parts, space);
+    limbs::part_gear(parts, &physique);
     let (mut added, mut touching) = (Vec::new(), Vec::new());
-    for (index, halves) in find_halves(parts, edits, space, see_through, problems).into_iter().enumerate() {
+    for (index, halves) in find_halves(parts, edits, &physique, see_through, problems).into_iter().enumerate() {
         let part = &parts[index];
         let Some(Halves { arts: [right, left], front, piece }) = halves else {
             let (rect, middle) = (part.art.rect(), middle_for(part, parts));
@@ -82,7 +84,7 @@ pub(crate) fn divide(
 fn find_halves(
     parts: &[Part],
     edits: &Edits,
-    space: Rect,
+    physique: &Physique,
     see_through: bool,
     problems: &mut Vec<Problem>,
 ) -> Vec<Option<Halves>> {
@@ -106,7 +108,7 @@ fn find_halves(
         authored.push(divided.map(|(sides, _)| sides).filter(|_| faults.is_empty()));
         problems.extend(faults);
     }
-    let (physique, mut found) = (Physique::of(parts, space), parts.iter().map(|_| None).collect::<Vec<_>>());
+    let mut found: Vec<_> = parts.iter().map(|_| None).collect();
     for limb in Limb::ALL {
         let merged = |(index, part): (usize, &Part)| {
             let place = |side| edits.order.iter().position(|name| plain_name(name) == plain_name(&name_on(part, side)));
@@ -120,7 +122,7 @@ fn find_halves(
             })
         };
         let layers = parts.iter().enumerate().filter_map(merged).collect();
-        limbs::separate(parts, layers, limb, &physique).into_iter().for_each(|(index, two)| found[index] = Some(two));
+        limbs::separate(parts, layers, limb, physique).into_iter().for_each(|(index, two)| found[index] = Some(two));
     }
     for (index, (part, found)) in parts.iter().zip(&mut found).enumerate().filter(|(_, (_, found))| found.is_none()) {
         let apart =

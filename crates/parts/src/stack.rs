@@ -23,6 +23,7 @@ impl Part {
             rides: None,
             piece_of: None,
             pivot: None,
+            grips: [None; 2],
             visible: 0,
             hidden: 0,
             from_painting: 0,

@@ -22,6 +22,9 @@ const AT_EDGE: f32 = 0.1;
 const LONGER: f32 = 0.08;
 const SHORTER: f32 = 0.2;
 const UNEQUAL: f32 = 0.1;
+/// The length of a fist beside an open hand's, and how far past the wrist it holds, as a share of the forearm.
+const FIST: f32 = 0.5;
+const PAST_WRIST: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Chain {
@@ -59,6 +62,12 @@ impl Chain {
         (1..3).map(on).fold(on(0), |best, next| if next.0 < best.0 { next } else { best }).1
     }
 
+    /// The middle of the limb at a share of a link, and the way from there to its edge.
+    pub fn section(&self, link: usize, share: f32) -> (Vec2, Vec2) {
+        let radius = self.radii[link] + (self.radii[link + 1] - self.radii[link]) * share;
+        (self.points[link] + self.link(link) * share, self.link(link).normalize_or_zero().perp() * radius)
+    }
+
     pub fn link(&self, link: usize) -> Vec2 {
         self.points[link + 1] - self.points[link]
     }
@@ -87,6 +96,8 @@ pub(super) struct Search<'a> {
     pub usual: Proportions,
     /// The points that are already known.
     pub pins: [Option<Vec2>; 3],
+    /// Where its hand holds something.
+    pub grip: Option<Vec2>,
 }
 
 impl<'a> Search<'a> {
@@ -96,7 +107,21 @@ impl<'a> Search<'a> {
         // Sleeves and trousers widen a limb, but not its hand or foot.
         let powers = [1.0, 1.0, 0.8, 0.4];
         usual.radii = std::array::from_fn(|point| usual.radii[point] * stoutness.powf(powers[point]));
-        Self { shape, usual, pins: [None; 3] }
+        Self { shape, usual, pins: [None; 3], grip: None }
+    }
+
+    /// For an arm whose hand may be closed on something.
+    pub fn holding(mut self, grip: Option<Vec2>) -> Self {
+        self.grip = grip;
+        self.usual.lengths[2] *= if grip.is_some() { FIST } else { 1.0 };
+        self
+    }
+
+    /// The cost of a fist that is off its grip, and of an upper arm that does not hang, as it does under a weight.
+    fn unheld(&self, chain: &Chain, grip: Vec2) -> f32 {
+        let off = (chain.points[2] + chain.link(1) * PAST_WRIST).distance(grip) / self.usual.radii[2];
+        let hanging = (Vec2::Y + self.usual.outward * 0.4).normalize();
+        2.0 * off * off + 25.0 * (1.0 - chain.link(0).normalize_or_zero().dot(hanging))
     }
 
     /// The cost of a chain's leaving the art, and of its unlikeness to the usual limb.
@@ -122,7 +147,9 @@ impl<'a> Search<'a> {
                 1.5
             };
             let off = stretches[link] / loose;
-            if off > 0.0 { (off / LONGER).powi(2) / 2.0 } else { 1.4 * (off / SHORTER).powi(2).ln_1p() }
+            // What is held is often held out toward the viewer.
+            let rarity = if link > 0 && self.grip.is_some() { 0.2 } else { 1.4 };
+            if off > 0.0 { (off / LONGER).powi(2) / 2.0 } else { rarity * (off / SHORTER).powi(2).ln_1p() }
         };
         let unequal = ((stretches[0] - stretches[1]) / UNEQUAL).powi(2).ln_1p();
         let bend =
@@ -133,7 +160,7 @@ impl<'a> Search<'a> {
         UNPAINTED * bare
             + 2.5 * (astray / 5.0).ln_1p()
             + (0..3).map(stretch).sum::<f32>()
-            + unequal
+            + self.grip.map_or(unequal, |grip| self.unheld(chain, grip))
             + stiffness[0] * bend(0).sqrt().min(bend(0) * 4.0)
             + stiffness[1] * bend(1)
             + doubled
@@ -149,6 +176,11 @@ impl<'a> Search<'a> {
         let ways = |count: usize| (0..count).map(move |way| Vec2::from_angle(way as f32 * TAU / count as f32));
         let next = |from: Vec2, link: usize| match pins[link + 1] {
             Some(pin) => vec![pin],
+            None if link == 1
+                && let Some(grip) = self.grip =>
+            {
+                vec![from + (grip - from) / (1.0 + PAST_WRIST)]
+            }
             None => ways(24).flat_map(|way| [1.0, 0.7].map(|share| from + way * share * usual.lengths[link])).collect(),
         };
         let root = pins[0].unwrap_or(usual.root);

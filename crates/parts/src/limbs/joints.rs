@@ -131,10 +131,11 @@ fn of_limb(parts: &[Part], physique: &Physique, limb: Limb, side: Side, given: [
         true => "both limbs are in one part",
         false => "no part shows that limb",
     };
+    let grip = parts.iter().find_map(|part| part.grips[side as usize].filter(|_| limb == Limb::Arm)).map(Vec2::from);
     let shape = (!arts.is_empty()).then(|| Shape::new(&arts, limb, parts, physique));
     let fitted = shape.as_ref().ok_or(absent).and_then(|shape| {
         let points: Vec<Vec2> = shape.nodes().into_iter().map(|node| shape.place(node)).collect();
-        let chain = Search { pins, ..Search::new(shape, usual, shape.mean_radius(&points)) }.fit(&points);
+        let chain = Search { pins, ..Search::new(shape, usual, shape.mean_radius(&points)).holding(grip) }.fit(&points);
         let unexplained = chain.offsets(&points).into_iter().filter(|&offset| offset > 2.0).count();
         let is_limb = (unexplained as f32) < points.len() as f32 * MOST_UNEXPLAINED;
         is_limb.then_some((shape, chain)).ok_or("its art is not shaped like a limb")
@@ -143,6 +144,7 @@ fn of_limb(parts: &[Part], physique: &Physique, limb: Limb, side: Side, given: [
         let (at, basis) = match (pins[joint], fitted) {
             (Some(pin), _) if given[joint].is_some() => return Ok(located(pin, JointBasis::Keypoint)),
             (Some(pin), _) => (pin, JointBasis::Pivot),
+            (None, Ok((_, chain))) if joint == 2 && grip.is_some() => (chain.points[2], JointBasis::Shape),
             (None, Ok((shape, chain))) => on_chain(shape, &chain, limb, joint)?,
             (None, Err(_)) if joint == 0 && limb == Limb::Leg => (usual.root, JointBasis::Proportion),
             (None, Err(why)) => return Err(why),
@@ -178,7 +180,9 @@ fn narrowing(shape: &Shape, chain: &Chain, limb: Limb) -> Vec2 {
     let first = if limb == Limb::Arm { -6 } else { 0 };
     let shares =
         (first..=12).map(|step| step as f32 * 0.025).filter(|&share| shape.depth(middle(share)) > radius / 3.0);
-    shares.min_by(|a, b| cost(*a).total_cmp(&cost(*b))).map_or(at, |share| middle(share * 0.7))
+    shares
+        .min_by(|a, b| cost(*a).total_cmp(&cost(*b)))
+        .map_or(at, |share| middle(share * if limb == Limb::Arm { 0.7 } else { 0.5 }))
 }
 
 /// How far a point is from the nearest pixel that is on none of the arts, or `most` if that is less.

@@ -22,6 +22,8 @@ pub(super) struct Proportions {
     /// The shoulder or the hip, and how far from there it may well be.
     pub root: Vec2,
     pub root_spread: Vec2,
+    /// The way out from the body along X.
+    pub outward: Vec2,
     pub lengths: [f32; 3],
     /// At the root, the two joints and the tip.
     pub radii: [f32; 4],
@@ -90,7 +92,7 @@ impl Physique {
             let (sum, count) = held.fold((0.0, 0.0), |(sum, count), x| (sum + x as f32 + 0.5, count + 1.0));
             (count > 0.0).then(|| sum / count)
         };
-        let [shoulders, hips] = [0.085, 0.382].map(|share| chin + share * length);
+        let [shoulders, hips] = [0.089, 0.376].map(|share| chin + share * length);
         let neck =
             Vec2::new(middle_at(shoulders + 0.03 * length).map_or(under_head, |x| x.midpoint(under_head)), shoulders);
         let pelvis = Vec2::new(middle_at(hips - 0.04 * length).unwrap_or(neck.x), hips);
@@ -106,11 +108,12 @@ impl Physique {
     pub(super) fn proportions(&self, limb: Limb, side: Side) -> Proportions {
         let outward = if side == Side::Right { Vec2::NEG_X } else { Vec2::X };
         let (middle, across, spread, lengths, radii) = match limb {
-            Limb::Arm => (self.neck, 0.105, [0.02, 0.015], [0.185, 0.165, 0.105], [0.036, 0.03, 0.022, 0.02]),
-            Limb::Leg => (self.pelvis, 0.06, [0.012, 0.012], [0.27, 0.28, 0.04], [0.06, 0.04, 0.026, 0.028]),
+            Limb::Arm => (self.neck, 0.102, [0.02, 0.015], [0.185, 0.165, 0.105], [0.036, 0.03, 0.022, 0.02]),
+            Limb::Leg => (self.pelvis, 0.06, [0.012, 0.012], [0.265, 0.29, 0.04], [0.06, 0.04, 0.026, 0.028]),
         };
         Proportions {
             limb,
+            outward,
             stiffness: if limb == Limb::Arm { [1.5, 6.0] } else { [4.5 / self.doubt.powi(2), 2.0] },
             root: middle + outward * across * self.length,
             root_spread: Vec2::from(spread) * self.length * self.doubt,

@@ -1,6 +1,6 @@
 //! Making two whole limbs of a layer in which they touch.
 
-use tronie_layers::{Art, Blend, Rect, Role, Side};
+use tronie_layers::{Art, Blend, Role, Side};
 
 use super::pair::{Chains, Pair, SIDES};
 use super::physique::{Limb, Physique};
@@ -25,9 +25,7 @@ pub(crate) struct Merged {
 
 /// The halves of each layer of one kind of limb, or none if they are not two limbs that touch.
 pub(crate) fn separate(parts: &[Part], layers: Vec<Merged>, limb: Limb, physique: &Physique) -> Vec<(usize, Halves)> {
-    let arts = || layers.iter().map(|layer| &parts[layer.index].art);
-    let mut whole = Art::clear(arts().fold(Rect::default(), |rect, art| rect.join(art.rect())));
-    arts().for_each(|art| whole.lay(art, Blend::Normal, 1.0));
+    let whole = super::stacked(layers.iter().map(|layer| &parts[layer.index].art));
     let (authored, found) = (layers.iter().find_map(|layer| layer.sides.as_ref()), islands::of_art(&whole, HALF));
     let has_pivot = layers.iter().any(|layer| parts[layer.index].pivot.is_some());
     if authored.is_none() && (has_pivot || !may_be_two(&found, limb, physique)) {

@@ -41,11 +41,18 @@ impl Shape {
             (nodes - nodes.signum() / 2.0) * step as f32
         });
         // A model paints an arm whole, but often ends a leg a little way under its skirt.
-        let under = if limb == Limb::Arm { 0.4 } else { 0.04 };
+        // Where a row shows the legs, clothes there are no excuse for a leg that leaves them.
+        let top = nodes.rows().rev().skip_while(|&y| !held.row(y).contains(&true));
+        let top = top.take_while(|&y| held.row(y).contains(&true)).last().unwrap_or(nodes.bottom);
+        let under = |part: &Part, y: i32| match limb {
+            Limb::Arm => 0.4,
+            Limb::Leg if y > top + MARGIN && part.role != Role::Objects => 0.8,
+            Limb::Leg => 0.04,
+        };
         let hides = |part: &&Part| part.shown && matches!(part.role, Role::Topwear | Role::Bottomwear | Role::Objects);
-        let covers: Vec<&Art> = parts.iter().filter(hides).map(|part| &part.art).collect();
+        let covers: Vec<&Part> = parts.iter().filter(hides).collect();
         let bareness = Grid::from_fn(nodes.grown(NODES as i32 / 2), |x, y| {
-            if covers.iter().any(|art| holds(art, x, y)) { under } else { 1.0 }
+            covers.iter().filter(|part| holds(&part.art, x, y)).map(|part| under(part, y)).fold(1.0, f32::min)
         });
         Self { step, held, depths, bareness, space: physique.space }
     }

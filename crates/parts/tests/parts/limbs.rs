@@ -120,6 +120,32 @@ fn crossed_limbs_come_apart_whole_and_in_order() {
 }
 
 #[test]
+fn a_sword_and_a_shield_leave_their_arms_and_pull_no_joint() {
+    let held = [[108.0, 112.0], [84.0, 178.0], [52.0, 232.0], [44.0, 246.0]];
+    let sword = limb([[50.0, 275.0], [40.0, 200.0], [30.0, 125.0], [18.0, 35.0]], [5.0; 4], [190, 200, 210]);
+    let mut layers = posed([HANGING, mirrored(HANGING)], [STRAIGHT, mirrored(STRAIGHT)]);
+    let mut laden = Art::clear(CANVAS);
+    for art in [sword, arm(held), arm(mirrored(HANGING)), oval([224, 235, 55, 55], SHIRT)] {
+        laden.lay(&art, Blend::Normal, 1.0);
+    }
+    layers.layers[2] = Layer::new("handwear", laden.trimmed());
+    let made = parts(layers.clone(), None).unwrap();
+    let joints = made.joints(|_, _| None);
+    for (side, bones) in [(Side::Right, held), (Side::Left, mirrored(HANGING))] {
+        for (joint, [x, y]) in Joint::ARM.into_iter().zip(bones) {
+            let at = joints.get(side, joint).unwrap().at;
+            assert!((at[0] - x).hypot(at[1] - y) < 450.0 * 0.045, "{side:?} {joint} is at {at:?}");
+        }
+    }
+    assert!(pixel(&made, "held-r", 24, 80)[3] == 255 && pixel(&made, "handwear-r", 24, 80)[3] == 0);
+    assert!(gap(pixel(&made, "held-l", 250, 260), SHIRT) < 5);
+    assert!(gap(pixel(&made, "handwear-l", 213, 205), SLEEVE) < 40, "the arm goes on behind the shield");
+    let (rest, whole) = (made.rest(), layers.composite());
+    let opaque = rest.pixels.iter().zip(&whole.pixels).filter(|(_, whole)| whole[3] == 255);
+    assert!(opaque.map(|(&own, &[r, g, b, _])| gap(own, [r, g, b])).max() <= Some(8));
+}
+
+#[test]
 fn an_authored_line_and_order_are_followed() {
     let seams = [("handwear".into(), vec![[150.0, 0.0]])].into();
     let made = clasped(&Edits { seams, order: vec!["handwear-l".into(), "handwear-r".into()], ..Edits::default() });

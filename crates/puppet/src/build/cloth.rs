@@ -94,6 +94,12 @@ fn physics_of(
     chain.links.iter().enumerate().map(of_link).collect()
 }
 
+/// A spring that slides a link by a share of its lag, and by about half its length at most.
+fn fluttering(of: &Physics, share: f32, length: f32) -> Physics {
+    let limit = 0.5 * length * of.strength.sqrt();
+    Physics { translate: Vec2::splat(share), rotate: 0.0, limit, ..*of }
+}
+
 /// The constraints of cloth, which act last, and how wind takes hold of them. `first` is the index that they start at.
 pub(super) fn springs(
     whole: &PuppetSpec,
@@ -126,16 +132,24 @@ pub(super) fn springs(
         stuff.damping += ALTERNATE_DAMPING * (index % 2) as f32;
         let give =
             faults.number(&format!("chains.{}.spring.give", chain.name), chain.spring.give.unwrap_or(1.0), 0.0..=4.0);
+        let key = format!("chains.{}.spring.flutter", chain.name);
+        let flutter = faults.number(&key, chain.spring.flutter.unwrap_or(0.0), 0.0..=1.0);
         for (physics, sail) in physics_of(chain, stuff, skeleton, survey.stature(), faults)
             .into_iter()
             .filter(|(physics, _)| is_free(physics.bone))
         {
             air.sails.push(Sail { constraint: rig.constraints.len(), ..sail });
             gives.push(give);
+            let is_tip = flutter > 0.0 && Some(&sail.bone) == chain.links.last();
+            let slide = is_tip.then(|| Constraint {
+                name: format!("{}_flutter", rig.bones[sail.bone].name),
+                rule: Rule::Physics(fluttering(&physics, flutter, rig.bones[sail.bone].length)),
+            });
             let name = format!("{}_spring", rig.bones[sail.bone].name);
             rig.constraints.push(Constraint { name, rule: Rule::Physics(physics) });
             let stop = spec.stops.then(|| stops.of(chain, sail.bone, rig)).flatten();
             rig.constraints.extend(stop.into_iter().flatten());
+            rig.constraints.extend(slide);
         }
     }
     let factors = fit(&air, rig);

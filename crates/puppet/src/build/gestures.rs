@@ -78,11 +78,13 @@ impl<'a> Gesture<'a> {
 
 fn wave(skeleton: &Skeleton) -> Option<Gesture<'_>> {
     let gesture = Gesture::new(skeleton, 3.8);
-    // An arm that hangs free, or else the one that is least bent, or else one that has no joints.
-    let busy = |arm: &&Chain| if arm.sway_deg == 0.0 { 1 + arm.rest_deg(1, skeleton).abs() as u32 } else { 0 };
+    // An empty hand on an arm that hangs free, or else on the one that is least bent, or else an arm with no joints.
+    let busy =
+        |arm: &&Chain| (arm.is_laden, if arm.sway_deg == 0.0 { 1 + arm.rest_deg(1, skeleton).abs() as u32 } else { 0 });
     let whole = || skeleton.chains.iter().filter(|chain| ["arm_r", "arm_l"].contains(&chain.name.as_str()));
     let arm = gesture.arms().min_by_key(busy).or_else(|| whole().min_by_key(|arm| arm.sway_deg == 0.0))?;
-    let (other, is_cut) = (gesture.arms().find(|other| other.name != arm.name), arm.kind.is_limb());
+    // A full hand only lifts what it holds, which a bent elbow would turn upside down.
+    let (other, is_cut) = (gesture.arms().find(|other| other.name != arm.name), arm.kind.is_limb() && !arm.is_laden);
     let out = arm.outward(skeleton);
     let [upper, bend] = [0, usize::from(is_cut)].map(|link| arm.rest_deg(link, skeleton) * out);
     let raised = upper.max(UPPER_ARM_DEG);

@@ -112,7 +112,7 @@ impl Puppet {
         let assembly = earlier.puppet.and_then(|of| of.cut_for(spec, &mut skeleton)).unwrap_or_else(|| {
             let mut assembly = study.assembly.clone();
             let feather = faults.number("limbs.feather", spec.limbs.feather, 0.0..=1.0);
-            crate::limb::cut(&mut assembly.parts, &mut skeleton, feather);
+            crate::limb::cut(&mut assembly, &mut skeleton, feather);
             Arc::new(assembly)
         });
         let parts = &assembly.parts[..];

@@ -27,6 +27,8 @@ pub(crate) struct Chain {
     /// As far as the file gives them.
     pub range_deg: Vec<[f32; 2]>,
     pub spring: SpringSpec,
+    /// Whether some part rides its last link alone, as what a hand holds does.
+    pub is_laden: bool,
 }
 
 /// What is known of the bones besides what a rig holds.
@@ -216,12 +218,24 @@ impl Skeleton {
             if skeleton.named(&name).is_some() {
                 faults.name(&format!("chains.{name}"), "the name of a bone", "a name of its own", "rename one");
             }
-            skeleton.chains.push(Chain { name, links, sway_deg, kind, depth: 0, range_deg, spring });
+            skeleton.chains.push(Chain { name, links, sway_deg, kind, depth: 0, range_deg, spring, is_laden: false });
         }
         skeleton.chains.retain(|chain| !chain.links.is_empty());
         skeleton.find_forks();
         skeleton.bound = plan.binds.iter().map(|(part, names)| skeleton.bones_named(part, names, faults)).collect();
+        for chain in &mut skeleton.chains {
+            chain.is_laden = skeleton.bound.iter().any(|bones| bones[..] == chain.links[chain.links.len() - 1..]);
+        }
+        skeleton.vet_caps(spec, faults);
         skeleton
+    }
+
+    fn vet_caps(&self, spec: &PuppetSpec, faults: &mut Faults) {
+        let joints = self.limbs().flat_map(|limb| &limb.links[1..]).map(|&link| self.bones[link].name.as_str());
+        let joints: Vec<_> = joints.collect();
+        for name in spec.parts.caps.keys().filter(|_| spec.limbs.cut) {
+            faults.find("parts.caps", name, "a bone at whose joint a limb is cut", joints.iter().copied());
+        }
     }
 
     /// A chain that starts at the tip of a link shares the art there with the next link, as its sister.

@@ -1,4 +1,4 @@
-//! Stops, which keep the edge of a skirt outside the leg that it covers.
+//! Stops, which keep the edge of a skirt outside the leg that it covers, and draw its inner columns after that.
 //!
 //! Spine has no collisions, so a stop is made of IK, which every runtime plays alike. Two bones on the leg reach for the
 //! tip of a link. Folded shut, they cannot reach into a large circle whose edge lies along the leg. The link then points
@@ -16,6 +16,10 @@ use crate::to_rig;
 /// The circle's radius, and the cloth that is kept outside the leg, as shares of the figure's height.
 const RADIUS: f32 = 0.4;
 const MARGIN: f32 = 0.008;
+/// The cloth between the edge and an inner column gives by this share of its width before it pulls that column along.
+const GIVE: f32 = 0.25;
+/// A column within this share of the hem's width of its middle is neither leg's.
+const MIDDLE: f32 = 0.06;
 
 pub(super) struct Stops<'a> {
     skeleton: &'a Skeleton,
@@ -26,13 +30,17 @@ pub(super) struct Stops<'a> {
     edges: Vec<(&'a Chain, f32)>,
 }
 
+fn hem_x(chain: &Chain, skeleton: &Skeleton) -> f32 {
+    skeleton.joints[chain.links[chain.links.len() - 1]].segment[1].x
+}
+
 impl<'a> Stops<'a> {
     pub fn new(skeleton: &'a Skeleton, survey: &Survey) -> Self {
         let chains: Vec<_> = skeleton.chains.iter().filter(|chain| chain.kind == ChainKind::Cloth).collect();
         let moves = |part: &usize| chains.iter().any(|chain| skeleton.bound[*part].contains(&chain.links[0]));
         let parts: Vec<_> = survey.shown(|_| true).into_iter().filter(moves).collect();
         let edge = |out: f32| {
-            let reach = |chain: &Chain| skeleton.joints[chain.links[chain.links.len() - 1]].segment[1].x * out;
+            let reach = |chain: &Chain| hem_x(chain, skeleton) * out;
             chains.iter().max_by(|a, b| reach(a).total_cmp(&reach(b))).map(|chain| (*chain, out))
         };
         Self {
@@ -44,12 +52,17 @@ impl<'a> Stops<'a> {
         }
     }
 
-    fn out(&self, chain: &Chain) -> Option<f32> {
-        self.edges.iter().find(|(edge, _)| edge.name == chain.name).map(|(_, out)| *out)
+    /// The way out from the body on a chain's side of the skirt, and how far inside that edge it ends.
+    fn out(&self, chain: &Chain) -> Option<(f32, f32)> {
+        let [(right, _), (left, _)] = self.edges[..] else { return None };
+        let [right, own, left] = [right, chain, left].map(|chain| hem_x(chain, self.skeleton));
+        let across = (own - right.midpoint(left)) / (left - right);
+        (chain.kind == ChainKind::Cloth && across.abs() > MIDDLE)
+            .then(|| (across.signum(), (own - right).min(left - own)))
     }
 
     pub fn is_edge(&self, chain: &Chain) -> bool {
-        self.out(chain).is_some()
+        self.edges.iter().any(|(edge, _)| edge.name == chain.name)
     }
 
     /// The bone of a leg that is nearest to a point of it.
@@ -62,13 +75,14 @@ impl<'a> Stops<'a> {
 
     /// Adds the bones of a link's stop, and gives its constraints, if a leg lies under the cloth there.
     pub fn of(&self, chain: &Chain, link: usize, rig: &mut Rig) -> Option<[Constraint; 2]> {
-        let (out, tip) = (self.out(chain)?, self.skeleton.joints[link].segment[1]);
+        let ((out, inside_px), tip) = (self.out(chain)?, self.skeleton.joints[link].segment[1]);
         let edge = |cloud: &Cloud| {
             let row = cloud.such(|point| (point.y - tip.y).abs() <= cloud.step).bounds()?;
             Some(row.at(out.max(0.0), 0.5))
         };
         let (leg, hem) = (edge(&self.legs)?, edge(&self.cloth)?);
         let slack_px = ((hem.x - leg.x) * out - MARGIN * self.stature).max(0.5 * MARGIN * self.stature);
+        let slack_px = slack_px + GIVE * inside_px;
         let (carrier, radius) = (self.carrier(leg).filter(|leg| !rig.descends(*leg, link))?, RADIUS * self.stature);
         let centre = to_rig(tip - Vec2::X * out * (slack_px + radius), self.skeleton.ground);
         let placed = Local::of(rig.setup()[carrier].inverse() * Affine2::from_translation(centre));

@@ -3,10 +3,10 @@
 mod joint;
 
 use glam::Vec2;
-use tronie_parts::{Art, Blend, Part, Rect, Role, rearrange};
+use tronie_parts::{Art, Assembly, Blend, Cap, Part, Rect, Role, rearrange};
 
 pub(crate) use self::joint::{Section, clearance_px};
-use crate::build::{Chain, Skeleton};
+use crate::build::{Chain, Skeleton, position};
 use crate::spec::ChainKind;
 
 /// A part that was cut at a joint.
@@ -46,8 +46,16 @@ fn is_in_front(limb: &Chain, link: usize) -> bool {
     limb.kind == ChainKind::Arm && link == 1
 }
 
+/// The piece behind, with as much of an author's cap as the piece in front hides at rest.
+fn capped(mut back: Art, front: &Art, cap: &Art) -> Art {
+    for (x, y) in pixels(cap.rect().meet(back.rect())).filter(|&(x, y)| front.at(x, y)[3] == 255) {
+        *back.at_mut(x, y) = Blend::Normal.over(back.at(x, y), cap.at(x, y), 1.0);
+    }
+    back
+}
+
 /// Some art for each link that has any, and the clear radius at the joint where it starts.
-fn pieces(part: &Part, limb: &Chain, skeleton: &Skeleton, feather: f32) -> Vec<(usize, Art, f32)> {
+fn pieces(part: &Part, limb: &Chain, skeleton: &Skeleton, caps: &[Cap], feather: f32) -> Vec<(usize, Art, f32)> {
     let segment = |link: usize| skeleton.joints[limb.links[link]].segment;
     let (mut pieces, mut rest, mut radius_px) = (Vec::new(), part.art.clone(), 0.0);
     for link in 1..limb.links.len() {
@@ -55,9 +63,15 @@ fn pieces(part: &Part, limb: &Chain, skeleton: &Skeleton, feather: f32) -> Vec<(
         let [mut upper, mut lower] = section.divide(&rest, [link - 1, link].map(segment));
         // A layer that does not simply cover would show twice wherever its pieces overlap.
         if part.blend == Blend::Normal && upper.count_over(0) > 0 && lower.count_over(0) > 0 {
-            match is_in_front(limb, link) {
-                true => section.turned().join(&part.art, &mut lower, &mut upper, feather),
-                false => section.join(&part.art, &mut upper, &mut lower, feather),
+            let (section, front, back) = match is_in_front(limb, link) {
+                true => (section.turned(), &mut lower, &mut upper),
+                false => (section, &mut upper, &mut lower),
+            };
+            let (bare, bone) = (back.clone(), &skeleton.bones[limb.links[link]].name);
+            section.join(&part.art, front, back, feather);
+            let cap = caps.iter().find(|cap| position(&cap.bone, [bone.as_str()].into_iter()).is_some());
+            if let Some(cap) = cap.filter(|_| part.clip.is_none() && part.role != Role::Unknown) {
+                *back = capped(bare, front, &cap.at(section.at.into()));
             }
         }
         pieces.push((link - 1, upper.trimmed(), radius_px));
@@ -92,12 +106,16 @@ fn outline_root(art: &mut Art, nearer: &[Part], shoulder: [Vec2; 2]) {
 }
 
 /// Cuts every part that is bound to a limb, and binds each piece to its one bone.
-pub(crate) fn cut(parts: &mut Vec<Part>, skeleton: &mut Skeleton, feather: f32) {
+pub(crate) fn cut(assembly: &mut Assembly, skeleton: &mut Skeleton, feather: f32) {
+    let Assembly { parts, caps, .. } = assembly;
     let (mut order, mut lifted, mut cuts) = (Vec::new(), Vec::new(), Vec::new());
     let count = parts.len();
     let mut wholes: Vec<_> = (0..count).collect();
     for index in 0..count {
         let Some(limb) = limb_of(skeleton, index).cloned() else {
+            let is_in_hand =
+                |arm: &Chain| arm.kind == ChainKind::Arm && skeleton.bound[index].last() == arm.links.last();
+            lifted.extend((parts[index].role == Role::Objects && skeleton.limbs().any(is_in_hand)).then_some(index));
             order.push(index);
             continue;
         };
@@ -106,7 +124,7 @@ pub(crate) fn cut(parts: &mut Vec<Part>, skeleton: &mut Skeleton, feather: f32) 
             outline_root(&mut whole.art, &parts[index + 1..count], skeleton.joints[limb.links[0]].segment);
         }
         let mut above = None;
-        for (link, art, radius_px) in pieces(&whole, &limb, skeleton, feather) {
+        for (link, art, radius_px) in pieces(&whole, &limb, skeleton, caps, feather) {
             let (bone, slot) = (limb.links[link], if above.is_none() { index } else { parts.len() });
             if let Some(above) = above {
                 let words = if limb.kind == ChainKind::Arm { ["forearm", "hand"] } else { ["shin", "foot"] };
@@ -139,7 +157,7 @@ pub(crate) fn cut(parts: &mut Vec<Part>, skeleton: &mut Skeleton, feather: f32) 
     recount(parts, skeleton);
 }
 
-/// Brings forearms and hands forward past all that they do not overlap, so that they can pass in front of the body.
+/// Brings forearms, hands and what they hold forward past all that they do not overlap, so that they can pass in front of the body.
 fn lift(parts: &[Part], order: &mut Vec<usize>, lifted: &[usize]) {
     for place in (0..order.len()).rev() {
         if lifted.contains(&order[place]) {

@@ -70,7 +70,8 @@ impl Draft<'_> {
         objects.iter().partition(|part| {
             let pieces: Vec<_> = objects.iter().copied().filter(|other| whole(*other) == whole(**part)).collect();
             let grounded = |piece: &usize| bounds_of(&survey.parts[*piece]).most.y > survey.figure.at(0.0, 0.9).y;
-            pieces.iter().any(grounded) || !survey.touches(&arms, &pieces)
+            let is_gripped = survey.parts[**part].grips != [None; 2];
+            !is_gripped && (pieces.iter().any(grounded) || !survey.touches(&arms, &pieces))
         })
     }
 

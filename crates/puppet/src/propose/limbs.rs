@@ -19,8 +19,8 @@ const SLIDE: f32 = 0.008;
 const NEAR_MIDDLE: f32 = 0.15;
 /// A limb is too wide to turn as a piece if half its width is over this share of the bone above the joint.
 const WIDEST: f32 = 0.45;
-/// An arm has a shield or a staff in its layer, which a cut would break, if over this share of its art is further from
-/// its bones than this share of its length.
+/// An arm still has something large in its layer, which a cut would break, if over this share of its art is further
+/// from its bones than this share of its length.
 const LADEN_SHARE: f32 = 0.15;
 const LADEN_REACH: f32 = 0.2;
 
@@ -145,6 +145,10 @@ impl Draft<'_> {
     pub(super) fn arms(&mut self, furniture: &[usize], props: &[usize]) {
         let survey = self.survey;
         self.bind(&self.all(&[Role::Handwear]), &["chest"], &[]);
+        // Hands that both grip one thing cannot part, so they and it go with the chest.
+        if props.iter().any(|prop| survey.parts[*prop].grips.iter().all(Option::is_some)) {
+            return;
+        }
         for side in [Some(Side::Right), Some(Side::Left), None] {
             let parts = self.sided_parts(&[Role::Handwear], side);
             let shown = survey.shown(|part| part.role == Role::Handwear && part.side == side);
@@ -170,11 +174,14 @@ impl Draft<'_> {
         let hangs = joints.windows(2).all(|link| (link[1] - link[0]).normalize_or_zero().y > HANGING);
         let free = hangs && !survey.touches(lower, props) && !survey.touches(lower, &others);
         let sway_deg = if free { ARM_SWAY * super::toward(side) } else { 0.0 };
+        let carrier = |prop: &usize| survey.parts[*prop].grips.iter().position(Option::is_some);
+        let gripped: Vec<_> = props.iter().copied().filter(|prop| carrier(prop) == Some(side as usize)).collect();
         let Some(arm) = line.and_then(|line| self.limb(ChainKind::Arm, side, &line, shown, sway_deg)) else {
             let points = survey.trace(shown, self.body.neck.0, 2)?;
             let arm = self.chain(&sided("arm", side), "chest", ChainKind::Keyed, points, sway_deg);
             // Only an arm that sways needs the chest to hold its shoulder.
             self.bind(parts, if free || arm.is_none() { &["chest"] } else { &[] }, arm.as_slice());
+            self.bind(&gripped, &[&format!("{}_2", arm?)], &[]);
             return None;
         };
         let last = format!("{arm}_{}", self.plan.chains.last()?.points.len() - 1);
@@ -186,9 +193,11 @@ impl Draft<'_> {
             self.plan.binds[garment].1.extend(sleeve);
         }
         let hand = lower.such(|point| point.distance(joints[2]) < 0.6 * joints[2].distance(joints[1]));
-        let held =
-            |prop: &&usize| survey.touches(&hand, &[**prop]) && !survey.touches(&survey.cloud_of(&others), &[**prop]);
-        self.bind(&props.iter().filter(held).copied().collect::<Vec<_>>(), &[&last], &[]);
+        let others = survey.cloud_of(&others);
+        let held = |prop: &usize| {
+            carrier(prop).is_none() && survey.touches(&hand, &[*prop]) && !survey.touches(&others, &[*prop])
+        };
+        self.bind(&props.iter().copied().filter(held).chain(gripped).collect::<Vec<_>>(), &[&last], &[]);
         Some(())
     }
 }

@@ -58,6 +58,8 @@ pub struct SpringSpec {
     pub inertia: Option<f32>,
     /// A factor on how far wind and gravity bend it, from 0 to 4.
     pub give: Option<f32>,
+    /// How far its last link also slides as the body moves, which wind has no part in, from 0 to 1. The default is 0.
+    pub flutter: Option<f32>,
 }
 
 /// How arms and legs are jointed.
