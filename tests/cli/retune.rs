@@ -42,3 +42,21 @@ fn colours_looks_and_holds_follow_without_a_build() {
     }
     assert!(plain.follows(&["colors", "hair"]) && !plain.follows(&["gear", "hold", "right", "sheathed"]));
 }
+
+#[test]
+fn an_outfit_and_its_gear_are_painted_again_as_a_build_paints_them() {
+    let dressed =
+        |more: &str| spec(&format!("gear.left = 'shield'\noutfit.wear = ['tabard', 'goblin_features']\n{more}"));
+    let mut figure = built(&dressed("colors.skin = 'fair'"));
+    for more in [
+        "colors.skin = 'fair'\noutfit.team = 'red'",
+        "colors.skin = 'goblin'\noutfit.colors.tabard = '#20c040'\ngear.colors.steel = 'gold'",
+    ] {
+        let (before, wanted) = (drawn(&figure, None), drawn(&built(&dressed(more)), None));
+        figure = figure.retuned(&dressed(more)).unwrap();
+        assert!(unlike(&before, &wanted) > 100 && drawn(&figure, None) == wanted, "{more}");
+    }
+    let coloring = figure.coloring();
+    assert!(coloring.outfit["tabard"].y > 0.4 && coloring.gear["steel"].x > coloring.gear["steel"].z * 2.0);
+    assert_eq!(figure.retuned(&dressed("outfit.team = 'rde'")).err().unwrap().problems[0].code.name(), "color-unknown");
+}

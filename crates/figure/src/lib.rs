@@ -30,6 +30,7 @@ mod rig;
 mod shot;
 mod spec;
 
+pub use check::{Gate, Place, Placed, Spot};
 pub use clips::{
     Actor, ClipEntry, ClipSpec, Framing, Hands, MAX_CLIP_S, Performance, Sight, StanceSpec, draw_performances,
     draw_tableau,
@@ -39,6 +40,7 @@ pub use figure::Figure;
 pub use layered::Layered;
 pub use looks::frame_script;
 pub use reshape::{BodyShape, Build, FaceShape, Measurements};
+pub use retune::Coloring;
 pub use shot::{Frame, Shot, Zoom, draw};
 pub use spec::{Colors, FigureSpec};
 pub use tronie_motion::face::{Expression, STOCK_EXPRESSIONS};

@@ -19,5 +19,6 @@ mod shape;
 
 pub use file::{Outfit, OutfitSpec, OwnClothes, Part};
 pub use fit::{Body, Fitted, Garment, Hold, Sway, SwayChain, SwayCollider, Tissue};
+pub use paint::Paintwork;
 pub use prop::Prop;
 pub use shape::Mesh;

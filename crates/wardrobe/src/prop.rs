@@ -8,7 +8,7 @@ use tronie_report::{Problem, Result};
 use crate::code;
 use crate::file::part::Shape;
 use crate::file::{Colors, Design, Part};
-use crate::paint::Atlas;
+use crate::paint::{Atlas, Paintwork};
 use crate::shape::{Gauge, Mesh, solid};
 
 /// A rigid thing, about the origin of its parts.
@@ -18,6 +18,8 @@ pub struct Prop {
     pub meshes: Vec<(Class, Mesh)>,
     /// The sRGB texture of them all.
     pub picture: Picture,
+    /// What that was painted from.
+    pub paintwork: Paintwork,
 }
 
 impl Prop {
@@ -55,6 +57,6 @@ impl Prop {
                 None => meshes.push((class, mesh)),
             }
         }
-        Ok(Self { meshes, picture: painted.picture })
+        Ok(Self { meshes, picture: painted.picture, paintwork: painted.work })
     }
 }

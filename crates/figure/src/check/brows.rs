@@ -8,7 +8,7 @@ use tronie_motion::face::Feature;
 use tronie_report::{Check, Problem, Result};
 
 use super::plate::{PLAIN_LEVELS, Stage, luma, painted};
-use super::{failures_or_worst, measure_each, skip};
+use super::{Place, Placed, failures_or_worst, measure_each, skip};
 use crate::{Figure, Shot, code};
 
 /// At rest, lowest, most slanted and highest.
@@ -18,7 +18,7 @@ const TILE_PX: u32 = 320;
 /// With less than half of its length to go by, a brow's slant cannot be told.
 const LEAST_SHOWN: f32 = 0.5;
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure) -> Result<Vec<Placed>> {
     if !figure.face.has(Feature::Brows) {
         return skip(code::BROWS_VISIBLE, "no brows were found");
     }
@@ -32,7 +32,8 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
              or change its brow_up to clear what covers the brow"
         );
         let least = left.min(right);
-        Ok((-least, Check::judged(least >= LEAST_SHOWN, Problem::new(code::BROWS_VISIBLE, name, found, required, fix))))
+        let problem = Problem::new(code::BROWS_VISIBLE, name, found, required, fix);
+        Ok((-least, Place::face([*name]).on("brow").of(Check::judged(least >= LEAST_SHOWN, problem))))
     };
     measure_each(&POSES, judge).map(failures_or_worst)
 }

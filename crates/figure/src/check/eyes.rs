@@ -5,7 +5,7 @@ use tronie_motion::Side;
 use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Stage, classed, side_name};
-use super::{measure_each, skip};
+use super::{Place, Placed, measure_each, skip};
 use crate::{Expression, Figure, code};
 
 const EYEBALL: [Class; 3] = [Class::Iris, Class::White, Class::Highlight];
@@ -37,7 +37,7 @@ fn open_mm2(figure: &Figure) -> Result<Option<[f32; 2]>> {
 
 const NO_EYES: &str = "no pair of open eyes with an iris or a white was found";
 
-pub(super) fn check_shut(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check_shut(figure: &Figure) -> Result<Vec<Placed>> {
     let Some(open) = open_mm2(figure)? else { return skip(code::EYES_SHUT, NO_EYES) };
     measure_each(&SHUTTERS, |(recipe, fix)| {
         let expression = figure.expression(recipe)?;
@@ -49,11 +49,12 @@ pub(super) fn check_shut(figure: &Figure) -> Result<Vec<Check>> {
         );
         let required = format!("at most {MOST_LEAK_MM2} mm² of iris or white for each eye");
         let holds = left.max(right).max(turned / 2.0) <= MOST_LEAK_MM2;
-        Ok(Check::judged(holds, Problem::new(code::EYES_SHUT, recipe, found, required, fix)))
+        let place = Place::face([*recipe]).seen_from(if turned > left + right { 30.0 } else { 0.0 }).on("iris");
+        Ok(place.of(Check::judged(holds, Problem::new(code::EYES_SHUT, recipe, found, required, fix))))
     })
 }
 
-pub(super) fn check_wink(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check_wink(figure: &Figure) -> Result<Vec<Placed>> {
     let Some(open) = open_mm2(figure)? else { return skip(code::WINK_ONE_EYE, NO_EYES) };
     let seen = seen_mm2(figure, &figure.expression("wink")?, 0.0)?;
     let share = |side: Side| seen[side as usize] / open[side as usize];
@@ -73,5 +74,6 @@ pub(super) fn check_wink(figure: &Figure) -> Result<Vec<Check>> {
     let fix =
         format!("in wink set blink_smile_{shut} to 1, leave out any blink of both eyes, and raise lid_up_{other}");
     let holds = leak_mm2 <= MOST_LEAK_MM2 && kept >= LEAST_OPEN;
-    Ok(vec![Check::judged(holds, Problem::new(code::WINK_ONE_EYE, "wink", found, required, fix))])
+    let problem = Problem::new(code::WINK_ONE_EYE, "wink", found, required, fix);
+    Ok(vec![Place::face(["wink"]).on("iris").of(Check::judged(holds, problem))])
 }

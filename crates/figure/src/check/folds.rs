@@ -5,7 +5,7 @@ use tronie_motion::face::Feature;
 use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Facet, MARK, Stage, classed, is_skin, normal};
-use super::{failures_or_worst, measure_each, skip};
+use super::{Place, Placed, failures_or_worst, measure_each, skip};
 use crate::{Expression, Figure, code};
 
 /// A patch is seen from about ten pixels of a 480 px tile.
@@ -15,7 +15,7 @@ const SURFACE_MM: f32 = 0.5;
 /// Skin that faces the front by less than this cosine is the wall of a lip or a lid, which may rightly roll under.
 const LEAST_FACING: f32 = 0.3;
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure) -> Result<Vec<Placed>> {
     if !figure.face.has(Feature::Skin) && !figure.face.has(Feature::Mouth) {
         return skip(code::SKIN_FOLDS, "no face was found");
     }
@@ -30,7 +30,9 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         };
         let fix = format!("in {name} weaken {controls}, or any of the model's own shapes that move the same skin");
         let all = eyes + mouth;
-        Ok((all, Check::judged(all <= MOST_TURNED_MM2, Problem::new(code::SKIN_FOLDS, name, found, required, fix))))
+        let place = Place::face([*name]).on(if eyes > mouth { "iris" } else { "mouth" });
+        let problem = Problem::new(code::SKIN_FOLDS, name, found, required, fix);
+        Ok((all, place.of(Check::judged(all <= MOST_TURNED_MM2, problem))))
     };
     measure_each(&figure.named_expressions()?, judge).map(failures_or_worst)
 }

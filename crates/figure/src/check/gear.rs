@@ -11,7 +11,7 @@ use tronie_look::Class;
 use tronie_motion::{Bone, Grasp, Pose, STOCK_CLIPS, Travel};
 use tronie_report::{Check, Problem, Result};
 
-use super::{failures_or_worst, measure_each};
+use super::{Gate, Place, Placed, failures_or_worst, measure_each};
 use crate::gear::Thing;
 use crate::head::Bounds;
 use crate::{Figure, code};
@@ -116,7 +116,7 @@ fn gap_m(figure: &Figure, pose: &Pose, grasp: &Grasp, joint: usize, edges: &[[Ve
     (edges.iter().map(distance).fold(f32::MAX, f32::min) - grasp.radius_m).max(0.0)
 }
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure, gate: Gate<'_>) -> Result<Vec<Placed>> {
     let (things, mm) = (&figure.gear.things, figure.scale() * 1e-3);
     if things.is_empty() {
         return Ok(Vec::new());
@@ -129,6 +129,7 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         let performance = figure.perform(*clip, Travel::InPlace)?;
         let (clip, mut worst) = (performance.clip(), vec![[(0.0_f32, 0); 2]; things.len()]);
         for frame in 0..=(clip.duration_s() * FRAMES_A_SECOND) as usize {
+            gate()?;
             let time_s = frame as f32 / FRAMES_A_SECOND;
             let pose = clip.pose(time_s);
             let posed: Vec<_> = (0..figure.base.vertices.positions.len()).map(|at| figure.posed(&pose, at)).collect();
@@ -158,12 +159,13 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     let mut checks = Vec::new();
     for (rule, (code, how, limit_mm, fix)) in rules.into_iter().enumerate() {
         let mut judged = Vec::new();
-        for (clip, worst) in &measured {
+        for ((clip, worst), played) in measured.iter().zip(&clips) {
             for (thing, (found_mm, frame)) in things.iter().zip(worst.iter().map(|worst| worst[rule])) {
                 let time_s = frame as f32 / FRAMES_A_SECOND;
                 let found = format!("{found_mm:.1} mm {how}, in frame {frame} ({time_s:.2} s) of {clip}");
                 let problem = Problem::new(code, &thing.item.name, found, format!("at most {limit_mm} mm"), fix);
-                judged.push((found_mm, Check::judged(found_mm <= limit_mm, problem)));
+                let place = Place::during(*played, time_s).on(&figure.base.skeleton.joints()[thing.joint].name);
+                judged.push((found_mm, place.of(Check::judged(found_mm <= limit_mm, problem))));
             }
         }
         checks.extend(failures_or_worst(judged));

@@ -3,6 +3,7 @@
 use tronie_motion::face::{Control, Feature, recipe_named};
 use tronie_report::{Check, Problem, Result};
 
+use super::{Place, Placed};
 use crate::{Figure, code};
 
 /// Each feature, with its name and what it is found from.
@@ -26,7 +27,7 @@ impl Figure {
     }
 }
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure) -> Result<Vec<Placed>> {
     let feature = |(feature, name, source): (Feature, &str, &str)| {
         let controls: Vec<_> = Control::ALL.iter().filter(|c| c.feature() == feature).map(|c| c.name()).collect();
         let has = figure.face.has(feature);
@@ -37,19 +38,20 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         };
         let fix =
             "correct the classes that `tronie inspect` lists under [surfaces], or add what is required to the model";
-        Check::judged(has, Problem::new(code::FEATURE_MISSING, name, found, source, fix))
+        Place::face(["neutral"]).of(Check::judged(has, Problem::new(code::FEATURE_MISSING, name, found, source, fix)))
     };
     Ok(FEATURES.into_iter().map(feature).chain(terms(figure)?).collect())
 }
 
 /// Each problem of the character's own recipes, and then one check for all the rest, whose causes are the features'.
-fn terms(figure: &Figure) -> Result<Vec<Check>> {
+fn terms(figure: &Figure) -> Result<Vec<Placed>> {
     let all = figure.named_expressions()?;
     let short: Vec<_> = all.iter().filter(|(_, expression)| !expression.missing.is_empty()).collect();
     let (own, stock): (Vec<_>, Vec<_>) =
         short.into_iter().partition(|(name, _)| recipe_named(&figure.recipes, name).is_some());
-    let problems = own.iter().flat_map(|(_, expression)| expression.missing.clone());
-    let mut checks: Vec<_> = problems.map(|problem| Check::judged(false, problem)).collect();
+    let problems = own.iter().flat_map(|(name, own)| own.missing.iter().map(move |problem| (*name, problem.clone())));
+    let mut checks: Vec<_> =
+        problems.map(|(name, problem)| Place::face([name]).of(Check::judged(false, problem))).collect();
     if checks.is_empty() || !stock.is_empty() {
         let names: Vec<_> = stock.iter().map(|(name, _)| *name).collect();
         let found = match &names[..] {
@@ -59,7 +61,7 @@ fn terms(figure: &Figure) -> Result<Vec<Check>> {
         let fix =
             "`tronie inspect` names the terms; write those expressions under [expressions] from the model's shapes";
         let problem = Problem::new(code::TERM_MISSING, "expressions", found, "no term that does nothing", fix);
-        checks.push(Check::judged(names.is_empty(), problem));
+        checks.push(Place::face(names.iter().copied()).of(Check::judged(names.is_empty(), problem)));
     }
     Ok(checks)
 }

@@ -14,6 +14,7 @@ mod mouth;
 mod neutral;
 mod outfit;
 mod pairs;
+mod place;
 mod plate;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,11 @@ mod vowels;
 use rayon::prelude::*;
 use tronie_report::{Check, Code, Refusal, Result, Status};
 
+pub use self::place::{Place, Placed, Spot};
 use crate::{Expression, Figure};
+
+/// Is called between measurements. It may keep them waiting, and its error ends them.
+pub type Gate<'a> = &'a (dyn Fn() -> Result<()> + Sync);
 
 /// The remedy for a feature that was not found.
 const CLASS_IT: &str = "if the model has them, give their surfaces the right class under [surfaces]";
@@ -33,6 +38,14 @@ impl Figure {
     /// # Errors
     /// If one of its own expressions cannot be made, or a texture in view cannot be decoded.
     pub fn check(&self) -> Result<Vec<Check>> {
+        Ok(self.check_placed(&|| Ok(()))?.into_iter().map(|placed| placed.check).collect())
+    }
+
+    /// The same checks, each with its place.
+    ///
+    /// # Errors
+    /// The same, and any of the gate's.
+    pub fn check_placed(&self, gate: Gate<'_>) -> Result<Vec<Placed>> {
         // Textures are decoded on all threads first, so that no check waits for another's.
         for yaw_deg in pairs::YAWS_DEG {
             self.prepare(&plate::painted(pairs::TILE_PX, yaw_deg))?;
@@ -51,11 +64,14 @@ impl Figure {
             body::check_feet,
             body::check_seams,
             body::check_hair,
-            outfit::check,
-            gear::check,
-            motion::check,
         ];
-        Ok(measure_each(&checks, |check| check(self))?.concat())
+        // These play every clip, which takes long enough to need the gate inside.
+        let played = [outfit::check, gear::check, motion::check];
+        let (still, played) = rayon::join(
+            || measure_each(&checks, |check| gate().and_then(|()| check(self))),
+            || measure_each(&played, |check| check(self, gate)),
+        );
+        Ok([still?, played?].concat().concat())
     }
 
     /// Every expression that it has a name for.
@@ -70,19 +86,22 @@ fn measure_each<T: Sync, R: Send>(things: &[T], measure: impl Fn(&T) -> Result<R
 }
 
 /// Of checks that each have a figure of badness, every one that fails, or else the worst, which speaks for them all.
-fn failures_or_worst(mut checks: Vec<(f32, Check)>) -> Vec<Check> {
+fn failures_or_worst(mut checks: Vec<(f32, Placed)>) -> Vec<Placed> {
     checks.sort_by(|a, b| b.0.total_cmp(&a.0));
     let count = checks.len();
     let (failed, passed): (Vec<_>, Vec<_>) =
-        checks.into_iter().map(|(_, check)| check).partition(|check| check.status == Status::Fail);
+        checks.into_iter().map(|(_, placed)| placed).partition(|placed| placed.check.status == Status::Fail);
     if !failed.is_empty() {
         return failed;
     }
-    let speak = |worst: Check| Check { object: format!("{}, the worst of {count}", worst.object), ..worst };
+    let speak = |mut worst: Placed| {
+        worst.check.object += &format!(", the worst of {count}");
+        worst
+    };
     passed.into_iter().take(1).map(speak).collect()
 }
 
 /// The one result of a check that needs a feature which the face lacks.
-fn skip(code: Code, why: &str) -> Result<Vec<Check>> {
-    Ok(vec![Check::skipped(code, why, CLASS_IT)])
+fn skip(code: Code, why: &str) -> Result<Vec<Placed>> {
+    Ok(vec![Check::skipped(code, why, CLASS_IT).into()])
 }

@@ -5,7 +5,7 @@ use tronie_look::Class;
 use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Facet, MARK, Plate, Stage, classed, is_skin};
-use super::{failures_or_worst, measure_each, skip};
+use super::{Place, Placed, failures_or_worst, measure_each, skip};
 use crate::face::{Inner, Mouth, Relief};
 use crate::{Expression, Figure, code};
 
@@ -22,7 +22,7 @@ const MIDDLE_MM: f32 = 18.0;
 /// In profile its middle is this far behind them, so that it takes in the throat.
 const BACK_MM: f32 = 25.0;
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure) -> Result<Vec<Placed>> {
     let (Some(mouth), Some(relief)) = (&figure.face.mouth, &figure.face.relief) else {
         return skip(code::TEETH_INSIDE, "no lips were found");
     };
@@ -35,10 +35,9 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         let required = format!("at most {MOST_OUTSIDE_MM2} mm² in each view");
         let fix = format!("in {name} lower teeth, tongue or lip_down, or raise mouth_open or mouth_pucker");
         let most = front.max(side);
-        Ok((
-            most,
-            Check::judged(most <= MOST_OUTSIDE_MM2, Problem::new(code::TEETH_INSIDE, name, found, required, fix)),
-        ))
+        let place = Place::face([*name]).seen_from(if side > front { 90.0 } else { 0.0 }).on("mouth");
+        let problem = Problem::new(code::TEETH_INSIDE, name, found, required, fix);
+        Ok((most, place.of(Check::judged(most <= MOST_OUTSIDE_MM2, problem))))
     };
     measure_each(&figure.named_expressions()?, judge).map(failures_or_worst)
 }

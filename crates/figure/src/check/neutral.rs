@@ -4,13 +4,14 @@ use glam::Vec3;
 use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Stage, painted};
+use super::{Place, Placed};
 use crate::{Expression, Figure, code};
 
 /// A fifth of a pixel in a 480 px tile.
 const MOST_MOVED_MM: f32 = 0.1;
 const TILE_PX: u32 = 96;
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure) -> Result<Vec<Placed>> {
     let (neutral, shot) = (figure.expression("neutral")?, painted(TILE_PX, 0.0));
     // Seen from close by, since brows gain weight in a small picture.
     let mut offsets = vec![Vec3::ZERO; figure.base.vertices.positions.len()];
@@ -28,5 +29,6 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     let required = format!("at most {MOST_MOVED_MM} mm, and no pixel");
     let fix = "take neutral out of [expressions], and give that recipe another name";
     let holds = moved_mm <= MOST_MOVED_MM && changed == 0;
-    Ok(vec![Check::judged(holds, Problem::new(code::NEUTRAL_UNCHANGED, "neutral", found, required, fix))])
+    let problem = Problem::new(code::NEUTRAL_UNCHANGED, "neutral", found, required, fix);
+    Ok(vec![Place::face(["neutral"]).of(Check::judged(holds, problem))])
 }

@@ -10,7 +10,7 @@ use tronie_look::Class;
 use tronie_motion::{STOCK_CLIPS, Travel};
 use tronie_report::{Check, Problem, Result};
 
-use super::{failures_or_worst, measure_each};
+use super::{Gate, Place, Placed, failures_or_worst, measure_each};
 use crate::pose::skin_matrix;
 use crate::{Figure, code};
 
@@ -103,7 +103,7 @@ fn probes(figure: &Figure) -> Vec<Probe> {
     skin.chain(base.vertices_of(|class| class == Class::Hair).map(hair)).collect()
 }
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure, gate: Gate<'_>) -> Result<Vec<Placed>> {
     let (base, pieces, to_mm) = (&figure.base, &figure.dress.pieces, 1e3 / figure.scale());
     if pieces.is_empty() {
         return Ok(Vec::new());
@@ -134,13 +134,15 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     let triangles: Vec<_> =
         triangles.into_iter().zip(is_near).filter_map(|(triangle, is_near)| is_near.then_some(triangle)).collect();
 
-    // For skin and for hair under each piece: the deepest that it comes through, and when.
+    // For skin and for hair under each piece: the deepest that it comes through, when, and where.
     let deepest = |clip: &Option<&str>| {
         let mut performance = figure.perform(*clip, Travel::InPlace)?;
-        let mut worst = vec![[(0.0_f32, 0); 2]; pieces.len()];
+        let mut worst = vec![[(0.0_f32, 0, None), (0.0, 0, None)]; pieces.len()];
         let frames = (performance.clip().duration_s() * FRAMES_A_SECOND) as usize + 1;
         for frame in 0..frames {
-            let pose = performance.pose(frame as f32 / FRAMES_A_SECOND);
+            gate()?;
+            let time_s = frame as f32 / FRAMES_A_SECOND;
+            let pose = performance.pose(time_s);
             let worn = Worn::new(figure, &triangles, pose.skin_matrices());
             for (probe, piece) in &covered {
                 let crossings = worn.crossings(figure, *probe, pose.skin_matrices());
@@ -153,7 +155,11 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
                     .filter(|_| crossings.iter().all(|crossing| crossing.0 < 0.0))
                     .unwrap_or(0.0);
                 let worst = &mut worst[*piece][usize::from(probe.is_hair)];
-                *worst = if depth_mm > worst.0 { (depth_mm, frame) } else { *worst };
+                if depth_mm > worst.0 {
+                    let way = skin_matrix(base, pose.skin_matrices(), probe.vertex).transform_vector3(probe.outward);
+                    let place = Place::during(*clip, time_s).seen_from(way.x.atan2(way.z).to_degrees().round());
+                    *worst = (depth_mm, frame, Some(place.on_vertex(probe.vertex)));
+                }
             }
         }
         Ok((performance.name().to_owned(), frames, worst))
@@ -179,8 +185,9 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         let judge = |piece: usize| {
             let count =
                 covered.iter().filter(|(probe, over)| usize::from(probe.is_hair) == kind && *over == piece).count();
-            let clips = measured.iter().map(|(clip, _, worst)| (worst[piece][kind], clip));
-            let ((depth_mm, frame), clip) = clips.max_by(|a, b| a.0.0.total_cmp(&b.0.0)).filter(|_| count > 0)?;
+            let clips = measured.iter().map(|(clip, _, worst)| (worst[piece][kind].clone(), clip));
+            let ((depth_mm, frame, place), clip) =
+                clips.max_by(|a, b| a.0.0.total_cmp(&b.0.0)).filter(|_| count > 0)?;
             let found = if depth_mm > 0.0 {
                 format!(
                     "{what} {depth_mm:.1} mm through it, in frame {frame} ({:.2} s) of {clip}",
@@ -190,12 +197,13 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
                 format!("no {what} through it, at {count} vertices in {frames} frames")
             };
             let problem = Problem::new(code, &pieces[piece].name, found, format!("at most {DEEPEST_MM} mm"), fix);
-            Some((depth_mm, Check::judged(depth_mm <= DEEPEST_MM, problem)))
+            let place = place.unwrap_or_else(|| Place::default().on(&pieces[piece].name));
+            Some((depth_mm, place.of(Check::judged(depth_mm <= DEEPEST_MM, problem))))
         };
         let judged = failures_or_worst((0..pieces.len()).filter_map(judge).collect());
         let why = format!("no {what} that is drawn lies under {}", ["a piece", "a helmet or hood"][kind]);
         checks.extend(if judged.is_empty() {
-            vec![Check::skipped(code, why, "nothing needs to change")]
+            vec![Check::skipped(code, why, "nothing needs to change").into()]
         } else {
             judged
         });

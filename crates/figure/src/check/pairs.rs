@@ -6,7 +6,7 @@ use tronie_motion::face::{Control, Feature, stock_recipes};
 use tronie_report::{Check, Problem, Result};
 
 use super::plate::{PLAIN_LEVELS, Stage, luma, painted};
-use super::{measure_each, skip};
+use super::{Place, Placed, measure_each, skip};
 use crate::{Expression, Figure, code};
 
 pub(super) const TILE_PX: u32 = 160;
@@ -35,7 +35,7 @@ const GROUPS: [Group; 2] = [
     Group { name: "vowels", with_vowel: true, least_mm2: 40.0, controls: "mouth_open or mouth_wide" },
 ];
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure) -> Result<Vec<Placed>> {
     if figure.head.is_none() {
         return skip(code::EXPRESSIONS_DIFFER, "no head was found");
     }
@@ -43,7 +43,7 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
     let expressions = measure_each(&names, |name| figure.expression(name).map(unmarked))?;
     let judge = |&(side_px, yaw_deg): &(u32, f32)| {
         let pairs = differences(figure, &expressions, side_px, yaw_deg)?;
-        Ok(GROUPS.map(|group| group.judge(&names, &pairs, &format!("at {yaw_deg}° and {side_px} px"))))
+        Ok(GROUPS.map(|group| group.judge(&names, &pairs, side_px, yaw_deg)))
     };
     Ok(measure_each(&VIEWS, judge)?.concat())
 }
@@ -77,7 +77,7 @@ fn differences(figure: &Figure, all: &[Expression], side_px: u32, yaw_deg: f32) 
 }
 
 impl Group {
-    fn judge(&self, names: &[&str], pairs: &[(f32, [usize; 2])], view: &str) -> Check {
+    fn judge(&self, names: &[&str], pairs: &[(f32, [usize; 2])], side_px: u32, yaw_deg: f32) -> Placed {
         let named = pairs.iter().map(|(area, pair)| (*area, pair.map(|index| names[index])));
         let own: Vec<_> =
             named.filter(|(_, pair)| pair.iter().any(|name| name.starts_with("lip_")) == self.with_vowel).collect();
@@ -88,7 +88,8 @@ impl Group {
         let required = format!("at least {} mm² between each pair", self.least_mm2);
         let [a, b] = own[0].1;
         let fix = format!("move {} further apart in {a} and {b}", self.controls);
-        let object = format!("{} {view}", self.name);
-        Check::judged(alike == 0, Problem::new(code::EXPRESSIONS_DIFFER, object, found, required, fix))
+        let object = format!("{} at {yaw_deg}° and {side_px} px", self.name);
+        let problem = Problem::new(code::EXPRESSIONS_DIFFER, object, found, required, fix);
+        Place::face([a, b]).seen_from(yaw_deg).of(Check::judged(alike == 0, problem))
     }
 }

@@ -34,8 +34,8 @@ fn with_moved(material: &str, offset: impl Fn(Vec3) -> Vec3) -> Figure {
     Figure::new(model, &FigureSpec::default()).unwrap()
 }
 
-fn failures(checks: Result<Vec<Check>>) -> Vec<Check> {
-    checks.unwrap().into_iter().filter(|check| check.status == Status::Fail).collect()
+fn failures(checks: Result<Vec<Placed>>) -> Vec<Check> {
+    checks.unwrap().into_iter().map(|placed| placed.check).filter(|check| check.status == Status::Fail).collect()
 }
 
 fn objects(checks: &[Check]) -> Vec<&str> {
@@ -156,7 +156,7 @@ fn a_face_without_brows_is_told_so_and_their_check_is_skipped() {
     let failed = failures(lacks::check(&figure));
     assert_eq!(objects(&failed), ["brows", "expressions"]);
     assert!(failed[0].found.contains("brow_slant") && failed[1].found.contains("angry"));
-    assert_eq!(brows::check(&figure).unwrap()[0].status, Status::Skip);
+    assert_eq!(brows::check(&figure).unwrap()[0].check.status, Status::Skip);
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn a_body_that_is_not_the_size_asked_fails() {
     let mut spec = FigureSpec::default();
     (spec.body.height, spec.body.heads) = (Some(Within(1.9)), Some(Within(8.0)));
     let mut figure = Figure::new(woman(), &spec).unwrap();
-    assert!(body::check_proportions(&figure).unwrap().iter().map(|check| check.status).eq([Status::Pass; 2]));
+    assert!(body::check_proportions(&figure).unwrap().iter().map(|placed| placed.check.status).eq([Status::Pass; 2]));
     let soles = figure.base.vertices.positions.iter_mut().filter(|position| position.y < 0.001);
     soles.for_each(|position| position.y -= 0.03);
     assert_eq!(objects(&failures(body::check_proportions(&figure))), ["body.height", "body.heads"]);

@@ -4,7 +4,7 @@ use tronie_look::Class;
 use tronie_report::{Check, Problem, Result};
 
 use super::plate::{Stage, classed};
-use super::{measure_each, skip};
+use super::{Place, Placed, measure_each, skip};
 use crate::{Figure, code};
 
 const VOWELS: [char; 5] = ['A', 'I', 'U', 'E', 'O'];
@@ -17,7 +17,7 @@ const ORDERS: [(&str, &str, [[char; 2]; 4]); 2] = [
 /// Mouths are seen one after another, not side by side, so a smaller step is lost.
 const LEAST_RATIO: f32 = 1.1;
 
-pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure) -> Result<Vec<Placed>> {
     if figure.head.is_none() || figure.base.surfaces_of(|class| class == Class::Mouth).next().is_none() {
         return skip(code::VOWEL_ORDER, "no inside of a mouth was found, by which to measure its opening");
     }
@@ -36,7 +36,7 @@ pub(super) fn check(figure: &Figure) -> Result<Vec<Check>> {
         let remedies: Vec<_> = pairs.iter().filter(|pair| !is_kept(pair)).map(remedy).collect();
         let fix = if remedies.is_empty() { format!("change {control} in the vowels") } else { remedies.join("; ") };
         let problem = Problem::new(code::VOWEL_ORDER, measure, format!("{} mm", found.join(", ")), required, fix);
-        Check::judged(remedies.is_empty(), problem)
+        Place::face(VOWELS.map(|vowel| format!("lip_{vowel}"))).of(Check::judged(remedies.is_empty(), problem))
     };
     Ok(ORDERS.into_iter().enumerate().map(judge).collect())
 }

@@ -9,6 +9,7 @@ use tronie_report::{Result, plain_name};
 
 use super::Performance;
 use crate::base::Surface;
+use crate::pose::skin_matrix;
 use crate::shot::Stage;
 use crate::{Expression, Figure, Shot};
 
@@ -58,6 +59,15 @@ impl<'a> Performance<'a> {
             Some((hits.reduce(f32::max)?, surface))
         };
         Ok(scene.parts.iter().filter_map(hit).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, surface)| surface))
+    }
+
+    /// The pixel of one of the figure's vertices, if it has so many.
+    pub fn vertex_px(&mut self, shot: &Shot, vertex: usize) -> Option<Vec2> {
+        let (figure, pose, expression) = (self.figure(), self.pose_seen(shot), Expression::default());
+        let roles = [self.role(&expression, &pose, shot)];
+        let skins = roles[0].posed.map_or(&figure.stance[..], |posed| posed.pose.skin_matrices());
+        let rest = *figure.base.vertices.positions.get(vertex)?;
+        Some(Stage::new(&roles, shot).project(0, skin_matrix(&figure.base, skins, vertex).transform_point3(rest)))
     }
 
     /// The top left and bottom right pixels of a surface, a class, a piece, a weapon or a joint, by its name.

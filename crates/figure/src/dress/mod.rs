@@ -1,5 +1,6 @@
 //! Puts an outfit on a base, as ordinary surfaces, joints and springs.
 
+mod coat;
 mod springs;
 mod thin;
 
@@ -9,11 +10,11 @@ use glam::{Vec3, Vec4};
 use tronie_formats::{MToon, Map, Material, Outline, Sides};
 use tronie_look::Class;
 use tronie_motion::Bone;
-use tronie_raster::{Picture, Sampler, Texture, Wrap};
 use tronie_report::{Problem, Result};
 use tronie_wardrobe::file::Colors;
 use tronie_wardrobe::{Body, Fitted, Garment, Hold, Outfit, OutfitSpec, Tissue};
 
+pub(crate) use self::coat::Coat;
 use crate::base::{Base, ColorSource, Surface};
 use crate::head::Head;
 use crate::{FigureSpec, code, paint};
@@ -22,6 +23,9 @@ use crate::{FigureSpec, code, paint};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dress {
     pub outfit: Outfit,
+    /// What that was read from.
+    asked: OutfitSpec,
+    pub coat: Option<Coat>,
     pub pieces: Vec<Piece>,
     /// A surface of skin that its model's own clothes cover in part, with the triangles that are drawn as it moves.
     pub uncovered: Option<(usize, Arc<[[u32; 3]]>)>,
@@ -44,7 +48,7 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
             let Surface { triangles, vertices, .. } = &base.surfaces[index];
             (index, triangles[..count].iter().map(|corners| corners.map(|at| at - vertices.start as u32)).collect())
         });
-        Ok(Dress { outfit, pieces: Vec::new(), uncovered })
+        Ok(Dress { outfit, asked: spec.outfit.clone(), uncovered, ..Dress::default() })
     };
     if spec.outfit == OutfitSpec::default() {
         return undressed(base, Outfit::default());
@@ -61,7 +65,8 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
     let sheds = outfit.hides_clothes && base.surfaces_of(|class| class == Class::Body).next().is_some();
     covered.filter(|_| !sheds).iter().for_each(|(skin, count)| base.surfaces[*skin].triangles.truncate(*count));
     let tissues: Vec<_> = base.surfaces.iter().map(|surface| tissue(surface, &head, sheds)).collect();
-    let Fitted { garments, picture, hidden, hair, swellings, sway } = outfit.fit(&body(base, &head, &tissues))?;
+    let Fitted { garments, picture, paintwork, hidden, hair, swellings, sway } =
+        outfit.fit(&body(base, &head, &tissues))?;
 
     let mut hidden = hidden.into_iter();
     for (surface, _) in base.surfaces.iter_mut().zip(tissues).filter(|(_, tissue)| tissue.is_some()) {
@@ -79,7 +84,8 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
     }
     let first_joint = base.skeleton.joints().len();
     springs::add(base, &sway);
-    let map = map("Outfit", picture);
+    let coat = Coat::new("Outfit", picture, paintwork);
+    let map = coat.map();
     let (first_material, first_garment) = (base.materials.len(), base.surfaces.len());
     let piece = |garments: &[Garment]| Piece {
         name: garments[0].piece.clone(),
@@ -90,7 +96,20 @@ pub(crate) fn apply(base: &mut Base, spec: &FigureSpec) -> Result<Dress> {
     let most = spec.outfit.triangles.unwrap_or(thin::TRIANGLES) as usize;
     thin::apply(base, most, first_garment, first_joint, head.scale);
     base.regroup();
-    Ok(Dress { outfit, pieces, uncovered: None })
+    Ok(Dress { outfit, asked: spec.outfit.clone(), coat: Some(coat), pieces, uncovered: None })
+}
+
+impl Dress {
+    /// Takes the colours of `spec`, which must have the same pieces.
+    pub fn repaint(&mut self, base: &mut Base, spec: &FigureSpec) -> Result<()> {
+        // Its files take longer to read than all else that a change to the skin needs.
+        let has_skin = |coat: &Coat| coat.work.names().contains("skin");
+        if spec.outfit == self.asked && !self.coat.as_ref().is_some_and(has_skin) {
+            return Ok(());
+        }
+        (self.outfit, self.asked) = (Outfit::load(&spec.outfit, own_colors(base, spec)?)?, spec.outfit.clone());
+        self.coat.iter_mut().try_for_each(|coat| coat.repaint(&self.outfit.colors, &mut base.materials))
+    }
 }
 
 /// The surface of skin whose material says that its last triangles are under the model's clothes, if those are shown,
@@ -101,14 +120,6 @@ fn take_covered(base: &mut Base) -> Option<(usize, usize)> {
     let covered = materials[skin.material].extras.as_object_mut()?.remove("coveredTriangles")?.as_u64()?;
     let is_clothed = base.surfaces.iter().any(|surface| surface.class == Class::Cloth && !surface.hidden);
     Some((index, skin.triangles.len().checked_sub(covered as usize).filter(|_| is_clothed)?))
-}
-
-/// The one texture of things that were painted together.
-pub(crate) fn map(name: &str, picture: Picture) -> Map {
-    Map {
-        sampler: Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() },
-        ..Map::new(Arc::new(Texture::from_picture(name.to_owned(), picture)))
-    }
 }
 
 /// The stock colours, with `skin` as the figure's is drawn, for ears and the like.

@@ -20,6 +20,7 @@ pub(crate) use self::borne::Borne;
 use self::surfaces::Smith;
 use crate::base::{Base, Surface};
 use crate::clips::{self, Hands};
+use crate::dress::Coat;
 use crate::export::Row;
 use crate::{FigureSpec, code};
 
@@ -33,6 +34,7 @@ const ARROW: &str = "_arrow";
 #[derive(Clone, Default)]
 pub(crate) struct Gear {
     pub things: Vec<Thing>,
+    pub coats: Vec<Coat>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
     /// The turns of the arms as it stands.
@@ -101,10 +103,11 @@ fn forge(gear: &mut Gear, base: &mut Base, spec: &FigureSpec, outfit: &Outfit) -
         let fix = "remove [gear], or use a base with a humanoid skeleton";
         Problem::new(code::GEAR_UNFIT, "gear", "a model that is not a humanoid", "hips, a head and four limbs", fix)
     })?;
-    let smith = Smith::new(spec, outfit, items.iter().map(|(_, item)| item))?;
+    let mut smith = Smith::new(spec, outfit, items.iter().map(|(_, item)| item))?;
     for (side, item) in items {
-        gear.add(base, &body, &smith, side, item).map_err(|refusal| refusal.within(key(side)))?;
+        gear.add(base, &body, &mut smith, side, item).map_err(|refusal| refusal.within(key(side)))?;
     }
+    gear.coats = smith.coats;
     base.regroup();
     Ok(())
 }
@@ -137,6 +140,15 @@ impl Thing {
 impl Gear {
     fn has(&self, surface: usize) -> bool {
         self.things.iter().any(|thing| thing.surfaces.contains(&surface))
+    }
+
+    /// Takes the colours of `spec` and of an outfit.
+    pub fn repaint(&mut self, base: &mut Base, spec: &FigureSpec, outfit: &Outfit) -> Result<()> {
+        if self.coats.is_empty() {
+            return Ok(());
+        }
+        let colors = surfaces::colors(spec, outfit, self.things.iter().map(|thing| &thing.item))?;
+        self.coats.iter_mut().try_for_each(|coat| coat.repaint(&colors, &mut base.materials))
     }
 
     /// The surfaces that are not gear.
@@ -174,7 +186,7 @@ impl Gear {
         }
     }
 
-    fn add(&mut self, base: &mut Base, body: &Body, smith: &Smith, side: Side, item: Item) -> Result<()> {
+    fn add(&mut self, base: &mut Base, body: &Body, smith: &mut Smith, side: Side, item: Item) -> Result<()> {
         let mut thing = self.thing(base, body, side, item, base.surfaces.len()..base.surfaces.len());
         let (spec, mm) = (&self.spec, thing.mm);
         let clips = spec.clips.keys().chain(thing.item.clips.keys()).map(|clip| Some(clip.as_str()));

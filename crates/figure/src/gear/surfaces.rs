@@ -12,6 +12,7 @@ use tronie_wardrobe::gear::{Item, ModelFile};
 use tronie_wardrobe::{Garment, Hold, Outfit, Part, Prop};
 
 use crate::base::{Base, Surface};
+use crate::dress::Coat;
 use crate::head::Bounds;
 use crate::{FigureSpec, dress};
 
@@ -28,30 +29,47 @@ fn rigid(joint: usize) -> Hold {
 pub(super) struct Smith {
     colors: Colors,
     design: Option<Design>,
+    /// Of all that it has built.
+    pub coats: Vec<Coat>,
+}
+
+/// Those of an outfit, under those of the things and then of the character file.
+pub(super) fn colors<'a>(spec: &FigureSpec, outfit: &Outfit, items: impl Iterator<Item = &'a Item>) -> Result<Colors> {
+    let mut colors = outfit.colors.clone();
+    items.flat_map(|item| &item.colors).for_each(|(name, value)| colors.set(name, value));
+    let known = spec.gear.colors.iter().map(|(name, value)| {
+        colors.get(name).and(colors.get(value)).map_err(|refusal| refusal.within(format!("gear.colors.{name}")))
+    });
+    Refusal::gather(known)?;
+    spec.gear.colors.iter().for_each(|(name, value)| colors.set(name, value));
+    Ok(colors)
 }
 
 impl Smith {
     pub fn new<'a>(spec: &FigureSpec, outfit: &Outfit, items: impl Iterator<Item = &'a Item>) -> Result<Self> {
-        let mut colors = outfit.colors.clone();
-        items.flat_map(|item| &item.colors).for_each(|(name, value)| colors.set(name, value));
-        let known = spec.gear.colors.iter().map(|(name, value)| {
-            colors.get(name).and(colors.get(value)).map_err(|refusal| refusal.within(format!("gear.colors.{name}")))
-        });
-        Refusal::gather(known)?;
-        spec.gear.colors.iter().for_each(|(name, value)| colors.set(name, value));
+        let colors = colors(spec, outfit, items)?;
         let design = match spec.outfit.emblem {
             None if outfit.design.is_none() => Design::load(stock::DESIGNS[0].0)?,
             _ => outfit.design.clone(),
         };
-        Ok(Self { colors, design })
+        Ok(Self { colors, design, coats: Vec::new() })
     }
 
-    pub fn parts(&self, base: &mut Base, name: &str, parts: &[Part], mm: f32, (joint, place): Bearing) -> Result<()> {
+    pub fn parts(
+        &mut self,
+        base: &mut Base,
+        name: &str,
+        parts: &[Part],
+        mm: f32,
+        (joint, place): Bearing,
+    ) -> Result<()> {
         if parts.is_empty() {
             return Ok(());
         }
-        let Prop { meshes, picture } = Prop::new(parts, &self.colors, self.design.as_ref(), mm * 1e3)?;
-        let (map, first_material) = (dress::map(name, picture), base.materials.len());
+        let Prop { meshes, picture, paintwork } = Prop::new(parts, &self.colors, self.design.as_ref(), mm * 1e3)?;
+        let coat = Coat::new(name, picture, paintwork);
+        let (map, first_material) = (coat.map(), base.materials.len());
+        self.coats.push(coat);
         for (class, mut mesh) in meshes.into_iter().filter(|(_, mesh)| !mesh.triangles.is_empty()) {
             mesh.transform(place);
             let holds = vec![rigid(joint); mesh.positions.len()];

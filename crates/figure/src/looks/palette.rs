@@ -72,6 +72,11 @@ impl Palette {
         self.colors().hair.map(|hair| hair.0).or(self.own[1])
     }
 
+    /// The irises as drawn.
+    pub fn irises(&self) -> Option<Vec3> {
+        self.colors().eyes.map(|eyes| eyes.0[1]).or(self.own[3])
+    }
+
     /// The dye that makes a brow stand out from the skin, if it is too pale to do so as it is.
     fn brow_contrast(&self) -> Option<Dye> {
         let own =

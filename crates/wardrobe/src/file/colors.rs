@@ -43,7 +43,7 @@ const STOCK: [(&str, &str); 26] = [
 const STEPS: usize = 16;
 
 /// The colours of an outfit, by name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Colors(BTreeMap<String, String>);
 
 impl Default for Colors {
@@ -69,6 +69,16 @@ impl Colors {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
+    }
+
+    /// The names by which a colour that is so written comes to its value.
+    pub(crate) fn names_behind<'a>(&'a self, written: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let entry = |text: &str| {
+            let name = text.split('*').next().filter(|name| !name.contains('#'))?;
+            self.0.get_key_value(&plain_name(name))
+        };
+        let entries = std::iter::successors(entry(written), move |(_, value)| entry(value));
+        entries.take(STEPS).map(|(name, _)| name.as_str())
     }
 
     /// The linear colour of `#rrggbb` or a name. `team*0.6` is a darker shade, and `team*1.4` a lighter one.

@@ -51,7 +51,7 @@ impl Fitting<'_> {
     }
 
     pub(super) fn finish(mut self, outfit: &Outfit) -> Result<Fitted> {
-        let painted = self.atlas.paint(&outfit.colors, outfit.design.as_ref())?;
+        let painted = std::mem::take(&mut self.atlas).paint(&outfit.colors, outfit.design.as_ref())?;
         let (mut sway, worn) = (Sway::default(), std::mem::take(&mut self.worn));
         let rigs = [Held::Skirt, Held::Flap, Held::Cape].map(|kind| {
             let swinging = worn.iter().filter(|worn| worn.part.hold == kind);
@@ -118,6 +118,7 @@ impl Fitting<'_> {
             *tissue == Tissue::Shed || triangle.iter().all(|vertex| self.covered[*vertex as usize])
         };
         let hidden = self.form.body.triangles.iter().map(is_hidden).collect();
-        Ok(Fitted { garments, picture: painted.picture, hidden, hair, swellings: self.swellings, sway })
+        let (picture, paintwork) = (painted.picture, painted.work);
+        Ok(Fitted { garments, picture, paintwork, hidden, hair, swellings: self.swellings, sway })
     }
 }

@@ -34,7 +34,7 @@ use self::swell::Swelling;
 use crate::code;
 use crate::file::part::{Hand, Held, Place, Shape, or};
 use crate::file::{Outfit, Part};
-use crate::paint::Atlas;
+use crate::paint::{Atlas, Paintwork};
 use crate::shape::{Gauge, Mesh, Patch};
 
 /// How far a triangle may lie from the surface that it stands for.
@@ -51,6 +51,8 @@ pub struct Fitted {
     pub garments: Vec<Garment>,
     /// The sRGB texture of them all.
     pub picture: Picture,
+    /// What that was painted from.
+    pub paintwork: Paintwork,
     /// For each of the body's triangles, whether it is covered and need not be drawn.
     pub hidden: Vec<bool>,
     /// The vertices of hair, with their new places and holds.

@@ -49,14 +49,12 @@ impl Brush<'_> {
             let ink = pattern.color.as_ref().map(|color| colors.get(color)).transpose()?;
             self.pattern(pattern.kind, pattern.size_mm.0, painting.size_mm, ground, ink);
         }
-        for Mark { figure, color, finish } in &painting.marks {
-            let color = color.as_ref().map(|color| colors.get(color)).transpose()?;
-            let own = |default: Vec3| {
-                color.or((!matches!(figure, Figure::Design(_))).then_some(default)).map(|color| encoded(color, 1.0))
-            };
+        for mark @ Mark { figure, finish, .. } in &painting.marks {
+            let color = mark.color().map(|color| colors.get(color)).transpose()?;
+            let own = color.map(|color| encoded(color, 1.0));
             let (dark, light) = (Some(encoded(ground * SHADE, 1.0)), Some(encoded(lit(ground), 1.0)));
             match finish {
-                Finish::Paint => self.draw(figure, own(colors.get("trim")?), Vec2::ZERO),
+                Finish::Paint => self.draw(figure, own, Vec2::ZERO),
                 Finish::Groove => {
                     self.draw(figure, light, Vec2::Y * GROOVE_MM);
                     self.draw(figure, dark, Vec2::NEG_Y * GROOVE_MM * 0.5);
@@ -66,9 +64,8 @@ impl Brush<'_> {
                     for shift in [vec2(0.0, 1.2), vec2(-0.9, -0.6), vec2(0.9, -0.6)] {
                         self.draw(figure, dark, shift * GROOVE_MM);
                     }
-                    let gold = colors.get("gold")?;
-                    self.draw(figure, own(gold).map(|_| encoded(lit(color.unwrap_or(gold)), 1.0)), Vec2::ZERO);
-                    self.draw(figure, own(gold), Vec2::Y * GROOVE_MM * 0.6);
+                    self.draw(figure, color.map(|color| encoded(lit(color), 1.0)), Vec2::ZERO);
+                    self.draw(figure, own, Vec2::Y * GROOVE_MM * 0.6);
                 }
             }
         }

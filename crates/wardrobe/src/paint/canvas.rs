@@ -38,6 +38,18 @@ pub(crate) struct Mark {
     pub finish: Finish,
 }
 
+impl Mark {
+    /// Its colour as it is written, or the name of the usual one. A design keeps its own, and a groove shades the ground.
+    pub fn color(&self) -> Option<&str> {
+        let usual = match (self.finish, &self.figure) {
+            (Finish::Groove, _) | (_, Figure::Design(_)) => None,
+            (Finish::Paint, _) => Some("trim"),
+            (Finish::Inlay, _) => Some("gold"),
+        };
+        self.color.as_deref().or(usual)
+    }
+}
+
 /// All that is painted on one panel.
 #[derive(Clone, Debug)]
 pub(crate) struct Painting {
@@ -47,6 +59,14 @@ pub(crate) struct Painting {
     pub marks: Vec<Mark>,
     /// Areas that darken what is under them.
     pub creases: Vec<Vec<Vec2>>,
+}
+
+impl Painting {
+    /// Every colour that it takes, as it is written.
+    pub fn colors(&self) -> impl Iterator<Item = &str> {
+        let ink = self.pattern.iter().filter_map(|pattern| pattern.color.as_deref());
+        std::iter::once(self.ground.as_str()).chain(ink).chain(self.marks.iter().filter_map(Mark::color))
+    }
 }
 
 impl Canvas<'_> {

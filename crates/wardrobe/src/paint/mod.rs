@@ -4,17 +4,17 @@ mod brush;
 mod canvas;
 mod design;
 mod relief;
+mod work;
 
 use etagere::{AtlasAllocator, size2};
-use glam::{Affine2, UVec2, Vec2};
-use rayon::prelude::*;
-use resvg::tiny_skia::Pixmap;
+use glam::{UVec2, Vec2};
 use tronie_raster::Picture;
-use tronie_report::{Refusal, Result};
+use tronie_report::Result;
 
-use self::brush::Brush;
 pub(crate) use self::canvas::{Canvas, Crease, Painting};
 pub use self::design::Design;
+use self::work::Cell;
+pub use self::work::Paintwork;
 use crate::file::Colors;
 use crate::shape::Patch;
 
@@ -33,14 +33,14 @@ pub(crate) struct Atlas {
 /// The finished texture.
 pub(crate) struct Painted {
     pub picture: Picture,
-    /// The corner and size of each cell, as texture coordinates.
-    places: Vec<(Vec2, Vec2)>,
+    pub work: Paintwork,
 }
 
 impl Painted {
     /// Takes coordinates on a cell to those on the texture.
     pub fn place(&self, cell: usize, uvs: &mut [Vec2]) {
-        let (corner, size) = self.places[cell];
+        let (cell, whole) = (&self.work.cells[cell], UVec2::new(self.picture.width, self.picture.height).as_vec2());
+        let (corner, size) = ((cell.corner + BLEED_PX).as_vec2() / whole, cell.inner.as_vec2() / whole);
         uvs.iter_mut().for_each(|uv| *uv = corner + *uv * size);
     }
 }
@@ -84,33 +84,17 @@ impl Atlas {
         Some(places)
     }
 
-    pub fn paint(&self, colors: &Colors, design: Option<&Design>) -> Result<Painted> {
+    pub fn paint(self, colors: &Colors, design: Option<&Design>) -> Result<Painted> {
         let coarser = (1..).map(|step| (SIZES_PX[SIZES_PX.len() - 1], TEXEL_MM * 1.1_f32.powi(step)));
         let mut tries = SIZES_PX.into_iter().map(|size| (size, TEXEL_MM)).chain(coarser);
         let (size, places) = tries
             .find_map(|(size, texel_mm)| Some((size, self.pack(size, texel_mm)?)))
             .expect("cells shrink until they fit");
-        let draw = |(painting, (_, inner)): (&Painting, &(UVec2, UVec2))| {
-            let (padded, scale) =
-                (inner + 2 * BLEED_PX, inner.as_vec2().max(Vec2::ONE) / painting.size_mm.max(Vec2::splat(1e-3)));
-            let to_pixels = Affine2::from_scale_angle_translation(scale, 0.0, Vec2::splat(BLEED_PX as f32));
-            let mut brush =
-                Brush { pixmap: Pixmap::new(padded.x, padded.y).expect("a cell has its bleed"), to_pixels, design };
-            brush.paint(painting, colors).map(|()| brush.pixmap)
-        };
-        let drawn = Refusal::gather(self.cells.par_iter().zip(&places).with_max_len(1).map(draw).collect::<Vec<_>>())?;
+        let cell = |(painting, (corner, inner))| Cell { painting, corner, inner };
+        let cells = self.cells.into_iter().zip(places).map(cell).collect();
+        let work = Paintwork { cells, colors: colors.clone(), design: design.cloned() };
         let mut picture = Picture::filled(size[0] as u32, size[1] as u32, [96, 88, 96, 255]);
-        for (pixmap, (corner, _)) in drawn.iter().zip(&places) {
-            for (row, texels) in pixmap.data().as_chunks::<4>().0.chunks(pixmap.width() as usize).enumerate() {
-                picture.pixels[(corner.y as usize + row) * size[0] as usize + corner.x as usize..][..texels.len()]
-                    .copy_from_slice(texels);
-            }
-        }
-        let whole = Vec2::new(size[0] as f32, size[1] as f32);
-        let places = places
-            .iter()
-            .map(|(corner, inner)| ((corner + BLEED_PX).as_vec2() / whole, inner.as_vec2() / whole))
-            .collect();
-        Ok(Painted { picture, places })
+        work.draw(&work.cells.iter().collect::<Vec<_>>(), &mut picture)?;
+        Ok(Painted { picture, work })
     }
 }

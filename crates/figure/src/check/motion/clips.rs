@@ -4,6 +4,8 @@ use glam::Vec3;
 use tronie_motion::{Bone, Clip, Footfalls, Pose, Side};
 use tronie_report::{Check, Problem};
 
+use crate::check::plate::side_name;
+use crate::check::{Place, Placed};
 use crate::{Performance, code};
 
 /// Only this much of a clip is measured, and one that is no longer than the second figure is a pose.
@@ -19,7 +21,7 @@ const MOST_SINK_MM: f32 = 20.0;
 const MOST_GAP_MM: f32 = 10.0;
 
 /// A check, with how bad its figure is.
-type Measured = Option<(f32, Check)>;
+type Measured = Option<(f32, Placed)>;
 
 fn farthest(from: impl Iterator<Item = Vec3>, to: impl Iterator<Item = Vec3>) -> f32 {
     from.zip(to).map(|(from, to)| from.distance(to)).fold(0.0, f32::max)
@@ -52,7 +54,8 @@ fn moves(performance: &Performance<'_>, mm: f32) -> Measured {
     } else {
         "skin the mesh to its skeleton and export it again"
     };
-    Some((-mesh_mm, Check::judged(is_moved, Problem::new(code::CLIP_MOVES, performance.name(), found, required, fix))))
+    let problem = Problem::new(code::CLIP_MOVES, performance.name(), found, required, fix);
+    Some((-mesh_mm, Place::during(Some(performance.name()), 0.0).of(Check::judged(is_moved, problem))))
 }
 
 fn feet(performance: &Performance<'_>, mm: f32) -> [Measured; 2] {
@@ -65,30 +68,31 @@ fn feet(performance: &Performance<'_>, mm: f32) -> [Measured; 2] {
         figure.outermost().iter().copied().filter(|&at| is_of_foot(figure.base.vertices.holder(at))).collect();
 
     let mut falls = Side::BOTH.map(|_| Footfalls { soles: Vec::new(), leg_m: body.leg_m() });
-    let mut deepest = (0.0, 0.0);
+    let mut deepest = (0.0, 0.0, shoes.first().copied());
     for time_s in (0..=steps).map(|step| step as f32 * step_s).take_while(|&time_s| time_s <= MOST_MEASURED_S) {
         let (pose, ground) = (clip.pose(time_s), ground(clip, time_s) - Vec3::Y * body.floor_y);
         for (foot, side) in falls.iter_mut().zip(Side::BOTH) {
             foot.soles.push(body.sole_points(&pose, side).map(|point| point + ground));
         }
-        let depth_mm = shoes.iter().map(|&at| body.floor_y - figure.posed(&pose, at).y).fold(0.0, f32::max) / mm;
-        deepest = if depth_mm > deepest.0 { (depth_mm, time_s) } else { deepest };
+        let depths = shoes.iter().map(|&at| ((body.floor_y - figure.posed(&pose, at).y) / mm, time_s, Some(at)));
+        deepest = depths.fold(deepest, |most, next| if next.0 > most.0 { next } else { most });
     }
 
     let fix = format!("set plant_feet = true under [clips.\"{name}\"], or mend the keys about that time");
-    let judge = |code, found: String, found_mm: f32, most_mm: f32| {
-        (
-            found_mm,
-            Check::judged(found_mm <= most_mm, Problem::new(code, name, found, format!("at most {most_mm} mm"), &fix)),
-        )
+    let judge = |code, found: String, found_mm: f32, most_mm: f32, place: Place| {
+        let problem = Problem::new(code, name, found, format!("at most {most_mm} mm"), &fix);
+        (found_mm, place.of(Check::judged(found_mm <= most_mm, problem)))
     };
-    let slides = falls.iter().zip(["left", "right"]).filter_map(|(foot, side)| Some((foot.worst_slide()?, side)));
+    let slides = falls.iter().zip(Side::BOTH).filter_map(|(foot, side)| Some((foot.worst_slide()?, side)));
     let slide = slides.max_by(|a, b| a.0.0.total_cmp(&b.0.0)).map(|((slid_m, step), side)| {
-        let found = format!("the {side} foot slides {:.1} mm by {:.2} s", slid_m / mm, step as f32 * step_s);
-        judge(code::FEET_SLIDE, found, slid_m / mm, MOST_SLIDE_MM)
+        let time_s = step as f32 * step_s;
+        let found = format!("the {} foot slides {:.1} mm by {time_s:.2} s", side_name(side), slid_m / mm);
+        let place = Place::during(Some(name), time_s).seen_from(90.0 * side.sign()).on(Bone::LeftFoot.on(side).name());
+        judge(code::FEET_SLIDE, found, slid_m / mm, MOST_SLIDE_MM, place)
     });
     let found = format!("a foot is {:.1} mm under the ground at {:.2} s", deepest.0, deepest.1);
-    [slide, (!shoes.is_empty()).then(|| judge(code::FEET_SINK, found, deepest.0, MOST_SINK_MM))]
+    let place = deepest.2.map(|vertex| Place::during(Some(name), deepest.1).on_vertex(vertex));
+    [slide, place.map(|place| judge(code::FEET_SINK, found, deepest.0, MOST_SINK_MM, place))]
 }
 
 /// How far a figure that is posed as keyed has truly gone.
@@ -104,5 +108,6 @@ fn closes(performance: &mut Performance<'_>, mm: f32) -> Measured {
     let (name, found) = (performance.name(), format!("the mesh ends {gap_mm:.1} mm from where it starts"));
     let fix = format!("make its last frame a copy of its first, or set loop = false under [clips.\"{name}\"]");
     let problem = Problem::new(code::LOOP_CLOSES, name, found, format!("at most {MOST_GAP_MM} mm"), fix);
-    Some((gap_mm, Check::judged(gap_mm <= MOST_GAP_MM, problem)))
+    let place = Place::during(Some(name), duration_s.next_down());
+    Some((gap_mm, place.of(Check::judged(gap_mm <= MOST_GAP_MM, problem))))
 }

@@ -6,6 +6,7 @@ use tronie_look::Class;
 use tronie_motion::{Bone, Pose};
 use tronie_report::{Check, Problem, Result};
 
+use crate::check::{Place, Placed};
 use crate::{Figure, code};
 
 /// Pieces in touching cubes of this side are together. So those within it always are, and none at over 3.5 times it.
@@ -30,10 +31,12 @@ impl Clusters {
     }
 }
 
-pub(super) fn check(figure: &Figure, mm: f32) -> Result<Vec<Check>> {
+pub(super) fn check(figure: &Figure, mm: f32) -> Result<Vec<Placed>> {
     let (base, rigging) = (&figure.base, figure.rigging()?);
     let (Ok(_), Some(hips)) = (&rigging.body, base.skeleton.bone(Bone::Hips)) else {
-        return Ok(vec![Check::skipped(code::STRAY_OBJECT, "it is not a humanoid", "give it a humanoid skeleton")]);
+        return Ok(vec![
+            Check::skipped(code::STRAY_OBJECT, "it is not a humanoid", "give it a humanoid skeleton").into(),
+        ]);
     };
     let mut pose = Pose::rest(&base.skeleton);
     pose.shift(&base.skeleton, hips, glam::Vec3::Z * STRIDE_MM * mm);
@@ -67,12 +70,13 @@ pub(super) fn check(figure: &Figure, mm: f32) -> Result<Vec<Check>> {
         let found =
             format!("{} vertices near {at:.2}, held by `{}`, {how}", strays.len(), base.skeleton.joints()[holder].name);
         let fix = format!("parent it to a bone beside it, or set hidden = true under [surfaces.\"{}\"]", surface.name);
-        checks.push(Check::judged(false, Problem::new(code::STRAY_OBJECT, &surface.name, found, required, fix)));
+        let problem = Problem::new(code::STRAY_OBJECT, &surface.name, found, required, fix);
+        checks.push(Place::default().on_vertex(first).of(Check::judged(false, problem)));
     }
     if checks.is_empty() {
         let (found, fix) =
             (format!("all {pieces} pieces go with the body"), "parent any stray piece to a bone beside it");
-        checks.push(Check::judged(true, Problem::new(code::STRAY_OBJECT, "mesh", found, required, fix)));
+        checks.push(Check::judged(true, Problem::new(code::STRAY_OBJECT, "mesh", found, required, fix)).into());
     }
     Ok(checks)
 }
