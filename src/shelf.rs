@@ -62,6 +62,10 @@ impl Shelf {
         self.row().retain(|(kept, _)| kept != name);
     }
 
+    pub(crate) fn has(&self, name: &Path) -> bool {
+        self.row().iter().any(|(kept, _)| kept == name)
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.row().len() == limits::KEPT_CHARACTERS
     }

@@ -1,6 +1,10 @@
 //! What the page builds its panels from.
 
+use std::collections::BTreeMap;
+
+use glam::Vec3;
 use serde_json::{Map, Value, json};
+use tronie_figure::Figure;
 use tronie_figure::wardrobe::file::Colors;
 use tronie_look::{Brows, Class, Color, EyeColor, HairColor, Look, SkinTone, Style};
 use tronie_motion::Side;
@@ -10,8 +14,8 @@ use tronie_report::Result;
 use crate::{Catalogue, Character, character_schema, limits};
 
 /// The stock colours of an outfit that suit a side.
-const TEAMS: [&str; 11] =
-    ["blue", "red", "green", "yellow", "orange", "violet", "teal", "white", "grey", "brown", "black"];
+const TEAMS: [&str; 12] =
+    ["blue", "red", "green", "yellow", "orange", "violet", "teal", "white", "grey", "brown", "slate", "black"];
 
 fn hex(color: Color) -> String {
     let [red, green, blue] = color.0.to_array().map(|level| (srgb::from_linear(level) * 255.0).round() as u8);
@@ -59,6 +63,20 @@ pub(super) fn forms() -> Value {
             "pixels": limits::SENT_PIXELS, "lineup": limits::KEPT_CHARACTERS, "upload": limits::UPLOAD_BYTES,
             "zoom": [limits::ZOOM.start(), limits::ZOOM.end()], "pan": limits::PAN.end(),
         },
+    })
+}
+
+/// The colours that a figure has, laid out as the keys that set them.
+pub(super) fn colors(character: &Character) -> Value {
+    let Ok(own) = character.figure().map(Figure::coloring) else { return Value::Null };
+    let linear = |color: Vec3| hex(Color(color.clamp(Vec3::ZERO, Vec3::ONE)));
+    let named =
+        |all: BTreeMap<String, Vec3>| Map::from_iter(all.into_iter().map(|(name, color)| (name, linear(color).into())));
+    let team = own.outfit.get("team").or(own.gear.get("team")).copied().map(linear);
+    json!({
+        "colors": { "skin": linear(own.skin), "hair": own.hair.map(linear), "eyes": own.eyes.map(linear) },
+        "outfit": { "team": team, "colors": named(own.outfit) },
+        "gear": { "colors": named(own.gear) },
     })
 }
 

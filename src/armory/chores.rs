@@ -1,19 +1,18 @@
 //! What can wait for a pause: whole builds after previews, portraits and checks.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::body::Bytes;
-use tronie_report::{Check, Result};
+use tronie_report::{Problem, Result};
 
+use super::checks::Verdict;
 use super::member::Member;
 use super::studio::{Need, Studio};
 use crate::png_file::write_signed_png;
-use crate::{Character, Frame, Kind, Shot, Zoom};
+use crate::{Character, Frame, Kind, Shot, Zoom, code};
 
-const PAUSE: Duration = Duration::from_millis(300);
-/// Checks take a core for a second or more and cannot be called off, so they wait longer.
-const LONG_PAUSE: Duration = Duration::from_millis(1200);
+const PAUSE: Duration = Duration::from_millis(500);
 const WAKE: Duration = Duration::from_millis(100);
 const PORTRAIT_PX: u32 = 176;
 
@@ -25,8 +24,7 @@ enum Chore {
 
 fn next(studio: &Studio) -> Option<(Chore, String)> {
     let cast = studio.cast();
-    let pause = cast.stirred.elapsed();
-    if studio.news.receiver_count() == 0 || pause < PAUSE {
+    if studio.news.receiver_count() == 0 || cast.stirred.elapsed() < PAUSE {
         return None;
     }
     let find = |wants: &dyn Fn(&Member) -> bool| {
@@ -34,8 +32,8 @@ fn next(studio: &Studio) -> Option<(Chore, String)> {
     };
     let settle = find(&|member| member.is_preview).map(|id| (Chore::Settle, id));
     let portrait = || find(&|member| member.portrait.0 != member.version).map(|id| (Chore::Portrait, id));
-    let is_unchecked = |member: &Member| member.id == cast.watched && member.checks.0 != member.version;
-    let check = || find(&is_unchecked).filter(|_| pause > LONG_PAUSE).map(|id| (Chore::Check, id));
+    let is_unchecked = |member: &Member| member.id == cast.watched && member.verdict.version != member.version;
+    let check = || find(&is_unchecked).map(|id| (Chore::Check, id));
     settle.or_else(portrait).or_else(check)
 }
 
@@ -53,6 +51,19 @@ fn portrait(character: &Character) -> Result<Bytes> {
     Ok(png.into())
 }
 
+/// Waits for a pause. Checks that nobody wants by then are called off.
+fn give_way(studio: &Studio, id: &str, version: u64) -> Result<()> {
+    loop {
+        let mut cast = studio.cast();
+        if cast.member(id)?.version != version || cast.watched != id {
+            return Err(Problem::new(code::USAGE, id, "checks that are out of date", "the latest", "wait").into());
+        }
+        let Some(wait) = PAUSE.checked_sub(cast.stirred.elapsed()) else { return Ok(()) };
+        drop(cast);
+        std::thread::sleep(wait);
+    }
+}
+
 fn work(studio: &Studio, chore: Chore, id: &str) -> Result<()> {
     let (Some(loaded), version) = studio.load(id, Need::Glance)? else { return Ok(()) };
     match chore {
@@ -62,10 +73,11 @@ fn work(studio: &Studio, chore: Chore, id: &str) -> Result<()> {
             studio.cast().member(id)?.portrait = (version, png);
         }
         Chore::Check => {
-            let checks = loaded.character.check().unwrap_or_else(|refusal| {
-                refusal.problems.into_iter().map(|problem| Check::judged(false, problem)).collect()
-            });
-            studio.cast().member(id)?.checks = (version, checks);
+            let called_off = OnceLock::new();
+            let gate = || give_way(studio, id, version).inspect_err(|refusal| _ = called_off.set(refusal.clone()));
+            let verdict = Verdict::of(&loaded.character, version, &gate);
+            called_off.into_inner().map_or(Ok(()), Err)?;
+            studio.cast().member(id)?.verdict = verdict;
         }
     }
     studio.tell();
@@ -78,7 +90,7 @@ pub(super) fn start(studio: Arc<Studio>) -> std::result::Result<(), rayon::Threa
     std::thread::spawn(move || {
         while !studio.is_closed() {
             match next(&studio) {
-                // It fails only if the member has gone meanwhile.
+                // It fails only if it is no longer wanted.
                 Some((chore, id)) => _ = pool.install(|| work(&studio, chore, &id)),
                 None => std::thread::sleep(WAKE),
             }

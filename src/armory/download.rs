@@ -19,7 +19,7 @@ use super::studio::Studio;
 use crate::input::{names_in, unreadable};
 use crate::output::{file_name, scratch_folder};
 use crate::shot_keys::Named;
-use crate::{Export, Look, Sheet, Spine};
+use crate::{Engine, Export, Look, Sheet, Spine};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -28,6 +28,8 @@ enum Format {
     Glb,
     Psd,
     Spine,
+    Web,
+    Godot,
     Sheet,
 }
 
@@ -42,22 +44,34 @@ pub(super) struct Order {
 
 /// Runs the job of the verb, on the member with its unsaved changes, and gives its warnings.
 fn write(studio: &Studio, order: &Order, folder: &Path) -> Result<Vec<Problem>> {
-    let (loaded, file) = (studio.sound(&order.who)?, studio.cast().member(&order.who)?.file.clone());
+    let (loaded, file) = studio.soundly(&order.who, |member, loaded| Ok((loaded, member.file.clone())))?;
     let open = |_: &Path| Ok(loaded.character.clone());
     let output = |ending: &str| folder.join(file_name(&order.who) + ending);
     let is_as_named = file.unsaved().is_empty() && !file.is_on_disk();
     let character = if is_as_named { file.named() } else { file.path() }.to_owned();
-    let (spine, path) = match order.format {
+    let plain = Export { character, ..Export::default() };
+    let (export, path) = match order.format {
         Format::Sheet => {
             let sheet = Sheet { characters: vec![file.named().to_owned()], look: order.look.0, ..Sheet::default() };
             return Ok(sheet.write_from(&output("-sheet.png"), &open)?.warnings);
         }
-        Format::Vrm => (None, output(".vrm")),
-        Format::Glb => (None, output(".glb")),
-        Format::Psd => (None, output(".psd")),
-        Format::Spine => (Some(Spine::default()), folder.to_owned()),
+        Format::Vrm => (plain, output(".vrm")),
+        Format::Glb => (plain, output(".glb")),
+        Format::Psd => (plain, output(".psd")),
+        Format::Spine => (Export { spine: Some(Spine::default()), ..plain }, folder.to_owned()),
+        Format::Web => (Export { engine: Some(Engine::Web), ..plain }, folder.to_owned()),
+        Format::Godot => (Export { engine: Some(Engine::Godot), ..plain }, folder.to_owned()),
     };
-    Ok(Export { character, spine, ..Export::default() }.write_from(&path, &open)?.warnings)
+    Ok(export.write_from(&path, &open)?.warnings)
+}
+
+/// The path of each file in a folder or under it, from there.
+fn files_under(folder: &Path) -> Vec<String> {
+    let files = |name: String| match folder.join(&name) {
+        inner if inner.is_dir() => files_under(&inner).iter().map(|file| format!("{name}/{file}")).collect(),
+        _ => vec![name],
+    };
+    names_in(folder).into_iter().flat_map(files).collect()
 }
 
 fn zipped(folder: &Path, names: &[String]) -> std::io::Result<Vec<u8>> {
@@ -74,7 +88,7 @@ pub(super) async fn send(State(studio): State<Arc<Studio>>, Json(order): Json<Or
     let work = move || {
         let scratch = scratch_folder()?;
         let (warnings, folder) = (write(&studio, &order, scratch.path())?, scratch.path());
-        let (name, bytes) = match &names_in(folder)[..] {
+        let (name, bytes) = match &files_under(folder)[..] {
             [alone] => (alone.clone(), std::fs::read(folder.join(alone))),
             names => (file_name(&order.who) + ".zip", zipped(folder, names)),
         };

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use tronie_report::{Check, Problem, Refusal, Result, Status};
+use tronie_report::{Problem, Refusal, Result};
 
-use super::place::{excerpt, place};
+use super::checks::Verdict;
+use super::excerpt::excerpt;
 use crate::loaded::{Loaded, Stamps};
 use crate::{Change, CharacterFile, Kind, code};
 
@@ -36,12 +37,13 @@ pub(super) struct Member {
     pub is_preview: bool,
     pub stamps: Stamps,
     pub keys: Value,
-    pub about: Value,
-    /// Its first build, once there has been another.
+    pub about: Arc<Value>,
+    pub colors: Value,
+    /// Its first build, once there has been another, for as long as that is on the shelf.
     pub before: Option<Arc<Loaded>>,
-    /// These have the version that they are of.
+    /// With the version that it is of.
     pub portrait: (u64, Bytes),
-    pub checks: (u64, Vec<Check>),
+    pub verdict: Verdict,
     earlier: VecDeque<String>,
     later: Vec<String>,
     /// The drag that made the last change. All of one drag is undone at once.
@@ -63,10 +65,11 @@ impl Member {
             is_preview: false,
             stamps: Stamps::default(),
             keys: Value::Null,
-            about: Value::Null,
+            about: Arc::default(),
+            colors: Value::Null,
             before: None,
             portrait: Default::default(),
-            checks: Default::default(),
+            verdict: Verdict::default(),
             earlier: VecDeque::new(),
             later: Vec::new(),
             gesture: None,
@@ -76,6 +79,10 @@ impl Member {
     /// Whether its latest version is known not to build.
     pub fn is_broken(&self) -> bool {
         self.tried == self.version && !self.problems.is_empty()
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        self.file.text() != self.file.saved_text()
     }
 
     fn remember(&mut self, text: String) {
@@ -131,7 +138,9 @@ impl Member {
             return Err(Problem::new(code::USAGE, &self.id, found, required, "export its character file").into());
         }
         self.gesture = None;
-        self.file.save()
+        self.file.keep_name_free();
+        // No watcher sees a change that is made to a shared disk from another machine.
+        self.file.save().inspect_err(|_| _ = self.refresh())
     }
 
     /// Takes a file that was changed together with another, and so cannot be undone alone.
@@ -142,6 +151,10 @@ impl Member {
 
     /// Takes up any change to its files. Whether there is anything new to tell.
     pub fn refresh(&mut self) -> bool {
+        // Some editors empty a file before they write it, which must not pass for the removal of every key.
+        if self.has_unsaved() && self.file.path().metadata().is_ok_and(|found| found.len() == 0) {
+            return false;
+        }
         let reloaded = self.file.reload();
         let unread = reloaded.as_ref().err().map(|Refusal { problems }| problems.clone()).unwrap_or_default();
         let is_news = std::mem::replace(&mut self.unread, unread) != self.unread;
@@ -169,22 +182,21 @@ impl Member {
             "kind": self.kind,
             "version": self.version,
             "portrait": (!self.portrait.1.is_empty()).then_some(self.portrait.0),
-            "unsaved": self.file.text() != self.file.saved_text(),
+            "unsaved": self.has_unsaved(),
             "broken": !self.problems.is_empty() || !self.unread.is_empty(),
-            "failing": self.checks.1.iter().filter(|check| check.status == Status::Fail).count(),
+            "failing": self.verdict.failing,
         })
     }
 
-    /// What the panels show.
+    /// What the panels show, but for `about` and the checks.
     pub fn detail(&self) -> Value {
-        let with = |mut shown: Value, key: &str, value: Value| {
-            shown[key] = value;
+        let with_line = |(problem, text): (&Problem, Option<&str>)| {
+            let mut shown = json!(problem);
+            shown["line"] = excerpt(problem, self, text);
             shown
         };
         let unread = self.unread.iter().map(|problem| (problem, None));
         let problems = unread.chain(self.problems.iter().map(|problem| (problem, Some(self.file.text()))));
-        let problems = problems.map(|(problem, text)| with(json!(problem), "line", excerpt(problem, self, text)));
-        let checks = self.checks.1.iter().map(|check| with(json!(check), "place", place(check, self)));
         let path = if self.dropped.is_some() { self.file.path().file_name() } else { Some(self.file.path().as_ref()) };
         json!({
             "id": self.id,
@@ -199,10 +211,9 @@ impl Member {
             "canRedo": !self.later.is_empty(),
             "own": toml::from_str::<Value>(self.file.text()).ok(),
             "keys": self.keys,
-            "about": self.about,
-            "problems": problems.collect::<Vec<_>>(),
-            "checks": checks.collect::<Vec<_>>(),
-            "checked": self.checks.0 == self.version,
+            "colors": self.colors,
+            "problems": problems.map(with_line).collect::<Vec<_>>(),
+            "checked": self.verdict.version == self.version,
         })
     }
 }

@@ -7,14 +7,15 @@
 //! ```
 
 mod about;
+mod checks;
 mod chores;
 mod download;
+mod excerpt;
 mod gather;
 mod guard;
 mod member;
 mod packet;
 mod painter;
-mod place;
 mod server;
 mod socket;
 mod studio;
@@ -32,7 +33,7 @@ use tronie_report::{Problem, Refusal, Result};
 
 use self::studio::Studio;
 use crate::problems::Problems;
-use crate::{Device, code};
+use crate::{CharacterFile, Device, code};
 
 /// The job of `tronie armory`: a cast, and a port of this machine that is held for it.
 pub struct Armory {
@@ -90,19 +91,19 @@ impl Armory {
         self.studio.cast().members.iter().map(|member| member.id.clone()).collect()
     }
 
-    /// Serves the page until `stop` is set, and then removes the files that were dropped on it.
+    /// Serves the page until `stop` is set, and then removes the files that were dropped on it. Gives the character
+    /// files that have unsaved changes.
     ///
     /// The calling thread mostly waits, so it must not be one of rayon's.
     ///
     /// # Errors
     /// If the system has no more threads or watches to give.
-    pub fn serve(self, stop: &AtomicBool) -> Result<()> {
+    pub fn serve(self, stop: &AtomicBool) -> Result<Vec<CharacterFile>> {
         let Self { studio, listener, device, .. } = self;
         watcher::start(studio.clone()).map_err(unstarted)?;
         chores::start(studio.clone()).map_err(unstarted)?;
         server::start(studio.clone(), listener).map_err(unstarted)?;
         painter::run(&studio, &device, stop);
-        studio.close();
-        Ok(())
+        Ok(studio.close())
     }
 }

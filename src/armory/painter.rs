@@ -165,6 +165,7 @@ impl<'a> Player<'a> {
                 let picked = picked.map(|surface| surface.map_or("", |surface| &surface.name));
                 let bounds = picked.or(view.mark.as_deref()).filter(|name| !name.is_empty());
                 let bounds = bounds.and_then(|name| playing.bounds_px(face, shot, name));
+                let bounds = bounds.or_else(|| Some([playing.vertex_px(shot, view.vertex?)?; 2]));
                 (header["picked"], header["marked"]) =
                     (json!(picked), json!(bounds.map(|ends| ends.map(<[f32; 2]>::from))));
             }

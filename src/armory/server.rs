@@ -24,8 +24,8 @@ macro_rules! page {
 const PAGE: &[(&str, &[u8])] = page!(
     "index.html" "icon.svg" "base.css" "chrome.css" "dock.css" "fields.css" "panel.css" "stage.css"
     "actions.js" "bar.js" "camera.js" "cast.js" "checks.js" "colors.js" "dom.js" "drop.js" "face.js"
-    "fields.js" "frames.js" "gear.js" "handles.js" "keys.js" "link.js" "main.js" "panel.js" "rig.js"
-    "schema.js" "stage.js" "state.js" "surfaces.js" "tools.js" "transport.js"
+    "fields.js" "frames.js" "gear.js" "handles.js" "keys.js" "link.js" "main.js" "pace.js" "panel.js"
+    "rig.js" "schema.js" "stage.js" "state.js" "surfaces.js" "tools.js" "transport.js"
 );
 const FONTS: [(&str, &[u8]); 2] = [("regular.ttf", notosans::REGULAR_TTF), ("bold.ttf", notosans::BOLD_TTF)];
 

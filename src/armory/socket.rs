@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
 use axum::extract::State;
@@ -21,6 +21,8 @@ use super::weapon::{Hand, lend};
 use crate::{Change, code};
 
 const MESSAGE_BYTES: usize = 64 << 10;
+/// The least time between one piece of news and the next. Each costs the page about as much as a frame.
+const NEWS_GAP: Duration = Duration::from_millis(120);
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -32,6 +34,8 @@ enum Request {
     Draw {
         view: Box<View>,
     },
+    /// A pointer is down, so chores must wait.
+    Stir,
     /// Changes of one gesture are undone together.
     Edit {
         who: String,
@@ -68,14 +72,26 @@ struct Tab {
     frames: watch::Sender<Bytes>,
     /// How many requests it has made, by which it tells whether news is from before its latest edit.
     heard: u64,
+    /// The long parts of the last news, which are not sent again.
+    told: [Arc<Value>; 2],
 }
 
 impl Tab {
-    fn news(&self) -> Value {
+    fn news(&mut self) -> Value {
         let mut cast = self.studio.cast();
         let summaries: Vec<_> = cast.members.iter().map(Member::summary).collect();
-        let detail = cast.member(&self.who).ok().map(|member| member.detail());
-        json!({ "type": "news", "cast": summaries, "detail": detail, "heard": self.heard })
+        let mut news = json!({ "type": "news", "cast": summaries, "heard": self.heard });
+        if let Ok(member) = cast.member(&self.who) {
+            news["detail"] = member.detail();
+            for ((key, now), told) in
+                [("about", &member.about), ("checks", &member.verdict.rows)].into_iter().zip(&mut self.told)
+            {
+                if !Arc::ptr_eq(&std::mem::replace(told, now.clone()), now) {
+                    news["long"][key] = Value::clone(now);
+                }
+            }
+        }
+        news
     }
 
     /// Does what is asked, and gives any answer that is for this tab alone.
@@ -103,35 +119,38 @@ impl Tab {
                 return Ok(Some(self.news()));
             }
             Request::Draw { view } => studio.queue.ask(Job { view: *view, frames: self.frames.clone() }),
+            Request::Stir => studio.cast().stirred = Instant::now(),
             Request::Edit { who, changes, gesture } => studio.change(&who, |member| member.edit(&changes, gesture))?,
             Request::Undo { who } => simply(who, Member::undo)?,
             Request::Redo { who } => simply(who, Member::redo)?,
             Request::Revert { who } => simply(who, Member::revert)?,
             Request::Pin { who } => simply(who, |member| (member.before, member.version) = (None, member.version + 1))?,
-            Request::Save { who } => return saved(move || save(&studio, &who)).await,
+            Request::Save { who } => {
+                return saved(studio, who, |member| member.save().map(|()| member.file.path().to_owned())).await;
+            }
             Request::Lend { who, hand, clip } => {
-                return saved(move || lend(&studio, &who, hand, clip.as_deref())).await;
+                return saved(studio, who, move |member| lend(member, hand, clip.as_deref())).await;
             }
         }
         Ok(None)
     }
 }
 
-async fn saved(work: impl FnOnce() -> Result<PathBuf> + Send + 'static) -> Result<Option<Value>> {
+/// A file that would not build is not written.
+async fn saved(
+    studio: Arc<Studio>,
+    who: String,
+    save: impl FnOnce(&mut Member) -> Result<PathBuf> + Send + 'static,
+) -> Result<Option<Value>> {
+    let work = move || studio.soundly(&who, |member, _| save(member));
     let path = tokio::task::spawn_blocking(work).await.expect("saving does not panic")?;
     Ok(Some(json!({ "type": "saved", "path": path.to_string_lossy() })))
 }
 
-/// A file that would not build is not written.
-fn save(studio: &Studio, who: &str) -> Result<PathBuf> {
-    studio.sound(who)?;
-    studio.change(who, Member::save)?;
-    Ok(studio.cast().member(who)?.file.path().to_owned())
-}
-
 async fn serve(studio: Arc<Studio>, mut socket: WebSocket) {
     let (mut news, (frames, mut drawn)) = (studio.news.subscribe(), watch::channel(Bytes::new()));
-    let mut tab = Tab { studio, who: String::new(), frames, heard: 0 };
+    let mut tab = Tab { studio, who: String::new(), frames, heard: 0, told: Default::default() };
+    let mut news_due = Instant::now();
     // Its first picture comes before any chore.
     tab.studio.cast().stirred = Instant::now();
     news.mark_changed();
@@ -151,7 +170,13 @@ async fn serve(studio: Arc<Studio>, mut socket: WebSocket) {
                 Some(Ok(_)) => continue,
                 _ => return,
             },
-            _ = news.changed() => Message::text(tab.news().to_string()),
+            _ = async {
+                tokio::time::sleep_until(news_due.into()).await;
+                news.changed().await
+            } => {
+                news_due = Instant::now() + NEWS_GAP;
+                Message::text(tab.news().to_string())
+            }
         };
         if socket.send(message).await.is_err() {
             return;

@@ -9,6 +9,7 @@ use std::time::{Instant, SystemTime};
 use tokio::sync::watch;
 use tronie_report::{Problem, Refusal, Result};
 
+use super::about;
 use super::member::Member;
 use super::painter::Queue;
 use crate::loaded::Loaded;
@@ -115,18 +116,19 @@ impl Studio {
         let built = preview.unwrap_or_else(|| Loaded::of(&file, allowed_folders)).and_then(|loaded| {
             // A figure's preview has the surfaces, clips and measurements that it had.
             let is_new = !loaded.is_preview || loaded.character.kind() != Kind::Figure;
-            Ok((is_new.then(|| super::about::character(&loaded.character)).transpose()?, Arc::new(loaded)))
+            let about = is_new.then(|| about::character(&loaded.character)).transpose()?;
+            Ok((about, about::colors(&loaded.character), Arc::new(loaded)))
         });
 
         let mut cast = self.cast();
         let member = cast.member(id)?;
         if member.tried > version {
-            return Ok((built.map_or(last, |(_, loaded)| Some(loaded)), version));
+            return Ok((built.map_or(last, |(.., loaded)| Some(loaded)), version));
         }
         let is_change = member.tried < version;
         member.tried = version;
         self.tell();
-        let (about, loaded) = match built {
+        let (about, colors, loaded) = match built {
             Ok(built) => built,
             Err(refusal) => {
                 member.problems = refusal.problems;
@@ -140,27 +142,41 @@ impl Studio {
             (member.version, member.tried) = (version + 1, version + 1);
         }
         (member.problems, member.is_preview) = (Vec::new(), loaded.is_preview);
-        (member.keys, member.stamps) = (loaded.keys.clone(), loaded.stamps.clone());
-        member.about = about.unwrap_or(member.about.take());
+        (member.keys, member.stamps, member.colors) = (loaded.keys.clone(), loaded.stamps.clone(), colors);
+        if let Some(about) = about.filter(|about| *about != *member.about) {
+            member.about = Arc::new(about);
+        }
         member.before = member.before.take().or(last.clone().filter(|_| is_change));
+        let tried = member.tried;
         if need != Need::Glance || last.is_some() || !self.shelf.is_full() {
             self.shelf.put(id.as_ref(), loaded.clone());
         }
-        Ok((Some(loaded), member.tried))
+        let earlier = cast.members.iter_mut().filter(|member| member.before.is_some());
+        earlier.filter(|member| !self.shelf.has(member.id.as_ref())).for_each(|member| member.before = None);
+        Ok((Some(loaded), tried))
     }
 
-    /// A member's latest version, built whole, or else why it cannot be.
-    pub fn sound(&self, id: &str) -> Result<Arc<Loaded>> {
-        let (loaded, _) = self.load(id, Need::Exact)?;
-        Refusal::unless_empty(self.cast().member(id)?.problems.clone())?;
-        Ok(loaded.expect("a member with no problems has a build"))
+    /// Does something to a member whose latest version has just been built whole, and that nobody has changed since.
+    pub fn soundly<T>(&self, id: &str, work: impl FnOnce(&mut Member, Arc<Loaded>) -> Result<T>) -> Result<T> {
+        loop {
+            let (loaded, version) = self.load(id, Need::Exact)?;
+            let mut cast = self.cast();
+            let member = cast.member(id)?;
+            if member.version == version {
+                Refusal::unless_empty(member.problems.clone())?;
+                let done = work(member, loaded.expect("a version with no problems has a build"));
+                self.tell();
+                return done;
+            }
+        }
     }
 
-    /// Removes the dropped files, and has the other threads end.
-    pub fn close(&self) {
+    /// Removes the dropped files, and has the other threads end. Gives the files that have unsaved changes.
+    pub fn close(&self) -> Vec<CharacterFile> {
         self.is_closed.store(true, Ordering::Relaxed);
-        self.cast().members.clear();
+        let members = std::mem::take(&mut self.cast().members);
         self.tell();
+        members.into_iter().filter(Member::has_unsaved).map(|member| member.file).collect()
     }
 
     pub fn is_closed(&self) -> bool {

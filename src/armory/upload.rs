@@ -50,7 +50,7 @@ fn add_character(studio: &Studio, path: &Path, folder: tempfile::TempDir) -> Res
     let dropped: Vec<_> =
         cast.members.iter().filter(|each| each.dropped.is_some()).map(|each| each.id.clone()).collect();
     drop(cast);
-    studio.sound(&id).inspect_err(|_| dismiss(studio, &id))?;
+    studio.soundly(&id, |_, _| Ok(())).inspect_err(|_| dismiss(studio, &id))?;
     dropped.iter().rev().skip(limits::UPLOADS).for_each(|oldest| dismiss(studio, oldest));
     Ok(json!({ "ok": true, "who": id }))
 }

@@ -45,6 +45,8 @@ pub(super) struct View {
     pub say: Option<(u64, f64)>,
     /// The name of something to find in the picture.
     pub mark: Option<String>,
+    /// One of a figure's vertices to find there.
+    pub vertex: Option<usize>,
     /// A pixel whose surface is asked for.
     pub pick: Option<[u32; 2]>,
     /// Somebody is dragging something, so chores must wait.

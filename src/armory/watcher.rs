@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
@@ -18,8 +18,9 @@ const LONGEST_WAIT: Duration = Duration::from_millis(250);
 /// How often the folders to watch are brought up to date, since each build may read other files.
 const WAKE: Duration = Duration::from_millis(200);
 
-/// Folders are watched, and not files, since most editors replace a file when they save it.
-fn folders(studio: &Studio) -> HashSet<PathBuf> {
+/// Folders are watched, and not files, since most editors replace a file when they save it. Each has the time that it
+/// was made, since one that is removed and made again, as by a checkout, needs a new watch.
+fn folders(studio: &Studio) -> HashSet<(PathBuf, Option<SystemTime>)> {
     let cast = studio.cast();
     let files = cast.members.iter().filter(|member| member.dropped.is_none()).flat_map(|member| member.files());
     let files: HashSet<_> = files.map(Path::to_owned).collect();
@@ -27,7 +28,11 @@ fn folders(studio: &Studio) -> HashSet<PathBuf> {
     // A link is replaced in its own folder, and what it leads to in another.
     let ends = files.iter().flat_map(|file| [Some(Path::new(".").join(file)), file.canonicalize().ok()]).flatten();
     let homes = ends.filter_map(|end| end.parent()?.canonicalize().ok());
-    homes.chain(studio.folders.iter().filter_map(|folder| folder.canonicalize().ok())).collect()
+    let dated = |folder: PathBuf| {
+        let made = folder.metadata().and_then(|found| found.created()).ok();
+        (folder, made)
+    };
+    homes.chain(studio.folders.iter().filter_map(|folder| folder.canonicalize().ok())).map(dated).collect()
 }
 
 /// Adds the characters that have come into the named folders.
@@ -57,13 +62,13 @@ pub(super) fn start(studio: Arc<Studio>) -> notify::Result<()> {
         }
     })?;
     std::thread::spawn(move || {
-        let mut watched = HashSet::<PathBuf>::new();
+        let mut watched = HashSet::<(PathBuf, _)>::new();
         while !studio.is_closed() {
             let wanted = folders(&studio);
-            watched.extract_if(|folder| !wanted.contains(folder)).for_each(|gone| _ = watcher.unwatch(&gone));
+            watched.extract_if(|folder| !wanted.contains(folder)).for_each(|(gone, _)| _ = watcher.unwatch(&gone));
             let fresh = wanted.into_iter().filter(|folder| !watched.contains(folder));
             let fresh: Vec<_> =
-                fresh.filter(|folder| watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()).collect();
+                fresh.filter(|(folder, _)| watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()).collect();
             // A file in a new folder may have changed before that was watched.
             if fresh.is_empty() && signs.recv_timeout(WAKE).is_err() {
                 continue;

@@ -10,7 +10,7 @@ use tronie_figure::wardrobe::gear::{Item, Tuning};
 use tronie_motion::Side;
 use tronie_report::{Problem, Refusal, Result};
 
-use super::studio::Studio;
+use super::member::Member;
 use crate::edit::value_at;
 use crate::input::has_extension;
 use crate::source::Makings;
@@ -54,11 +54,9 @@ fn clear(character: &mut CharacterFile, tuning: &[&str]) -> Result<()> {
 }
 
 /// Saves both files, and gives the weapon's. A stock weapon gets a new file beside the character's.
-pub(super) fn lend(studio: &Studio, who: &str, hand: Hand, clip: Option<&str>) -> Result<PathBuf> {
-    studio.sound(who)?;
-    let mut cast = studio.cast();
-    let member = cast.member(who)?;
-    let mut character = member.file.clone();
+pub(super) fn lend(member: &mut Member, hand: Hand, clip: Option<&str>) -> Result<PathBuf> {
+    let (who, mut character) = (&member.id, member.file.clone());
+    character.keep_name_free();
     let (Makings::Figure(_, spec), None) = (character.source()?.makings, &member.dropped) else {
         return Err(refusal(who, "another kind, or a dropped file", "name a figure on the command line"));
     };
@@ -91,6 +89,5 @@ pub(super) fn lend(studio: &Studio, who: &str, hand: Hand, clip: Option<&str>) -
     }
     CharacterFile::save_all(&mut [&mut weapon, &mut character])?;
     member.replace(character);
-    studio.tell();
     Ok(weapon.path().to_owned())
 }

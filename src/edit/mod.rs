@@ -150,6 +150,14 @@ impl CharacterFile {
         &self.named
     }
 
+    /// A new file whose name has been taken meanwhile gets the next that is free.
+    pub(crate) fn keep_name_free(&mut self) {
+        if !self.is_on_disk && self.path.symlink_metadata().is_ok() {
+            let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+            self.path = free_name(self.path.parent().unwrap_or(Path::new("")), &stem);
+        }
+    }
+
     pub(crate) fn saved_text(&self) -> &str {
         &self.saved
     }
@@ -215,8 +223,9 @@ impl CharacterFile {
         let Some(now) = now.filter(|now| *now != self.saved) else { return Ok(None) };
         let keys = parsed(&now).ok_or_else(|| self.not_toml(&now))?;
         let theirs = changes(&parsed(&self.saved).unwrap_or_default(), &keys);
-        let (mut dropped, kept): (Vec<_>, _) =
+        let (mut dropped, kept): (Vec<Change>, _) =
             self.unsaved().into_iter().partition(|ours| theirs.iter().any(|their| their.meets(ours)));
+        dropped.retain(|ours| *value_at(&keys, &ours.key) != ours.value);
         (self.saved, self.text) = (now.clone(), now);
         dropped.extend(kept.into_iter().filter(|ours| self.apply(std::slice::from_ref(ours)).is_err()));
         Ok(Some(dropped))

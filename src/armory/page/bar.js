@@ -1,13 +1,15 @@
 // The bar along the top: the views, undo, export and save.
-import { command, exportAs, save, setMode } from './actions.js';
-import { bound, choices, h, icon, iconButton, keyed, named, saying } from './dom.js';
+import { command, exportAs, hasUnsaved, save, setMode } from './actions.js';
+import { bound, choices, h, icon, iconButton, keyed, live, named, saying } from './dom.js';
 import { help } from './keys.js';
-import { WORDS, detail, kind, member, view } from './state.js';
+import { WORDS, canDuel, detail, kind, view } from './state.js';
 
 /** Each export, what it is for, and the kinds that have it. @type {[string, string, string, string[]?][]} */
 const EXPORTS = [
   ['vrm', 'VRM 1.0', 'An avatar, with its expressions', ['figure']],
   ['glb', 'GLB', 'For any engine, with its clips', ['figure', 'puppet']],
+  ['web', 'Web', 'For three.js, with this look', ['figure', 'puppet']],
+  ['godot', 'Godot', 'A scene, with this look', ['figure', 'puppet']],
   ['spine', 'Spine', 'A skeleton and its atlas', ['puppet']],
   ['psd', 'PSD', 'In layers, from the front', ['figure']],
   ['sheet', 'Contact sheet', 'Every expression, labelled'],
@@ -23,14 +25,21 @@ function exportMenu() {
         list.hidePopover();
         void exportAs(format);
       };
-      return h('button', { click }, h('b', {}, name), h('span', {}, use));
+      const button = h('button', { click }, h('b', {}, name), h('span', {}, use));
+      return bound(button, () => ({ hidden: format === 'png' && view.mode === 'sheet' }));
     }),
   );
 }
 
+function modes() {
+  const group = choices({ class: 'segments modes', 'aria-label': 'View' }, named(WORDS.mode), () => view.mode, setMode);
+  const duel = group.querySelectorAll('button')[WORDS.mode.indexOf('duel')];
+  return live(group, () => (duel.disabled = !canDuel(view.who)));
+}
+
 export const bar = () => [
   h('h1', {}, h('img', { src: 'icon.svg', alt: '' }), 'Tronie', h('span', {}, 'armory')),
-  choices({ class: 'segments modes', 'aria-label': 'View' }, named(WORDS.mode), () => view.mode, setMode),
+  modes(),
   h(
     'div',
     'actions',
@@ -47,9 +56,7 @@ export const bar = () => [
     exportMenu(),
     bound(
       saying(h('button', { class: 'primary', click: save }), () => (detail()?.dropped ? 'Download' : 'Save')),
-      () => ({
-        disabled: !member()?.unsaved,
-      }),
+      () => ({ disabled: !hasUnsaved() }),
     ),
   ),
 ];

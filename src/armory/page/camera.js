@@ -44,7 +44,7 @@ function follow([x, y]) {
   const eyesUp = kind() === 'eye' ? 0 : ({ body: 0.4, bust: 0.14 }[view.frame] ?? 0);
   const [right, up] = [x + view.pan[0] * zoom, -y - (eyesUp - view.pan[1]) * zoom];
   world.gaze = [clamp(yaw + right * 70, -35, 35), clamp((view.pitch ?? 0) + up * 55, -25, 25)].map(Math.round);
-  stir();
+  stir('face');
   pump();
 }
 
@@ -79,7 +79,7 @@ export function steer(stage) {
   function release(event) {
     const isClick = pointers.delete(event.pointerId) && travelled < CLICK_PX && event.button === 0;
     if (!isClick || view.mode !== 'solo') return;
-    world.point = null;
+    world.spot = null;
     const [x, y] = placeOf(event);
     if (kind() === 'figure') pickAt([(x * stage.clientHeight) / stage.clientWidth + 0.5, y + 0.5]);
     else show({ mark: '' });

@@ -2,13 +2,13 @@
 import { choose } from './actions.js';
 import { bound, counted, h, icon, keyed, live, roving, set } from './dom.js';
 import { browse } from './drop.js';
-import { onStage, show, view, world } from './state.js';
+import { canDuel, onStage, show, view, world } from './state.js';
 
 /** In a lineup a click adds one or takes it away, and in a duel it picks the rival. @param {string} id */
 function press(id) {
   const others = onStage().slice(1);
   if (id === view.who || (view.mode !== 'lineup' && view.mode !== 'duel')) return choose(id);
-  if (view.mode === 'duel') return others.includes(id) ? choose(id) : show({ with: [id] });
+  if (view.mode === 'duel') return others.includes(id) || !canDuel(id) ? choose(id) : show({ with: [id] });
   const next = others.includes(id) ? others.filter((other) => other !== id) : [...others, id];
   // A list that is empty stands for the usual company.
   if (next.length < world.forms.limits.lineup) show({ with: next.length > 0 ? next : [view.who] });

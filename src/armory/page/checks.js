@@ -42,49 +42,44 @@ export function mistake() {
   return keyed(h('div', { class: 'mistake', role: 'alert' }), () => [world.isLinked, problems()], trouble);
 }
 
-/** @param {any} place */
-function visit({ frame, expression, clip, time, mark, point }) {
+/** One expression is shown alone, and several as a sheet. @param {any} place */
+function visit({ frame, expressions, moment, turn, spot }) {
+  const [[clip, time], [yaw, pitch], isSheet] = [moment ?? ['', 0], turn ?? [null, null], expressions.length > 1];
   play(false);
-  world.point = point;
-  show({
-    ...HOME,
-    mode: 'solo',
-    frame,
-    expression: expression ?? 'neutral',
-    face: '',
-    clip: clip ?? '',
-    time: time ?? 0,
-    mark: mark ?? '',
-  });
+  world.spot = spot;
+  const faces = { expression: expressions[0] ?? 'neutral', face: '', tiles: isSheet ? expressions : [] };
+  const seen = { ...HOME, mode: isSheet ? 'sheet' : 'solo', frame, yaw, pitch: pitch || null };
+  // Rounding up would take the end of a loop to its start.
+  show({ ...seen, ...faces, clip, time: Math.floor(time * 1e3) / 1e3, mark: spot?.name ?? '' });
 }
 
 /** @param {any} check */
-function checkRow({ code, status, object, found, required, fix, place }) {
-  const subject = object.includes(': ') ? object.slice(object.indexOf(': ') + 2) : '';
+function checkRow({ code, status, object, found, required, fix, rule, place }) {
   return h(
-    'button',
-    { class: `check ${status}`, title: 'Show the place', click: () => visit(place) },
-    h('b', {}, code, h('small', {}, subject)),
+    place ? 'button' : 'div',
+    { class: `check ${status}`, title: rule, click: () => place && visit(place) },
+    h('b', {}, code, h('small', {}, object)),
     h('p', {}, prose(sentence(found))),
     status === 'fail' && [h('p', 'needs', prose(`Needs ${required}`)), h('p', 'fix', prose(sentence(fix)))],
   );
 }
 
 function list() {
-  const { checks } = detail();
+  const checks = detail().checks ?? [];
   const [failed, skipped, passed] = ['fail', 'skip', 'pass'].map((status) =>
     checks.filter((/** @type {any} */ check) => check.status === status),
   );
   const verdict =
     failed.length > 0 ? `${counted(failed.length, 'check')} failed` : `${counted(passed.length, 'check')} passed`;
+  const more = failed.length > 0 ? 'Click one to see its place.' : 'They run again whenever you pause.';
   return [
     problems().length > 0 && section('Mistakes', problems().map(problemCard)),
     checks.length > 0
-      ? h('p', `verdict ${failed.length > 0 ? 'fail' : 'pass'}`, verdict)
+      ? h('div', `verdict ${failed.length > 0 ? 'fail' : 'pass'}`, verdict, note(more))
       : problems().length === 0 && note('Measuring…'),
     failed.length > 0 && section('Failed', failed.map(checkRow)),
-    skipped.length > 0 && section('Skipped', skipped.map(checkRow)),
-    passed.length > 0 && section('Passed', passed.map(checkRow)),
+    skipped.length > 0 && section('Skipped', skipped.map(checkRow), false),
+    passed.length > 0 && section('Passed', passed.map(checkRow), false),
   ];
 }
 

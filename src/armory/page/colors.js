@@ -1,8 +1,8 @@
-// Skin, hair, eyes and a side's colours.
-import { choices, h, label, live, named, saying } from './dom.js';
+// The colours of skin, hair and eyes, and of a side, an outfit and gear.
+import { bound, choices, h, keyed, label, live, named, refresh, saying, sentence } from './dom.js';
 import { choiceField, row, section, slider, switchField, well } from './fields.js';
 import { edit } from './frames.js';
-import { setting, world } from './state.js';
+import { detail, setting, valueAt, world } from './state.js';
 
 /** The named skin tones start with this many of people. */
 const HUMAN_TONES = 12;
@@ -42,12 +42,11 @@ function swatchRow(key, name, swatches) {
   );
 }
 
-/** The colour that a key gives, or else one to start from. @param {string[]} key @param {string[][]} swatches */
+/** The colour that a key gives, or else the one that the figure has. @param {string[]} key @param {string[][]} swatches */
 function hexAt(key, swatches) {
   const typed = String(setting(key)).replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
-  return /^#[\da-f]{6}$/i.test(typed)
-    ? typed.toLowerCase()
-    : (swatches.find(([name]) => name === typed) ?? swatches[2])[1];
+  if (/^#[\da-f]{6}$/i.test(typed)) return typed.toLowerCase();
+  return swatches.find(([name]) => name === typed)?.[1] ?? valueAt(detail()?.colors, key) ?? '#808080';
 }
 
 /** @param {string[]} key @param {string} name @param {string[][]} swatches */
@@ -83,32 +82,66 @@ const chosen = (key, name, swatches) =>
       'span',
       'chosen',
       well(key, `${name} colour`, () => hexAt(key, swatches)),
-      saying(h('span'), () => label(setting(key) ?? 'as it comes')),
+      saying(h('span'), () => sentence(setting(key) ?? 'as it comes')),
     ),
   ]);
 
-/** @param {string} name @param {string[][]} swatches @param {Record<string, string[][]>} [groups] */
-function color(name, swatches, groups = { '': swatches }) {
-  const [key, title] = [['colors', name], label(name)];
+/**
+ * Swatches, a well and sliders for one key.
+ * @param {string[]} key
+ * @param {string[][]} swatches
+ * @param {Record<string, string[][]>} [groups]
+ */
+function picker(key, swatches, groups = { '': swatches }) {
+  const title = label(key.at(-1) ?? '');
   const rows = Object.entries(groups).flatMap(([group, own]) => [
     group && h('h4', {}, group),
     swatchRow(key, `${title} ${group}`.trim(), own),
   ]);
-  return section(title, [rows, chosen(key, title, swatches), mixer(key, title, swatches)]);
+  return [...rows, chosen(key, title, swatches), ...mixer(key, title, swatches)];
+}
+
+/** The names of the colours that an outfit or gear is painted in. @param {string} table */
+const paintsOf = (table) => Object.keys(detail()?.colors?.[table].colors ?? {});
+
+/** One picker, for whichever of a table's colours is chosen. @param {'outfit' | 'gear'} table */
+function paints(table) {
+  const { Team } = world.forms.swatches;
+  // A hue's name is only a value, and the rest have sections of their own.
+  const plain = new Set(['team', 'skin', ...Team.map((/** @type {string[]} */ [name]) => name)]);
+  const names = () => paintsOf(table).filter((name) => !plain.has(name));
+  let picked = '';
+  const current = () => (names().includes(picked) ? picked : names()[0]);
+  const chip = (/** @type {string} */ name) => {
+    const dot = live(h('i'), ({ style }) => (style.background = hexAt([table, 'colors', name], Team)));
+    return /** @type {[string, Node]} */ ([name, h('span', {}, dot, label(name))]);
+  };
+  const pick = (/** @type {string} */ name) => {
+    picked = name;
+    refresh();
+  };
+  const attributes = { class: 'chips paints', 'aria-label': `${label(table)} colours` };
+  const element = section(label(table), [
+    keyed(h('div'), names, () => [choices(attributes, names().map(chip), current, pick)]),
+    keyed(h('div'), current, () => (current() ? picker([table, 'colors', current()], Team) : [])),
+  ]);
+  return bound(element, () => ({ hidden: names().length === 0 }));
 }
 
 export function colorPanel() {
   const { SkinTone, HairColor, EyeColor, Team } = world.forms.swatches;
-  const team = ['outfit', 'team'];
+  const tones = { People: SkinTone.slice(0, HUMAN_TONES), Fantasy: SkinTone.slice(HUMAN_TONES) };
+  const side = section('Team', [
+    picker(['outfit', 'team'], Team),
+    choiceField(['outfit', 'emblem'], 'Emblem', named([...world.forms.stock.designs, 'none'])),
+    switchField(['outfit', 'headgear'], 'Headgear', true),
+  ]);
   return [
-    color('skin', SkinTone, { People: SkinTone.slice(0, HUMAN_TONES), Fantasy: SkinTone.slice(HUMAN_TONES) }),
-    color('hair', HairColor),
-    color('eyes', EyeColor),
-    section('Outfit', [
-      swatchRow(team, 'Team', Team),
-      chosen(team, 'Team', Team),
-      choiceField(['outfit', 'emblem'], 'Emblem', named([...world.forms.stock.designs, 'none'])),
-      switchField(['outfit', 'headgear'], 'Headgear', true),
-    ]),
+    section('Skin', picker(['colors', 'skin'], SkinTone, tones)),
+    section('Hair', picker(['colors', 'hair'], HairColor)),
+    section('Eyes', picker(['colors', 'eyes'], EyeColor)),
+    bound(side, () => ({ hidden: [...paintsOf('outfit'), ...paintsOf('gear')].length === 0 && !setting(['outfit']) })),
+    paints('outfit'),
+    paints('gear'),
   ];
 }

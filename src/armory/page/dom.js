@@ -153,7 +153,8 @@ export const label = (name) =>
     name
       .replace(/_(mm|px|deg)$/, '')
       .replaceAll('_', ' ')
-      .replace('color', 'colour'),
+      .replace('color', 'colour')
+      .replace(/^monk$/, 'tone (Monk)'),
   );
 
 /** @param {number} count @param {string} noun */

@@ -1,5 +1,5 @@
 // Files that are dropped on the page, or picked.
-import { choose, complain, setFrame, toast } from './actions.js';
+import { choose, post, setFrame, toast } from './actions.js';
 import { h, set } from './dom.js';
 import { kind, view, world } from './state.js';
 import { setSound } from './transport.js';
@@ -9,9 +9,9 @@ async function take(file) {
   const most = world.forms.limits.upload;
   if (file.size > most) return toast(`${file.name} is over ${most >> 20} MiB`, 'Name it on the command line.', 'bad');
   toast(`Reading ${file.name}…`);
-  const response = await fetch(`upload?${new URLSearchParams({ name: file.name })}`, { method: 'POST', body: file });
-  const { problems, who, sound, duration, silent } = await response.json();
-  if (problems) return complain(problems);
+  const response = await post(`upload?${new URLSearchParams({ name: file.name })}`, { body: file });
+  if (!response) return;
+  const { who, sound, duration, silent } = await response.json();
   if (who) return choose(who);
   if (silent) toast(`No voice was heard in ${file.name}`);
   if (view.frame === 'body' && view.mode === 'solo' && kind() !== 'eye') setFrame('bust');

@@ -36,7 +36,7 @@ function controlRow({ name, range, about: meaning }) {
     const all = Object.entries({ ...terms(), [name + side]: round(value - under(), 2) }).filter(
       ([, weight]) => weight !== 0,
     );
-    stir();
+    stir('face');
     show({ face: all.map((term) => term.join(':')).join(';') });
   };
   const value = () => (name + side in terms() ? under() + terms()[name + side] : undefined);

@@ -1,11 +1,9 @@
 // Asks for frames one at a time, so that the next is always of the view as it is by then.
-import { refresh } from './dom.js';
+import { refresh, set } from './dom.js';
 import { on, send, unpack } from './link.js';
-import { about, camera, isAt, kind, onStage, show, view, world } from './state.js';
+import { Pace } from './pace.js';
+import { about, camera, events, isAt, kind, onStage, show, view, world } from './state.js';
 
-/** While something moves, frames are drawn at whichever of these scales keeps each within the time. */
-const SCALES = [1, 0.85, 0.72, 0.6, 0.5, 0.42, 0.35];
-const FRAME_MS = 28;
 /** How long after the last movement the picture is drawn in full. */
 const SETTLE_MS = 180;
 
@@ -17,7 +15,7 @@ const SETTLE_MS = 180;
 
 /** @type {Easel} */
 let easel;
-/** @type {{ began: number, isDraft: boolean } | null} */
+/** A frame that is on its way. Only a draft has a pace. @type {{ began: number, pace?: Pace } | null} */
 let flight = null;
 /** @type {number[] | null} */
 let pick = null;
@@ -25,22 +23,27 @@ let pick = null;
 let gesture;
 /** Of each member, as it was last drawn or asked for. @type {Record<string, number>} */
 let versions = {};
-let [serial, asked, level, strain, isMoving, settleTimer] = [0, '', 1, 0, false, 0];
+/** What is being dragged, if anything is. */
+let moving = '';
+let [serial, asked, settleTimer] = [0, '', 0];
+/** @type {Map<string, Pace>} */
+const paces = new Map();
 
-/** The expressions of a contact sheet: the stock ones, and then the file's own. @returns {string[]} */
+/** The expressions of a contact sheet: the view's, or else the stock ones and the file's own. @returns {string[]} */
 export function tiles() {
   const own = Object.keys(world.detail?.keys?.expressions ?? {}).filter((name) => about()?.expressions.includes(name));
-  return [...new Set([...(world.forms?.stock.expressions ?? []), ...own])].slice(0, 42);
+  const all = view.tiles.length > 0 ? view.tiles : [...(world.forms?.stock.expressions ?? []), ...own];
+  return [...new Set(all)].slice(0, 42);
 }
 
-/** Notes that something is being dragged. */
-export function stir() {
-  isMoving = true;
+/** Notes that something is being dragged. @param {string} what Frames of one word take about as long as each other. */
+export function stir(what = 'view') {
+  moving = what;
   clearTimeout(settleTimer);
   settleTimer = window.setTimeout(() => {
     // The wait starts again when that frame comes, or a slow one would always be followed by a slower.
-    if (flight?.isDraft && !world.isPlaying) return;
-    isMoving = false;
+    if (flight?.pace && !world.isPlaying) return;
+    moving = '';
     pump();
   }, SETTLE_MS);
 }
@@ -69,7 +72,7 @@ export function flush() {
 export function edit(changes, drag) {
   if (drag === undefined || drag !== gesture) flush();
   gesture = drag;
-  if (drag !== undefined) stir();
+  if (drag !== undefined) stir(changes[0].key.slice(0, 2).join('.'));
   for (const change of changes) {
     world.pending = [...world.pending.filter((old) => !isAt(change.key)(old)), { ...change, request: Infinity }];
   }
@@ -77,21 +80,36 @@ export function edit(changes, drag) {
   refresh();
 }
 
+/** Waits until the server has every change. */
+export async function flushed() {
+  flush();
+  while (world.pending.length > 0) await new Promise((done) => events.addEventListener('news', done, { once: true }));
+}
+
 /** A number for a drag that no other tab will have. */
 export const newDrag = () => Math.floor(Math.random() * 2 ** 48);
 
-/** @param {boolean} isDraft */
-function wanted(isDraft) {
+/** That of frames like those that are wanted now, if anything moves. */
+function paceNow() {
+  if (!moving && !world.isPlaying) return undefined;
+  const sort = JSON.stringify([world.isPlaying ? 'time' : moving, onStage(), view.mode, view.frame]);
+  if (!paces.has(sort)) paces.set(sort, new Pace());
+  return paces.get(sort);
+}
+
+/** @param {Pace} [pace] */
+function wanted(pace) {
   const [width, height] = easel.size();
   const count = view.mode === 'sheet' ? tiles().length : 1;
   const sharpest = Math.min(
     devicePixelRatio,
     Math.sqrt((world.forms?.limits.pixels ?? 2e6) / (width * height * count)),
   );
-  const scale = isDraft ? Math.min(SCALES[level], sharpest) : sharpest;
+  const scale = pace?.scale(width * height * count, sharpest) ?? sharpest;
   const size = [width, height].map((side) => Math.max(Math.floor(side * scale), 1));
   const { mode, who, frame, look, pass, pitch, pan, light, clip, time, overlays, mark } = view;
   const asIs = { mode, who, frame, look, pass, pitch, pan, light, overlays, size };
+  const posed = [view.expression, view.face].filter(Boolean).join('; ');
   return {
     ...asIs,
     ...camera(),
@@ -100,10 +118,11 @@ function wanted(isDraft) {
     time: clip || mode === 'duel' || kind() === 'scene' ? time : 0,
     era: kind() === 'eye' ? view.era : null,
     gaze: view.follow ? world.gaze : null,
-    expression: [view.expression, view.face].filter(Boolean).join('; '),
-    tiles: mode === 'sheet' ? tiles() : [],
+    expression: posed,
+    tiles: mode === 'sheet' ? tiles().map((name) => (name === view.expression ? posed : name)) : [],
     say: world.sound && [world.sound.number, world.sound.audio.currentTime],
     mark: mark || null,
+    vertex: world.spot?.vertex,
     pick: pick?.map((share, axis) => Math.floor(share * size[axis])),
   };
 }
@@ -113,14 +132,15 @@ export function pump() {
   if (flight) return;
   flush();
   if (!kind() || (view.mode === 'sheet' && !world.forms)) return;
-  const isDraft = isMoving || world.isPlaying;
-  const next = wanted(isDraft);
+  const pace = paceNow();
+  const next = wanted(pace);
   const isOld = world.cast.some(({ id, version }) => next.cast.includes(id) && version > versions[id]);
-  if (JSON.stringify(next) === asked && !isOld) return void (document.body.ariaBusy = String(isMoving));
-  if (!send({ type: 'draw', view: { ...next, serial: ++serial, hurry: isMoving } })) return;
-  [asked, pick, flight] = [JSON.stringify(next), null, { began: performance.now(), isDraft }];
+  const isBusy = moving !== '' || world.pending.length > 0;
+  if (JSON.stringify(next) === asked && !isOld) return void set(document.body, { 'aria-busy': isBusy });
+  if (!send({ type: 'draw', view: { ...next, serial: ++serial, hurry: moving !== '' } })) return;
+  [asked, pick, flight] = [JSON.stringify(next), null, { began: performance.now(), pace }];
   versions = Object.fromEntries(world.cast.map(({ id, version }) => [id, version]));
-  document.body.ariaBusy = 'true';
+  set(document.body, { 'aria-busy': true });
 }
 
 /** @type {WeakMap<HTMLCanvasElement, ImageData>} */
@@ -148,24 +168,13 @@ function paint(canvas, [width, height], bytes) {
   return bytes.subarray(at);
 }
 
-/**
- * One slow frame is chance, so it takes two to make them smaller, and several quick ones to make them larger.
- * @param {number} ms
- */
-function adapt(ms) {
-  const roomier = (SCALES[Math.max(level - 1, 0)] / SCALES[level]) ** 2;
-  if (ms > FRAME_MS) strain = Math.max(strain, 0) + ms / FRAME_MS;
-  else strain = ms * roomier < FRAME_MS ? Math.min(strain, 0) - 0.25 : 0;
-  if (Math.abs(strain) < 2) return;
-  [level, strain] = [Math.min(Math.max(level + Math.sign(strain), 0), SCALES.length - 1), 0];
-}
-
 /** @param {{ packet: ArrayBuffer }} message */
 function receive({ packet }) {
   let [frame, bytes] = unpack(packet);
   const [canvases, began] = [easel.canvases(), flight?.began];
-  if (flight?.isDraft && frame.sizes.length > 0) adapt(performance.now() - flight.began - frame.buildMs);
-  if (isMoving && !world.isPlaying) stir();
+  const [[width, height] = [], count] = [frame.sizes[0], frame.sizes.length];
+  if (count > 0) flight?.pace?.note(width * height * count, performance.now() - flight.began, frame);
+  if (moving && !world.isPlaying) stir(moving);
   Object.assign(versions, frame.versions);
   [world.frame, flight] = [frame, null];
   if (typeof frame.picked === 'string') show({ mark: frame.picked });
@@ -193,7 +202,7 @@ export function startFrames(given) {
   on('news', pump);
   on('view', pump);
   on('linked', () => {
-    [flight, world.frame, isMoving] = [null, {}, false];
+    [flight, world.frame, moving] = [null, {}, ''];
     repaint();
   });
 }

@@ -144,7 +144,7 @@ export function handles(fromFrame, viewport) {
     ];
   }
 
-  /** A double click on the line adds a point, and Delete takes one away. @param {ReturnType<typeof lines>[0]} line */
+  /** A double click on the line, or Enter on a point, adds one; Delete takes one away. @param {ReturnType<typeof lines>[0]} line */
   function split({ name, key, least }) {
     const points = () => /** @type {number[][]} */ (setting(key) ?? []);
     const line = stroke(name, 'split', () => (least > 2 ? [...points(), ...points().slice(0, 1)] : points()));
@@ -160,9 +160,16 @@ export function handles(fromFrame, viewport) {
     const dots = points().map((_, index) => {
       const dot = handle([onLine(name, key, points, index)], () => false);
       const remove = () => points().length > least && edit([{ key, value: points().toSpliced(index, 1) }]);
+      const divide = () => {
+        const [all, next] = [points(), index + 1 < points().length ? index + 1 : index - 1];
+        const middle = all[index].map((own, axis) => Math.round((own + all[next][axis]) / 2));
+        edit([{ key, value: all.toSpliced(Math.max(index, next), 0, middle) }]);
+      };
       set(dot, {
         class: 'handle of-split',
-        keydown: (event) => ['Delete', 'Backspace'].includes(event.key) && remove(),
+        tabindex: 0,
+        'aria-label': `Point ${index + 1} of the line on ${name}`,
+        keydown: (event) => (event.key === 'Enter' ? divide() : ['Delete', 'Backspace'].includes(event.key) && remove()),
       });
       return dot;
     });

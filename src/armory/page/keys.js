@@ -20,6 +20,7 @@ const KEYS = [
   ['0', 'Reset the camera', () => show(HOME)],
   ['← → ↑ ↓', 'On the stage: orbit, or with Shift pan'],
   ['+ −', 'On the stage: zoom'],
+  ['Esc', 'Stop pointing something out'],
   ['Ctrl S', 'Save'],
   ['Ctrl Z', 'Undo, or with Shift redo'],
 ];
@@ -38,12 +39,21 @@ export const help = () =>
     ]),
   );
 
+/** A number that is still being typed is saved too. @param {Element} focused */
+function saveFrom(focused) {
+  if (focused instanceof HTMLInputElement && focused.type === 'number') {
+    focused.blur();
+    focused.focus();
+  }
+  save();
+}
+
 /** @param {KeyboardEvent} event */
 function actionOf(event) {
   const [key, target] = [event.key === ' ' ? 'SPACE' : event.key.toUpperCase(), /** @type {Element} */ (event.target)];
   const isTyping = target.matches('input[type=text], input[type=number]');
   if (event.ctrlKey || event.metaKey) {
-    if (key === 'S') return save;
+    if (key === 'S') return () => saveFrom(target);
     const isRedo = key === 'Y' || event.shiftKey;
     return !isTyping && (key === 'Z' || key === 'Y') && (() => command(isRedo ? 'redo' : 'undo'));
   }
@@ -51,7 +61,7 @@ function actionOf(event) {
   if (key === 'SPACE' && target.matches('button, summary, input[type=checkbox], input[type=color]')) return false;
   if (key === '?') return () => document.getElementById('help')?.togglePopover();
   if (key === 'ESCAPE') {
-    world.point = null;
+    world.spot = null;
     show({ mark: '' });
   }
   const place = (/** @type {string} */ keys) => keys.toUpperCase().split(' ').indexOf(key);

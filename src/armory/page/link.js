@@ -5,6 +5,8 @@ import { events, view, world } from './state.js';
 /** @type {WebSocket} */
 let socket;
 let sent = 0;
+/** The long parts of a member's detail, which the server sends only when they change. */
+const long = {};
 
 /** Sends a request, and gives its number. @param {Record<string, unknown>} request */
 export function send(request) {
@@ -27,7 +29,8 @@ export function unpack(packet) {
 function hear({ data }) {
   const message = typeof data === 'string' ? JSON.parse(data) : { type: 'frame', packet: data };
   if (message.type === 'news') {
-    Object.assign(world, { cast: message.cast, detail: message.detail });
+    Object.assign(long, message.long);
+    Object.assign(world, { cast: message.cast, detail: message.detail && { ...message.detail, ...long } });
     world.pending = world.pending.filter(({ request }) => request > message.heard);
   }
   events.dispatchEvent(new CustomEvent(message.type, { detail: message }));
@@ -50,6 +53,24 @@ export function connect() {
     refresh();
     setTimeout(connect, 1000);
   });
+}
+
+const stir = () => send({ type: 'stir' });
+
+/** Keeps the server's chores waiting for as long as a pointer is down, since a drag has its pauses. */
+export function listenForHolds() {
+  let timer = 0;
+  const release = () => clearInterval(timer);
+  const hold = () => {
+    release();
+    stir();
+    timer = window.setInterval(stir, 250);
+  };
+  addEventListener('pointerdown', hold, true);
+  for (const type of ['pointerup', 'pointercancel']) addEventListener(type, release, true);
+  // A menu of the system's keeps the release to itself.
+  addEventListener('pointermove', (event) => event.buttons === 0 && release(), true);
+  addEventListener('change', release, true);
 }
 
 /** Listens for one type of message. @param {string} type @param {(message: any) => void} listener */

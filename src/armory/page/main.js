@@ -4,7 +4,7 @@ import { bar } from './bar.js';
 import { cast } from './cast.js';
 import { listenForDrops } from './drop.js';
 import { listenForKeys } from './keys.js';
-import { connect, on, send } from './link.js';
+import { connect, listenForHolds, on, send } from './link.js';
 import { panel } from './panel.js';
 import { stage } from './stage.js';
 import { member, show, view, world } from './state.js';
@@ -16,6 +16,7 @@ const parts = { bar: bar(), cast: [cast()], stage: stage(), dock: [tools(), tran
 for (const [id, children] of Object.entries(parts)) document.getElementById(id)?.append(...children);
 listenForKeys();
 listenForDrops();
+listenForHolds();
 
 on('news', () => {
   const [first] = world.cast;

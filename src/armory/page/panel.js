@@ -149,11 +149,14 @@ const list = () => [
   unsaved().length > 0 && h('button', { class: 'plain wide', click: () => command('revert') }, 'Discard them'),
 ];
 
+/** Its last folder and its name, which tell it from the rest. */
+const shortPath = () => (detail()?.path ?? '').split(/[/\\]/).slice(-2).join('/');
+
 function changes() {
   const summary = h(
     'summary',
     {},
-    saying(h('span', 'path'), () => detail()?.path ?? ''),
+    bound(saying(h('span', 'path'), shortPath), () => ({ title: detail()?.path })),
     saying(h('span', 'state'), state),
   );
   return h(

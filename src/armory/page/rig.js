@@ -97,7 +97,7 @@ export function rigPanel() {
     section('Split lines', [
       note(
         'A line divides a layer that holds both limbs. ' +
-          'Drag its points, double-click it for another, and press Delete to remove one.',
+          'Move its points by dragging or with the arrow keys. A double click or Enter adds one, and Delete removes it.',
       ),
       keyed(h('div', 'stack'), seams, splits),
     ]),

@@ -53,12 +53,9 @@ function tile(expression) {
     setMode('solo');
     show({ expression, face: '', frame: 'face' });
   };
-  return h(
-    'button',
-    { class: 'tile', click, pointerdown: (event) => event.stopPropagation() },
-    h('canvas'),
-    label(expression),
-  );
+  const button = h('button', { class: 'tile', click, pointerdown: (event) => event.stopPropagation() });
+  button.append(h('canvas'), label(expression));
+  return bound(button, () => ({ 'aria-current': expression === view.expression }));
 }
 
 let layout = '';
@@ -82,14 +79,13 @@ const onScreen = ([x, y]) => [(x * room[0]) / world.frame.sizes[0][0], (y * room
 /** The corners of what is pointed out. @returns {number[][] | undefined} */
 function marked() {
   const { marked: corners, painting } = world.frame;
-  if (!painting) return view.mark ? corners?.map(onScreen) : undefined;
+  if (!painting) return view.mark || world.spot ? corners?.map(onScreen) : undefined;
   const box = about()?.parts?.find((/** @type {any} */ part) => part.name === view.mark)?.box;
   const scale = detail()?.keys?.parts?.scale ?? 1;
   const ofPart = box && [box.slice(0, 2), box.slice(2)].map(([x, y]) => [x / scale, y / scale]);
   const bone = view.tab !== 'rig' && about()?.bones?.find((/** @type {any} */ own) => own.name.startsWith(view.mark));
-  const ends = world.point
-    ? [world.point, world.point]
-    : (ofPart ?? (view.mark && bone ? [bone.at, bone.at] : undefined));
+  const point = world.spot?.point;
+  const ends = point ? [point, point] : (ofPart ?? (view.mark && bone ? [bone.at, bone.at] : undefined));
   return ends?.map((/** @type {number[]} */ [x, y]) =>
     onScreen([painting[0] + x * painting[2], painting[1] + y * painting[2]]),
   );
@@ -197,8 +193,9 @@ export function stage() {
   );
   return [
     viewport,
-    bound(h('div', 'title', saying(h('h2'), heading), saying(h('p'), facts), comparing), () => ({
+    bound(h('div', 'title', h('hgroup', {}, saying(h('h2'), heading), saying(h('p'), facts)), comparing), () => ({
       hidden: view.mode === 'sheet',
+      'data-over-picture': view.frame !== 'body' || kind() === 'eye' || camera().zoom > 1.3,
     })),
     lightBall(),
     keyed(h('ul', 'legend'), () => [view.pass, view.who, about()?.surfaces?.length], legend),

@@ -34,6 +34,8 @@ const USUAL = {
   expression: 'neutral',
   /** Face controls that are added to the expression, as a recipe. */
   face: '',
+  /** Those of a sheet, if not the usual ones. */
+  tiles: /** @type {string[]} */ ([]),
   era: /** @type {number | null} */ (null),
   overlays: /** @type {string[]} */ ([]),
   wipe: 0.5,
@@ -52,6 +54,9 @@ export const WORDS = {
   overlays: ['bones', 'meshes', 'weights', 'error'],
 };
 
+/** An address repeats such a key for each of its words. @param {string} key */
+const isList = (key) => key === 'with' || key === 'overlays' || key === 'tiles';
+
 /**
  * One key of an address, or undefined if it makes no sense.
  * @param {string} key
@@ -60,7 +65,7 @@ export const WORDS = {
 function fromAddress(key, typed) {
   const [usual, numbers] = [USUAL[/** @type {keyof View} */ (key)], typed[0].split(',').map(Number)];
   const known = typed.filter((word) => WORDS[key]?.includes(word) ?? true);
-  if (key === 'with' || key === 'overlays') return known;
+  if (isList(key)) return known;
   if (typeof usual === 'string') return known[0];
   if (typeof usual === 'boolean') return typed[0] === 'true';
   const count = key === 'pan' || key === 'light' ? 2 : 1;
@@ -92,8 +97,8 @@ export const world = {
   sound: null,
   /** @type {number[] | null} */
   gaze: null,
-  /** A point of a puppet's painting that a check is about. @type {number[] | null} */
-  point: null,
+  /** What a check is about: a figure's vertex, or a point of a painting. @type {{ vertex?: number, point?: number[] } | null} */
+  spot: null,
   isPlaying: false,
   isLinked: true,
 };
@@ -105,7 +110,7 @@ function writeAddress() {
   const query = new URLSearchParams();
   for (const [key, value] of Object.entries(view)) {
     if (String(value) === String(USUAL[/** @type {keyof View} */ (key)])) continue;
-    for (const each of key === 'with' || key === 'overlays' ? view[key] : [value]) query.append(key, String(each));
+    for (const each of isList(key) ? view[key] : [value]) query.append(key, String(each));
   }
   history.replaceState(null, '', `?${query.toString().replaceAll('%2C', ',')}`);
 }
@@ -119,11 +124,10 @@ export function show(changes) {
   Object.assign(view, changes);
   events.dispatchEvent(new Event('view'));
   refresh(Object.keys(changes).every((key) => OF_THE_STAGE.has(key)));
-  // Browsers limit how often the address may change.
-  addressTimer ||= window.setTimeout(() => {
-    addressTimer = 0;
-    writeAddress();
-  }, 350);
+  if (world.isPlaying && Object.keys(changes).join() === 'time') return;
+  // A change of address costs the browser as much as a frame, so it waits until things are still.
+  clearTimeout(addressTimer);
+  addressTimer = window.setTimeout(writeAddress, 250);
 }
 
 export const member = () => world.cast.find(({ id }) => id === view.who);
@@ -140,6 +144,9 @@ export function camera() {
     zoom: view.zoom ?? (view.mode === 'duel' ? 1.12 : isRoomy ? 0.92 : 1),
   };
 }
+
+/** Only those who can stand on the ground can. @param {string} id */
+export const canDuel = (id) => ['figure', 'puppet'].includes(world.cast.find((each) => each.id === id)?.kind ?? '');
 
 export const HOME = { yaw: null, pitch: null, zoom: null, pan: USUAL.pan };
 

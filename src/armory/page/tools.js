@@ -1,6 +1,6 @@
 // How the stage is seen: its frame, look, pass, gaze and light.
 import { setFrame } from './actions.js';
-import { arrow, bound, choices, clamp, draggable, h, iconButton, live, named, set } from './dom.js';
+import { arrow, bound, choices, clamp, draggable, h, iconButton, live, menu, named, set } from './dom.js';
 import { stir } from './frames.js';
 import { HOME, WORDS, kind, setting, show, view, world } from './state.js';
 
@@ -60,8 +60,13 @@ export function lightBall() {
  */
 function segments(key, name, idleFor) {
   const pick = key === 'frame' ? setFrame : (/** @type {string} */ value) => show({ [key]: value });
-  const group = choices({ class: 'segments', 'aria-label': name }, named(WORDS[key]), () => view[key], pick);
-  return bound(group, () => ({ inert: idleFor.includes(kind() ?? '') }));
+  const [options, chosen] = [named(WORDS[key]), () => view[key]];
+  // A narrow screen shows the menu.
+  const both = [
+    choices({ class: 'segments', 'aria-label': name }, options, chosen, pick),
+    menu(name, options, chosen, pick),
+  ];
+  return both.map((control) => bound(control, () => ({ inert: idleFor.includes(kind() ?? '') })));
 }
 
 export const tools = () =>

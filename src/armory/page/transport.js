@@ -5,7 +5,7 @@ import { stir } from './frames.js';
 import { about, kind, show, view, world } from './state.js';
 
 const duration = () => world.sound?.duration ?? world.frame.duration ?? 0;
-const moment = () => world.sound?.audio.currentTime ?? view.time;
+const moment = () => Math.min(world.sound?.audio.currentTime ?? view.time, duration());
 const hasOwnClips = () => view.mode === 'duel' || kind() === 'scene';
 
 let ticker = 0;
@@ -96,8 +96,8 @@ export function transport() {
     ),
     live(scrubber, () => {
       set(scrubber, { max: duration(), disabled: duration() === 0 });
-      track(scrubber, duration() > 0 ? moment() : 0);
+      track(scrubber, moment());
     }),
-    saying(h('span', 'clock'), () => `${(duration() > 0 ? moment() : 0).toFixed(2)} / ${duration().toFixed(2)} s`),
+    saying(h('span', 'clock'), () => (duration() > 0 ? `${moment().toFixed(2)} / ${duration().toFixed(2)} s` : '')),
   );
 }

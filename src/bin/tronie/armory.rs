@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use clap::Args;
 use signal_hook::consts::{SIGINT, SIGTERM};
-use tronie::{Armory, Result};
+use tronie::{Armory, Change, Result};
 
 use crate::args::Folders;
 use crate::print::Printer;
@@ -39,6 +39,11 @@ impl ArmoryArgs {
         let mut report = serde_json::json!({ "url": url, "characters": characters });
         device.gpu_name().into_iter().for_each(|name| report["gpu"] = name.into());
         let status = printer.done(&report, &[], || format!("The armory is at {url}\nCtrl+C stops it."));
-        armory.serve(&stop).map(|()| status)
+        for file in armory.serve(&stop)? {
+            let lines =
+                file.unsaved().into_iter().map(|Change { key, value }| format!("\n  {} = {value}", key.join(".")));
+            printer.aside(&format!("Not saved to {}:{}", file.path().display(), String::from_iter(lines)));
+        }
+        Ok(status)
     }
 }

@@ -55,6 +55,11 @@ impl Printer {
         ExitCode::from(u8::from(!ok))
     }
 
+    /// Prints what is no part of the report, on standard error.
+    pub fn aside(self, text: &str) {
+        say(stderr(), text);
+    }
+
     pub fn checked(self, report: &CheckReport) -> ExitCode {
         self.judged(report.ok(), report, &[], || crate::text::checks(&report.checks))
     }
