@@ -88,8 +88,8 @@ impl Loaded {
     }
 
     /// The character of a file that differs from its own in no more than can be followed without a whole build: a
-    /// figure's colours, look, recipes and holds, or a puppet's rig.
-    pub fn preview(&self, file: &CharacterFile) -> Result<Option<Self>> {
+    /// figure's colours, look, recipes and holds, or a puppet's rig. Only a puppet can be followed exactly.
+    pub fn following(&self, file: &CharacterFile, is_preview: bool) -> Result<Option<Self>> {
         let (source, keys) = (file.source()?, file::merged_keys(file.path(), file.text())?);
         let changed = changes(&self.keys, &keys);
         let follows = |test: &dyn Fn(&[&str]) -> bool| {
@@ -97,15 +97,16 @@ impl Loaded {
         };
         let built = match (&self.character.built, &source.makings) {
             _ if self.stamps.are_stale() => return Ok(None),
-            (Built::Figure(figure), Makings::Figure(_, spec)) if follows(&|key| figure.follows(key)) => {
+            (Built::Figure(figure), Makings::Figure(_, spec)) if is_preview && follows(&|key| figure.follows(key)) => {
                 figure.retuned(spec).map(|figure| Built::Figure(Arc::new(figure)))
             }
             (Built::Puppet(puppet), Makings::Puppet(makings)) if follows(&|key| !PART_KEYS.contains(&key[0])) => {
-                puppet.previewed(&makings.spec).map(|puppet| Built::Puppet(Arc::new(puppet)))
+                let puppet = if is_preview { puppet.previewed(&makings.spec) } else { puppet.rebuilt(&makings.spec) };
+                puppet.map(|puppet| Built::Puppet(Arc::new(puppet)))
             }
             _ => return Ok(None),
         };
         let character = self.character.with_built(built.map_err(|refusal| refusal.within(&source.place))?);
-        Ok(Some(Self { character, keys, is_preview: true, stamps: self.stamps.clone() }))
+        Ok(Some(Self { character, keys, is_preview, stamps: self.stamps.clone() }))
     }
 }

@@ -1,11 +1,13 @@
 //! A member's checks, each with the view in which it can be seen.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 use tronie_figure::{Gate, Place, Placed, Spot};
 use tronie_report::{Check, Result, Status};
 
 use crate::character::Built;
-use crate::{Character, Choice};
+use crate::{Character, Choice, Frame};
 
 /// What the checks of one version found.
 #[derive(Default)]
@@ -13,7 +15,7 @@ pub(super) struct Verdict {
     pub version: u64,
     pub failing: usize,
     /// As the page lists them.
-    pub rows: std::sync::Arc<Value>,
+    pub rows: Arc<Value>,
 }
 
 /// Each of an eye's rules is tried in poses of its own, whoever the person is.
@@ -29,10 +31,26 @@ fn of_eye(check: Check) -> Placed {
     Place::face(expressions.iter().copied()).of(check)
 }
 
+fn of_puppet((check, place): (Check, Option<tronie_puppet::Place>)) -> Placed {
+    let shown = |tronie_puppet::Place { name, point, clip, time_s, expressions, turn_deg }| Place {
+        frame: match turn_deg {
+            _ if !expressions.is_empty() => Frame::Face,
+            Some(_) => Frame::Bust,
+            None => Frame::Body,
+        },
+        expressions,
+        moment: clip.map(|clip| (clip, time_s)),
+        // The camera goes one way for the head to turn the other.
+        turn_deg: turn_deg.map(|angles| angles.map(|deg| 0.0 - deg)),
+        spot: point.map(Spot::Point).or(name.map(Spot::Named)),
+    };
+    Placed { check, place: place.map(shown) }
+}
+
 fn placed(character: &Character, gate: Gate<'_>) -> Result<Vec<Placed>> {
     Ok(match &character.built {
         Built::Figure(figure) => figure.check_placed(gate)?,
-        Built::Puppet(puppet) => puppet.check().into_iter().map(Placed::from).collect(),
+        Built::Puppet(puppet) => puppet.check_placed(&|| gate().is_ok()).into_iter().map(of_puppet).collect(),
         Built::Eye(eye) => eye.check()?.into_iter().map(of_eye).collect(),
         // Its checks are of its characters alone, as they never stand in it.
         Built::Scene(scene) => scene.check()?.into_iter().map(Placed::from).collect(),

@@ -112,8 +112,8 @@ impl Studio {
         };
         // A dropped file is a stranger's, and reads nothing but itself.
         let allowed_folders = if is_dropped { &[][..] } else { &self.allowed_folders };
-        let preview = last.as_ref().filter(|_| need == Need::Picture).and_then(|last| last.preview(&file).transpose());
-        let built = preview.unwrap_or_else(|| Loaded::of(&file, allowed_folders)).and_then(|loaded| {
+        let followed = last.as_ref().and_then(|last| last.following(&file, need == Need::Picture).transpose());
+        let built = followed.unwrap_or_else(|| Loaded::of(&file, allowed_folders)).and_then(|loaded| {
             // A figure's preview has the surfaces, clips and measurements that it had.
             let is_new = !loaded.is_preview || loaded.character.kind() != Kind::Figure;
             let about = is_new.then(|| about::character(&loaded.character)).transpose()?;

@@ -32,6 +32,7 @@ mod turn;
 use glam::Vec2;
 
 pub use build::Study;
+pub use check::Place;
 pub use draw::{Extent, Framing, Overlay, View};
 pub use inspect::{BoneRow, ClipRow, PartRow, PuppetDetails};
 pub use keypoints::Keypoints;

@@ -28,13 +28,12 @@ impl Puppet {
                 factor = worst(edges.chain([factor]))?;
                 folds += shown.attachment.triangles.iter().filter(|of| area(of, &shown.vertices) < -FOLDED_PX2).count();
             }
-            let (factor, at) = (factor.0, self.place_of(factor.1));
+            let (factor, at, point) = (factor.0, self.place_of(factor.1), self.to_painting(factor.1));
             let found = format!("{folds} folds, and an edge at {at} that changes by {factor:.3} times, at {speed} m/s");
-            Some(Finding::new(
-                &self.rig.slots[slot].name,
-                (factor / self.checks.stretch).max(folds as f32 * 2.0),
-                found,
-            ))
+            Some(
+                Finding::new(&self.rig.slots[slot].name, (factor / self.checks.stretch).max(folds as f32 * 2.0), found)
+                    .at(point),
+            )
         };
         let swings = |slot: usize, _: &_| {
             let mut chains = self.skeleton.chains.iter().filter(|chain| chain.kind.swings());

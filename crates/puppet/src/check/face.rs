@@ -52,7 +52,7 @@ impl Puppet {
             let (share, yaw_deg) = ((share - rest).max(0.0), yaw * self.turn.limits_deg.x);
             let found =
                 format!("{:.1}% more outside than at rest, in `{recipe}` at a yaw of {yaw_deg}°", share * 100.0);
-            Some(Finding::new("irises", share / MOST_STRAYED, found))
+            Some(Finding::new("irises", share / MOST_STRAYED, found).acting([recipe]).turned(Vec2::X * yaw_deg))
         };
         Trial {
             code: code::IRIS_INSIDE,
@@ -81,6 +81,7 @@ impl Puppet {
             let found =
                 format!("{:.0}% of the right eye shows, and {:.0}% of the left", shares.x * 100.0, shares.y * 100.0);
             Finding::new("wink", (shares.min_element() / WINK[0]).max(WINK[1] / shares.max_element()), found)
+                .acting(["wink"])
         });
         Trial {
             code: code::WINK_ONE_EYE,
@@ -109,6 +110,7 @@ impl Puppet {
         let finding = |name: &str| {
             let share = (strayed(name) - rest).max(0.0);
             Finding::new(name, share / MOST_STRAYED, format!("{:.1}% of the mouth is off the face", share * 100.0))
+                .acting([name])
         };
         Trial {
             code: code::MOUTH_INSIDE,
@@ -137,7 +139,7 @@ impl Puppet {
             let (load, [more, less]) = worst(pairs.map(|pair| (load(pair), pair)))?;
             let sizes: Vec<_> = sizes.iter().map(|(vowel, size)| format!("{vowel} {size:.1}")).collect();
             let found = format!("{} px; {control} least sets lip_{more} over lip_{less}", sizes.join(", "));
-            Some(Finding::new(measure, load, found))
+            Some(Finding::new(measure, load, found).acting([more, less].map(|vowel| format!("lip_{vowel}"))))
         };
         Trial {
             code: code::VOWEL_ORDER,
@@ -169,6 +171,7 @@ impl Puppet {
             let least = LEAST_AREA[usize::from([one, other].iter().any(|of| names[*of].starts_with("lip_")))];
             let (name, share) = (format!("{} and {}", names[one], names[other]), differ as f32 / face_px);
             Finding::new(&name, least / share, format!("they differ over {:.2}% of the face", share * 100.0))
+                .acting([names[one], names[other]])
         };
         Trial {
             code: code::EXPRESSIONS_DIFFER,

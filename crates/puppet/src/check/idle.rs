@@ -6,6 +6,7 @@ use glam::Vec2;
 use tronie_parts::Role;
 
 use super::{Finding, STILL_PX, Trial, worst};
+use crate::build::IDLE;
 use crate::mask::Bounds;
 use crate::player::{Mix, Pose, Posed};
 use crate::propose::{FEET, feet};
@@ -56,6 +57,7 @@ impl Puppet {
             }
             let px = from.iter().zip(to).map(|(from, to)| from.distance(to)).fold(0.0, f32::max);
             Finding::new(name, px / STILL_PX, format!("a jump of {px:.2} px from the last frame to the first"))
+                .during(&idle.name)
         };
         Trial {
             code: code::LOOP_CLOSES,
@@ -125,7 +127,7 @@ impl Puppet {
             };
             let swings = waves[0].length() > 1e-3;
             worst(waves.windows(2).enumerate().filter(|_| swings).map(step))
-                .map(|(load, found)| Finding::new(&chain.name, load, found))
+                .map(|(load, found)| Finding::new(&chain.name, load, found).during(IDLE))
         };
         Trial {
             code: code::CHAIN_LAG,
@@ -167,8 +169,9 @@ impl Puppet {
             };
             let (upper, lower) = (half(false), half(true));
             let found = format!("its lower half travels {lower:.1} px and its upper half {upper:.1} px");
-            (lower.max(upper) > STILL_PX)
-                .then(|| Finding::new(&self.rig.slots[slot].name, self.checks.tip_over_root * upper / lower, found))
+            (lower.max(upper) > STILL_PX).then(|| {
+                Finding::new(&self.rig.slots[slot].name, self.checks.tip_over_root * upper / lower, found).during(IDLE)
+            })
         };
         let cloth = self
             .parts_where(|_, part| matches!(part.role, Role::Bottomwear | Role::Handwear) && part.piece_of.is_none());
@@ -191,6 +194,7 @@ impl Puppet {
                 px / STILL_PX,
                 format!("it moves {px:.2} px against the {against}"),
             )
+            .during(IDLE)
         };
         let faces = self.parts_where(|_, part| matches!(part.role, Role::Face | Role::Nose));
         let on_head = |slot: usize| {

@@ -90,7 +90,7 @@ impl Puppet {
                 };
                 findings.extend(worst(frames.iter().map(load)).map(|(load, (turn, time_s))| {
                     let found = format!("it turns {turn:.1}° at {time_s:.2} s, in a range from {least}° to {most}°");
-                    Finding::new(&self.rig.bones[bone].name, load, found).in_clip(&clip.name)
+                    Finding::new(&self.rig.bones[bone].name, load, found).in_clip(&clip.name).when(time_s)
                 }));
             }
         }

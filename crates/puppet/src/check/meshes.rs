@@ -65,6 +65,8 @@ impl Puppet {
             let broken = self.frames(index).find(|frame| !frame.posed.worlds.iter().all(|world| world.is_finite()));
             findings.extend(broken.map(|at| {
                 Finding::new(&clip.name, f32::INFINITY, format!("a bone that is nowhere at {:.2} s", at.time_s))
+                    .during(&clip.name)
+                    .when(at.time_s)
             }));
         }
         let (bones, triangles) =
@@ -87,7 +89,8 @@ impl Puppet {
         };
         let (factor, (at, time_s)) = worst(self.frames(clip).filter_map(of_frame))?;
         let found = format!("an edge at {} changes by {factor:.3} times at {time_s:.2} s", self.place_of(at));
-        Some(Finding::new(&self.rig.slots[slot].name, factor / most, found))
+        let finding = Finding::new(&self.rig.slots[slot].name, factor / most, found).at(self.to_painting(at));
+        Some(finding.during(&self.rig.animations[clip].name).when(time_s))
     }
 
     /// Eyes are left out of both, since shutting is meant to flatten them.
@@ -128,7 +131,12 @@ impl Puppet {
                     "triangle {triangle} at {} turns over by {px2:.1} px² at {time_s:.2} s",
                     self.place_of(centroid(corners)?)
                 );
-                Some(Finding::new(&slot.name, px2 / FOLDED_PX2, found).in_clip(name))
+                Some(
+                    Finding::new(&slot.name, px2 / FOLDED_PX2, found)
+                        .in_clip(name)
+                        .when(time_s)
+                        .at(self.to_painting(centroid(corners)?)),
+                )
             };
             let mut findings: Vec<_> = folds.into_iter().enumerate().filter_map(fold).collect();
             findings.extend(findings.is_empty().then(|| Finding::new(name, 0.0, "no fold in any frame".into())));
@@ -161,7 +169,8 @@ impl Puppet {
             let found = format!("it turns {deg:.1}° at {time_s:.2} s");
             Some(
                 Finding::new(&self.rig.slots[slot].name, deg / self.checks.feet_deg.max(1e-3), found)
-                    .in_clip(&self.rig.animations[clip].name),
+                    .in_clip(&self.rig.animations[clip].name)
+                    .when(time_s),
             )
         };
         let pairs =
@@ -196,7 +205,7 @@ impl Puppet {
             };
             let (factor, (at, deg)) = worst([90.0, -90.0, 180.0].into_iter().filter_map(turned))?;
             let found = format!("an edge at {} changes by {factor:.4} times in a turn of {deg}°", self.place_of(at));
-            Some(Finding::new(&self.rig.slots[slot].name, factor / MOST, found))
+            Some(Finding::new(&self.rig.slots[slot].name, factor / MOST, found).at(self.to_painting(at)))
         };
         Trial {
             code: code::SLEEVE_RIGID,

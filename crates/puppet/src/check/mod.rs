@@ -8,6 +8,7 @@ mod limbs;
 mod lints;
 mod meshes;
 mod pixels;
+mod place;
 mod portrait;
 mod requirements;
 mod turn;
@@ -16,6 +17,7 @@ use rayon::prelude::*;
 use tronie_motion::face::Controls;
 use tronie_report::{Check, Code, Problem, Status};
 
+pub use self::place::Place;
 pub(crate) use self::turn::Gap;
 pub(crate) use lints::lints;
 pub(crate) use meshes::strain;
@@ -67,16 +69,18 @@ struct Finding {
     /// The measure against its bar: more than 1 fails, and so does no number at all.
     load: f32,
     found: String,
+    place: Place,
 }
 
 impl Finding {
     fn new(name: &str, load: f32, found: String) -> Self {
-        Self { names: vec![name.into()], load: if load.is_nan() { f32::INFINITY } else { load }, found }
+        let place = Place { name: Some(name.into()), ..Place::default() };
+        Self { names: vec![name.into()], load: if load.is_nan() { f32::INFINITY } else { load }, found, place }
     }
 
     fn in_clip(mut self, clip: &str) -> Self {
         self.names.push(clip.into());
-        self
+        self.during(clip)
     }
 }
 
@@ -96,26 +100,25 @@ fn spares(exemption: &str, finding: &Finding) -> bool {
 
 impl Trial {
     /// Each failure, or else the nearest thing to one, and a skip for each thing that is exempt.
-    fn judge(mut self, exempt: &[String]) -> Vec<Check> {
+    fn judge(mut self, exempt: &[String]) -> Vec<(Check, Option<Place>)> {
         self.findings.sort_by(|a, b| b.load.total_cmp(&a.load));
         let check = |finding: &Finding| {
             let problem = Problem::new(self.code, finding.names.join(" in "), &finding.found, &self.required, self.fix);
-            Check::judged(finding.load <= 1.0, problem)
+            (Check::judged(finding.load <= 1.0, problem), Some(finding.place.clone()))
         };
         let (spared, tried): (Vec<_>, Vec<_>) =
             self.findings.iter().partition(|of| exempt.iter().any(|name| spares(name, of)));
         let failed = tried.iter().take_while(|finding| finding.load > 1.0).count();
         let mut checks: Vec<_> = tried.into_iter().take(failed.clamp(1, MOST_FAILURES)).map(check).collect();
-        checks.extend(spared.into_iter().take(MOST_FAILURES).map(check).map(|check| Check {
-            status: Status::Skip,
-            found: format!("exempt, with {}", check.found),
-            fix: "remove it from `checks.exempt` to have it judged".into(),
-            ..check
+        checks.extend(spared.into_iter().take(MOST_FAILURES).map(check).map(|(check, place)| {
+            let found = format!("exempt, with {}", check.found);
+            let fix = "remove it from `checks.exempt` to have it judged".into();
+            (Check { status: Status::Skip, found, fix, ..check }, place)
         }));
         checks.extend(
             self.findings
                 .is_empty()
-                .then(|| Check::skipped(self.code, self.if_none, "nothing, unless it should have one")),
+                .then(|| (Check::skipped(self.code, self.if_none, "nothing, unless it should have one"), None)),
         );
         let needs = |finding: &&Finding| self.code != code::MESH_FOLDS || finding.load > 1.0;
         for name in
@@ -124,7 +127,7 @@ impl Trial {
             let (place, found) = (format!("checks.exempt.{}", self.code), format!("`{name}`, which matches nothing"));
             let problem =
                 Problem::new(code::EXEMPTION_UNUSED, place, found, "something that the check finds", "remove it");
-            checks.push(Check::judged(false, problem));
+            checks.push((Check::judged(false, problem), None));
         }
         checks
     }
@@ -161,6 +164,11 @@ pub(crate) struct Frame<'a> {
 impl Puppet {
     /// Every check that applies. A check that fails is not an error.
     pub fn check(&self) -> Vec<Check> {
+        self.check_placed(&|| true).into_iter().map(|(check, _)| check).collect()
+    }
+
+    /// The same, each with its place. `goes_on` is asked before each rule, and may keep it waiting or leave it out.
+    pub fn check_placed(&self, goes_on: &(dyn Fn() -> bool + Sync)) -> Vec<(Check, Option<Place>)> {
         let trials: [fn(&Self) -> Trial; 26] = [
             Self::try_validity,
             Self::try_seams,
@@ -201,8 +209,15 @@ impl Puppet {
                 .collect();
             if trial.code == code::REQUIREMENT && trial.findings.is_empty() { Vec::new() } else { trial.judge(&exempt) }
         };
-        let own: Vec<_> = trials.par_iter().flat_map_iter(judge).collect();
-        [self.assembly.checks(&self.checks.painting), own].concat()
+        let own: Vec<_> = trials.par_iter().filter(|_| goes_on()).flat_map_iter(judge).collect();
+        let placed = |check: Check| {
+            let hole =
+                self.assembly.report.holes.first().filter(|_| check.code == tronie_parts::code::REST_HAS_NO_HOLE);
+            let ends = hole.map(|hole| [hole.rect.left + hole.rect.right, hole.rect.top + hole.rect.bottom]);
+            let point = ends.map(|sums| sums.map(|sum| sum as f32 / 2.0 / self.assembly.scale));
+            (check, Some(Place { point, ..Place::default() }))
+        };
+        self.assembly.checks(&self.checks.painting).into_iter().map(placed).chain(own).collect()
     }
 
     fn idle(&self) -> usize {

@@ -57,8 +57,8 @@ impl Puppet {
         let mean = sum as f32 / (3 * counted.max(1)) as f32;
         let mut found =
             format!("a mean error of {mean:.3}, with {plain} px over {PLAIN_LEVELS} and none over {}", worst.0);
+        let (x, y) = ((worst.1 % drawn.width as usize) as i32, (worst.1 / drawn.width as usize) as i32);
         if worst.0 > PLAIN_LEVELS {
-            let (x, y) = ((worst.1 % drawn.width as usize) as i32, (worst.1 / drawn.width as usize) as i32);
             let there = self.assembly.parts.iter().rev().filter(|part| part.shown && part.art.at(x, y)[3] > 0);
             let names: Vec<_> = there.take(2).map(|part| part.name.as_str()).collect();
             found += &format!(
@@ -74,7 +74,9 @@ impl Puppet {
                 self.checks.seam
             ),
             fix: "place each constraint's target so that it moves nothing at rest",
-            findings: vec![Finding::new("rest pose", load, found)],
+            findings: vec![
+                Finding::new("rest pose", load, found).at(glam::vec2(x as f32, y as f32) / self.assembly.scale),
+            ],
             if_none: "",
         }
     }
@@ -98,7 +100,7 @@ impl Puppet {
             let inside = |class: &[u8; 4]| is(Class::Iris, class) || is(Class::White, class);
             let pixels = open.pixels.iter().zip(&shut.pixels).zip(&classes[0].pixels);
             let count = pixels.filter(|((open, shut), class)| inside(class) && open[3] >= 250 && shut[3] < 200).count();
-            Finding::new(name, count as f32 * 2.0, format!("{count} px of background"))
+            Finding::new(name, count as f32 * 2.0, format!("{count} px of background")).acting(["blink"])
         };
         Trial {
             code: code::BLINK_NO_HOLE,
@@ -120,7 +122,7 @@ impl Puppet {
             let share = iris.iter().filter(same).count() as f32 / iris.len().max(1) as f32;
             let found =
                 format!("{seen} px of iris or white, and {:.0}% of the iris's paint on other layers", share * 100.0);
-            Finding::new(name, (seen as f32 * 2.0).max(share / MOST_IRIS_LEFT), found)
+            Finding::new(name, (seen as f32 * 2.0).max(share / MOST_IRIS_LEFT), found).acting(["blink"])
         };
         Trial {
             code: code::BLINK_CLOSES,

@@ -68,7 +68,7 @@ impl Puppet {
                 let (load, found) = measure(&frame);
                 (load, (found, frame.time_s))
             }))?;
-            Some(Finding::new(name, load, format!("{found}, at {time_s:.2} s")))
+            Some(Finding::new(name, load, format!("{found}, at {time_s:.2} s")).when(time_s))
         };
         let finding = match requirement {
             Requirement::Contact { bone, target, within, .. } => over_frames(bone, &|Frame { posed, .. }| {

@@ -23,20 +23,24 @@ const MOST_GAP: f32 = 0.002;
 const MOST_STRAYED: f32 = 0.03;
 const NO_TURN: &str = "its head does not turn";
 
-/// The area of the largest gap that a turn opens, with its middle and the turn in words.
-pub(crate) type Gap = Option<(f32, (Option<Vec2>, String))>;
+/// The area of the largest gap that a turn opens, with its middle and the turn.
+pub(crate) type Gap = Option<(f32, (Option<Vec2>, Vec2))>;
+
+fn in_words(Vec2 { x, y }: Vec2) -> String {
+    format!("a turn of {x}°, {y}°")
+}
 
 impl Puppet {
-    /// The worst of a measure at the ends of the turn, with what came with it and the angles in words.
+    /// The worst of a measure at the ends of the turn, with what came with it and the angles.
     fn at_the_ends<T: Send>(
         &self,
         limits_deg: Vec2,
         measure: impl Fn(&Posed) -> Option<(f32, T)> + Sync,
-    ) -> Option<(f32, (T, String))> {
+    ) -> Option<(f32, (T, Vec2))> {
         let at = |end: &[f32; 2]| {
-            let angles @ Vec2 { x, y } = Vec2::from(*end) * limits_deg + 0.0;
+            let angles = Vec2::from(*end) * limits_deg + 0.0;
             let (value, with) = measure(&self.turn.within(limits_deg).further(self.rest(), angles))?;
-            Some((value, (with, format!("a turn of {x}°, {y}°"))))
+            Some((value, (with, angles)))
         };
         let ends = if self.turn.limits_deg == Vec2::ZERO { &[][..] } else { &ENDS };
         worst(ends.par_iter().filter_map(at).collect::<Vec<_>>())
@@ -52,10 +56,13 @@ impl Puppet {
             };
             worst(posed.shown().into_iter().filter_map(of_slot))
         };
-        let finding = self.at_the_ends(self.turn.limits_deg, squeeze).map(|(lost, ((slot, at), turn))| {
+        let finding = self.at_the_ends(self.turn.limits_deg, squeeze).map(|(lost, ((slot, at), angles))| {
+            let turn = in_words(angles);
             let found =
                 format!("a triangle at {} keeps {:.0}% of its area in {turn}", self.place_of(at), (1.0 - lost) * 100.0);
             Finding::new(&self.rig.slots[slot].name, lost / (1.0 - LEAST_AREA), found)
+                .at(self.to_painting(at))
+                .turned(angles)
         });
         Trial {
             code: code::TURN_NO_FOLD,
@@ -110,9 +117,11 @@ impl Puppet {
     pub(super) fn try_turn_gaps(&self) -> Trial {
         let most_px = self.most_gap_px();
         let in_painting = |px: f32| px / self.assembly.scale.powi(2);
-        let finding = self.gap(self.turn.limits_deg).map(|(px, (at, turn))| {
+        let finding = self.gap(self.turn.limits_deg).map(|(px, (at, angles))| {
+            let turn = in_words(angles);
             let found = at.map(|at| format!("a gap of {:.0} px at {} in {turn}", in_painting(px), self.place_of(at)));
-            Finding::new("head", px / most_px, found.unwrap_or("no gap".into()))
+            let finding = Finding::new("head", px / most_px, found.unwrap_or("no gap".into())).turned(angles);
+            at.into_iter().fold(finding, |finding, at| finding.at(self.to_painting(at)))
         });
         Trial {
             code: code::TURN_NO_GAP,
@@ -129,9 +138,10 @@ impl Puppet {
             |posed: &Posed| portrait.strayed(posed, |_, of| of.role.is_feature(), |_, of| of.role == Role::Face);
         let rest = strayed(&self.rest());
         let finding = self.at_the_ends(self.turn.limits_deg, |posed| Some(((strayed(posed) - rest).max(0.0), ()))).map(
-            |(share, ((), turn))| {
+            |(share, ((), angles))| {
+                let turn = in_words(angles);
                 let found = format!("{:.1}% more of them is off the face than at rest, in {turn}", share * 100.0);
-                Finding::new("features", share / MOST_STRAYED, found)
+                Finding::new("features", share / MOST_STRAYED, found).acting(["neutral"]).turned(angles)
             },
         );
         Trial {
