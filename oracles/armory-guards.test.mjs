@@ -1,7 +1,7 @@
 // What the armory refuses, tried on one that this test starts.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
@@ -121,6 +121,39 @@ test('a file that would not build is not saved', async () => {
   const [refusal] = await talk(edit, { type: 'save', who: 'hero' }, { type: 'revert', who: 'hero' }, draw());
   assert.equal(refusal.problems[0].code, 'character-value');
   assert.equal(readFileSync(join(folder, 'hero.toml'), 'utf8'), TEXT);
+});
+
+test('no change is lost: to a name that is taken, an emptied file, a folder made anew or a stop', async (context) => {
+  const home = scratch();
+  const write = (/** @type {string} */ name, /** @type {string} */ text) => writeFileSync(join(home, name), text);
+  const HERO = 'base = "youth"\ncolors.hair = "red"\n';
+  mkdirSync(join(home, 'cast'));
+  write('cast/hero.toml', HERO);
+  const own = await startArmory(program, home, 'cast/hero.toml', 'eye');
+  context.after(own.stop);
+  const tab = await browser.newPage();
+  await tab.goto(`${own.url}?who=eye&tab=person`);
+  await tab.getByRole('slider', { name: 'Age', exact: true }).fill('60');
+  write('eye.toml', '# Somebody else’s.\n');
+  await tab.getByRole('button', { name: 'Save' }).click();
+  await tab.getByText('Saved eye-2.toml').waitFor();
+  assert.match(readFileSync(join(home, 'eye-2.toml'), 'utf8'), /age = 60/);
+  assert.equal(readFileSync(join(home, 'eye.toml'), 'utf8'), '# Somebody else’s.\n');
+
+  await tab.goto(`${own.url}?who=hero&tab=color`);
+  await tab.getByRole('radiogroup', { name: 'Hair' }).getByRole('radio', { name: 'Pink' }).click();
+  await tab.getByText('1 unsaved change').waitFor();
+  write('cast/hero.toml', '');
+  await tab.waitForTimeout(300);
+  rmSync(join(home, 'cast'), { recursive: true });
+  mkdirSync(join(home, 'cast'));
+  for (const skin of ['ebony', 'goblin']) {
+    write('cast/hero.toml', `${HERO}colors.skin = "${skin}"\n`);
+    await tab.getByRole('radio', { name: skin, checked: true }).waitFor();
+  }
+  await tab.close();
+  await own.stop();
+  assert.equal(own.said(), 'Not saved to cast/hero.toml:\n  colors.hair = "pink"\n');
 });
 
 test('frames have a limit, and stale ones are dropped', async () => {

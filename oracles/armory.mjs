@@ -16,18 +16,20 @@ import { chromium } from 'playwright-core';
 export async function startArmory(program, cwd, ...args) {
   const server = spawn(program, ['armory', ...args, '--port', '0', '--json'], {
     cwd,
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
+  let said = '';
+  server.stderr.on('data', (text) => (said += text)).pipe(process.stderr);
   const [line] = await once(createInterface(server.stdout), 'line');
   /** @type {{ url: string, characters: string[] }} */
   const { url, characters } = JSON.parse(line);
   if (!url) throw new Error(line);
-  const ended = once(server, 'exit');
+  const ended = once(server, 'close');
   const stop = async () => {
     server.kill();
     return (await ended)[0];
   };
-  return { url, characters, pid: server.pid, stop };
+  return { url, characters, pid: server.pid, stop, said: () => said };
 }
 
 /** The official client, talking to `tronie mcp`. @param {string} program @param {string} cwd */

@@ -10,10 +10,14 @@ import { program, scratch, tronie } from './tronie.mjs';
 const HERO =
   '# Our hero.\nbase = "youth"\nextends = "look.toml"\n\n' +
   '[colors]   # his own\nhair = "brown"  # for now\n\n[gear]\nright = "sword"\n';
+const SQUIRE = 'base = "youth"\nstance.like = ["on_guard"]\n\n[outfit]\nwear = ["tabard"]\n\n[gear]\nleft = "shield"\n';
 const FILES = {
   'look.toml': 'colors.eyes = "blue"\n',
   'hero.toml': HERO,
-  'winker.toml': 'base = "woman"\n[expressions]\nwink = "blink:0.3"\n"<img src=x>" = "joy"\n',
+  'squire.toml': SQUIRE,
+  'winker.toml':
+    'base = "woman"\ngear = { right = "sword", clips.attack.right.offset_mm = [-150, 0, 0] }\n' +
+    '[expressions]\nwink = "blink:0.3"\nsmile = "joy"\n"<img src=x>" = "joy"\n',
   'doll.toml': 'kind = "puppet"\nlayers = "puppet"\n',
   'gaze.toml': 'kind = "eye"\n',
 };
@@ -121,7 +125,7 @@ async function isAsDrawn(name, flags) {
 }
 
 test('a folder is a cast, and the stage is what the command draws', async () => {
-  assert.deepEqual(armory.characters, ['doll', 'gaze', 'hero', 'winker', 'youth']);
+  assert.deepEqual(armory.characters, ['doll', 'gaze', 'hero', 'squire', 'winker', 'youth']);
   await open(
     'who=hero&frame=bust&yaw=25&zoom=1.5&pan=0.05,0.1&look=toon&light=40,10&expression=joy&clip=walk&time=0.3',
   );
@@ -147,6 +151,33 @@ test('a figure: sliders change the pixels, Undo takes them back, and Save keeps 
   await page.locator('canvas.before').waitFor();
   assert.deepEqual(await picture(1), brown);
   assert.notDeepEqual(await picture(0), brown);
+});
+
+test('a side and a garment start from the colours that they have, and change as a build would', async () => {
+  await open('who=squire&tab=color');
+  assert.equal(await page.getByLabel('Team colour').inputValue(), '#3059a8');
+  const blue = await picture();
+  const red = await changedBy(() => slide('Team hue', 0));
+  assert.ok(red.red > blue.red + 10 && red.blue < blue.blue - 10);
+  await radio('Tabard').click();
+  await until(async () => (await page.getByLabel('Tabard colour').inputValue()) === '#a83030');
+  const green = await changedBy(() => slide('Tabard hue', 120));
+  assert.ok(green.green > red.green + 5);
+  assert.match(await saved('squire.toml'), /team = "#a83030"\ncolors.tabard = "#30a830"/);
+  assert.deepEqual(await picture(), green);
+  assert.ok(await isAsDrawn('squire.toml', '--yaw -18 --zoom 0.92'));
+});
+
+test('a stance has a hold of its own, and Ctrl+S saves a number that is still being typed', async () => {
+  await open('who=squire&tab=gear');
+  await radio('In stance alone').click();
+  await page.getByText('In stance alone').and(page.locator('[aria-checked=true]')).waitFor();
+  await changedBy(async () => {
+    await page.getByLabel('Turn y, as a number').focus();
+    await page.keyboard.type('70');
+    await page.keyboard.press('Control+s');
+  });
+  await until(() => read('squire.toml').includes('clips.stance.left.turn = [0, 70, 0]'));
 });
 
 test('a posed face is kept as an expression', async () => {
@@ -228,7 +259,24 @@ test('a failed check leads to its place, and names from files are text', async (
   await page.locator('.check.fail', { hasText: 'wink-one-eye' }).click();
   await page.locator('.brackets').waitFor();
   await page.waitForURL(/frame=face.*expression=wink/);
+
+  await page.locator('.check.fail', { hasText: 'gear-out-of-hand' }).click();
+  await page.waitForURL(/zoom=[12].*pan=.*clip=attack&time=0\.[1-9].*mark=sword_r/);
+  await calm(page);
+  const [stage, marked] = await Promise.all(['#viewport', '.brackets'].map((each) => page.locator(each).boundingBox()));
+  assert.ok(stage && marked && Math.abs(stage.x + stage.width / 2 - marked.x - marked.width / 2) < 4);
+
+  // Two that are too alike are side by side, and the sliders move the one that is chosen.
+  await page.locator('.check.fail', { hasText: 'feelings at 30°' }).click();
+  await page.waitForURL(/yaw=30/);
+  assert.deepEqual(await page.locator('.tile').allTextContents(), ['Joy', 'Smile']);
+  const alike = await picture(0);
+  assert.deepEqual(await picture(1), alike);
   await page.getByRole('tab', { name: 'Face' }).click();
+  await changedBy(() => slide('Mouth open', 0));
+  assert.deepEqual(await picture(1), alike);
+
+  await changedBy(() => page.keyboard.press('1'));
   await changedBy(() => radio('<img src=x>').click());
   assert.equal(await page.locator('img[src=x]').count(), 0);
 });
@@ -259,6 +307,9 @@ test('the camera, the gaze and the views work by pointer and by keys, and the ad
   assert.notDeepEqual(await picture(1), await picture(2));
   await page.setViewportSize({ width: 390, height: 844 });
   assert.ok(await page.evaluate(() => document.body.scrollWidth <= 390));
+  const last = await button('Reset the camera').boundingBox();
+  assert.ok(last && last.x + last.width <= 390);
+  await changedBy(() => page.getByRole('combobox', { name: 'Pass' }).selectOption('normal'));
   await page.setViewportSize({ width: 1000, height: 620 });
 });
 
@@ -278,11 +329,13 @@ test('a puppet: a slider, a dragged bone, a split line and a changed file', asyn
   });
   await page.getByRole('combobox', { name: 'Add a split line' }).selectOption('topwear');
   await page.locator('.handle.of-split').first().press('Shift+ArrowRight');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
   const text = await saved('doll.toml');
   const [movedX, movedY] = JSON.parse(/chest\.at = (.*)/.exec(text)?.[1] ?? '');
   assert.ok(movedX > at[0] + 20 && Math.abs(movedY - at[1]) < 6, text);
   const line = JSON.parse(/seams\.topwear = (.*)/.exec(text)?.[1] ?? '');
-  assert.equal(line[0][0], line[1][0] + 10);
+  assert.deepEqual([line.length, line[0][0]], [4, line[1][0] + 10]);
 
   const whole = await picture();
   assert.ok(
@@ -291,10 +344,43 @@ test('a puppet: a slider, a dragged bone, a split line and a changed file', asyn
   );
 });
 
+test('a puppet’s failed check leads to its clip, its moment and its point', async () => {
+  write('doll.toml', `${FILES['doll.toml']}checks.stretch = 1.001\n`);
+  await open('who=doll&tab=checks');
+  const failed = page.locator('.checks:not([data-stale]) .check.fail', { hasText: 'texture-stretch' }).first();
+  const [, x, y, time] = /at (\d+),(\d+) .* at ([\d.]+) s/.exec((await failed.textContent()) ?? '') ?? assert.fail();
+  await failed.click();
+  await page.waitForURL(/zoom=2.*clip=idle/);
+  await calm(page);
+  assert.ok(Math.abs(Number(new URL(page.url()).searchParams.get('time')) - Number(time)) < 0.01);
+  const painting = await page.evaluate(async (name) => (await import(name)).world.frame.painting, './state.js');
+  const stage = (await page.locator('#viewport').boundingBox()) ?? assert.fail();
+  const [right, down] = [x, y].map((each, axis) => painting[axis] + Number(each) * painting[2]);
+  assert.ok(Math.hypot(right - stage.width / 2, down - stage.height / 2) < 4);
+});
+
+test('a draft is as large as its time allows, and is not blurred for nothing', async () => {
+  const scales = await page.evaluate(async (name) => {
+    const { Pace } = await import(name);
+    // What a whole frame takes to draw, what its build takes, and what the rest does.
+    return [
+      [8, 0, 5],
+      [40, 0, 5],
+      [26, 400, 5],
+      [8, 0, 90],
+    ].map(([drawMs, buildMs, otherMs]) => {
+      const pace = new Pace();
+      pace.note(680_000, drawMs + buildMs + otherMs, { drawMs, buildMs });
+      return pace.scale(680_000, 1);
+    });
+  }, './pace.js');
+  assert.deepEqual(scales, [1, 0.6, 1, 1]);
+});
+
 test('an eye: a slider, Save, an era and a changed file', async () => {
   await open('who=gaze&tab=person');
   const dark = await picture();
-  const pale = await changedBy(() => slide('Monk', 2));
+  const pale = await changedBy(() => slide('Tone (Monk)', 2));
   assert.ok(pale.green > dark.green + 20);
   assert.equal(await saved('gaze.toml'), 'kind = "eye"\n\n[skin]\nmonk = 2\n');
   assert.deepEqual(await changedBy(() => write('gaze.toml', FILES['gaze.toml'])), dark);
@@ -317,6 +403,9 @@ test('an export can be dropped back on the page, and a sound moves its mouth', a
     await page.locator('#stage').dispatchEvent('drop', { dataTransfer });
   }
   await open('who=winker&frame=face');
+  await button('Export').click();
+  const [zip] = await Promise.all([page.waitForEvent('download'), page.getByText('For three.js').click()]);
+  assert.match(readFileSync(await zip.path(), 'latin1'), /^PK.*tronie\/\w+\.js.*winker\.vrm/s);
   await button('Export').click();
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('VRM 1.0').click()]);
   await drop('guest.vrm', readFileSync(await download.path()));

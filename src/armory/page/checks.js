@@ -1,7 +1,7 @@
 // Mistakes in the file, and the checks.
 import { bound, counted, h, keyed, prose, sentence } from './dom.js';
 import { note, section } from './fields.js';
-import { HOME, detail, show, world } from './state.js';
+import { HOME, detail, events, show, world } from './state.js';
 import { play } from './transport.js';
 
 /** @param {import('./state.js').Problem & { line?: any }} problem */
@@ -49,6 +49,7 @@ function visit({ frame, expressions, moment, turn, spot }) {
   world.spot = spot;
   const faces = { expression: expressions[0] ?? 'neutral', face: '', tiles: isSheet ? expressions : [] };
   const seen = { ...HOME, mode: isSheet ? 'sheet' : 'solo', frame, yaw, pitch: pitch || null };
+  if (frame === 'body') events.dispatchEvent(new Event('visit'));
   // Rounding up would take the end of a loop to its start.
   show({ ...seen, ...faces, clip, time: Math.floor(time * 1e3) / 1e3, mark: spot?.name ?? '' });
 }

@@ -138,7 +138,10 @@ export function handles(fromFrame, viewport) {
       const [from, to] = (pairs.find((pair) => pair.includes(end)) ?? []).map((each) => toScreen(each.at()));
       return end.name !== view.mark && Math.hypot(to[0] - from[0], to[1] - from[1]) < SHORT_PX;
     };
+    // One dark line lies under them all, since a filter for that is slow to draw.
+    const path = () => pairs.map((pair) => `M${pair.map((end) => toScreen(end.at())).join('L')}`).join('');
     return [
+      live(svg('path', { class: 'casing' }), (casing) => isShown() && set(casing, { d: path() })),
       ...pairs.map((pair) => stroke(pair[0].name, 'bone', () => pair.map((end) => end.at()))),
       ...[...groups.values()].toReversed().map((ends) => handle(ends, () => ends.every(isShort))),
     ];
@@ -169,7 +172,8 @@ export function handles(fromFrame, viewport) {
         class: 'handle of-split',
         tabindex: 0,
         'aria-label': `Point ${index + 1} of the line on ${name}`,
-        keydown: (event) => (event.key === 'Enter' ? divide() : ['Delete', 'Backspace'].includes(event.key) && remove()),
+        keydown: (event) =>
+          event.key === 'Enter' ? divide() : ['Delete', 'Backspace'].includes(event.key) && remove(),
       });
       return dot;
     });

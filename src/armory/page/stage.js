@@ -29,6 +29,9 @@ import { lightBall } from './tools.js';
 /** Round and between the tiles of a sheet, and the height of a label. */
 const [MARGIN, GAP, LABEL] = [20, 10, 24];
 
+/** A check's place is enlarged no more than this, so that one can still tell where it is. */
+const CLOSEST = 3;
+
 const pictures = h('div', 'pictures');
 const viewport = h('div', {
   id: 'viewport',
@@ -101,6 +104,22 @@ const brackets = () =>
     const [right, bottom] = to.map((most, axis) => Math.max(room[axis] - most - pad[axis], 3));
     element.style.inset = `${top}px ${right}px ${bottom}px ${left}px`;
   });
+
+/** Once a frame of the view as it is now has come, moves in on what that points out. */
+function closeIn() {
+  const [began, waiting] = [performance.now(), new AbortController()];
+  const arrive = (/** @type {any} */ { detail: frame }) => {
+    if (frame.asked < began) return;
+    waiting.abort();
+    const [from, to] = (frame.sizes.length > 0 && marked()) || [];
+    if (!from) return;
+    const [right, down] = room.map((side, axis) => (from[axis] + to[axis] - side) / 2 / room[1] / camera().zoom);
+    const factor = clamp(Math.min(...room.map((side, axis) => side / 2 / (to[axis] - from[axis]))), 1, CLOSEST);
+    const pan = [right, -down].map((each) => round(clamp(each, -1, 1), 4));
+    if (factor > 1) show({ zoom: round(camera().zoom * factor, 3), pan });
+  };
+  document.addEventListener('picture', arrive, { signal: waiting.signal });
+}
 
 /** Shade on the backdrop, under the feet. */
 const floor = () =>
@@ -177,6 +196,7 @@ export function stage() {
   steer(viewport);
   on('view', lay);
   on('news', lay);
+  on('visit', closeIn);
   startFrames({
     size: () => (view.mode === 'sheet' ? [tileSide(), tileSide()] : room),
     canvases: () => [...pictures.querySelectorAll('canvas')],
