@@ -24,7 +24,8 @@ use tronie_report::{Problem, Result};
 pub(crate) use heading::version_line;
 pub use schema::character_schema;
 pub use starter::new_character;
-pub(crate) use written::{Step, extended_files, key_rows, kind_written, merged_keys, slot};
+pub use written::{KeyRow, character_keys};
+pub(crate) use written::{Step, extended_files, kind_written, merged_keys, slot};
 
 use self::figure::FigureFile;
 use self::layer::{Layer, identity};

@@ -10,7 +10,7 @@ use super::advice::key_advice;
 use super::schema::{Shape, spelling};
 use super::{Chain, kind_of, next_in_chain, reading};
 use crate::problems::Problems;
-use crate::{Kind, cast, code};
+use crate::{Change, Kind, cast, code};
 
 /// What a file with this text describes.
 pub(crate) fn kind_written(path: &Path, text: &str) -> Kind {
@@ -60,11 +60,15 @@ pub(crate) struct Slot {
 }
 
 /// One key, in words.
-#[derive(Serialize)]
-pub(crate) struct KeyRow {
-    key: String,
-    takes: String,
-    about: String,
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct KeyRow {
+    /// With its tables, such as `face.jaw`.
+    pub key: String,
+    /// The values that it may have.
+    pub takes: String,
+    /// What it means.
+    pub about: String,
 }
 
 /// Gives `then` the shape at a key, and the steps to it. A number steps into a list.
@@ -90,14 +94,18 @@ pub(crate) fn slot(kind: Kind, key: &[String]) -> Result<Slot> {
     at_key(kind, key, |shape, steps| Slot { steps, takes_text: shape.takes_text() })
 }
 
-/// The keys of a table, or else the one key.
-pub(crate) fn key_rows(kind: Kind, key: &[String]) -> Result<Vec<KeyRow>> {
+/// The keys of a table of the character file, such as `face`, or else the one key. An empty name is the top of the file.
+///
+/// # Errors
+/// If a file of that kind has no such key.
+pub fn character_keys(kind: Kind, typed: &str) -> Result<Vec<KeyRow>> {
+    let key = if typed.trim().is_empty() { Vec::new() } else { Change::new(typed, ()).key };
     let row = |last: Option<&str>, shape: &Shape| KeyRow {
         key: key.iter().map(String::as_str).chain(last).collect::<Vec<_>>().join("."),
         takes: shape.describe(),
         about: shape.about().to_owned(),
     };
-    at_key(kind, key, |shape, _| match &shape.keys()[..] {
+    at_key(kind, &key, |shape, _| match &shape.keys()[..] {
         [] => vec![row(None, shape)],
         keys => keys.iter().map(|inner| row(Some(inner), &shape.under(inner))).collect(),
     })

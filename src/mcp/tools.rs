@@ -298,8 +298,7 @@ impl Call for Explain {
             (None, None) => json!({ "codes": code::all().map(Rule::of).collect::<Vec<_>>() }),
         };
         if let Some(typed) = self.key {
-            let key = if typed.trim().is_empty() { Vec::new() } else { Change::new(&typed, ()).key };
-            report["keys"] = json!(file::key_rows(self.kind.unwrap_or_default().0, &key)?);
+            report["keys"] = json!(file::character_keys(self.kind.unwrap_or_default().0, &typed)?);
         }
         Ok(Answer::of(report))
     }

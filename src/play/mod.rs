@@ -8,6 +8,7 @@ mod destination;
 pub(crate) mod face;
 mod film;
 mod gif_file;
+mod lip_sync;
 pub(crate) mod palette;
 pub(crate) mod reel;
 pub(crate) mod take;
@@ -26,13 +27,13 @@ pub use destination::FilmFormat;
 use destination::{Destination, TIMINGS, frame_name};
 pub use face::{Acting, Beat};
 use film::Film;
+pub use lip_sync::{LipSync, LipSyncReport};
 pub use palette::hex_color;
 use reel::Reel;
 use take::Take;
 use timeline::Timeline;
-use timings::timings;
+use timings::{draft_timings, timings, unheard};
 
-use crate::folder::write_json;
 use crate::limits::{self, outside};
 use crate::output::Draft;
 use crate::problems::Problems;
@@ -210,9 +211,7 @@ impl Play {
         let mut warnings = Problems::default();
         warnings.add(script.warnings.into_iter().chain(performance.warnings().iter().cloned()));
         warnings.add(performance.character().unturned([shot]));
-        warnings.add(self.say.as_ref().filter(|_| speech.is_some_and(Speech::is_silent)).map(|file| {
-            Problem::new(code::SPEECH_UNHEARD, file.display(), "no voice", "speech", "check that it is the right file")
-        }));
+        warnings.add(speech.zip(self.say.as_deref()).and_then(|(speech, sound)| unheard(speech, sound)));
         warnings.add(self.acting.beats.iter().filter(|beat| f64::from(beat.time_s) >= timeline.length_s()).map(
             |beat| {
                 let found = format!("{} s, which is past the end", beat.time_s);
@@ -258,10 +257,8 @@ fn record(
         Destination::File { film: target, timings: beside } => {
             let draft = if format == FilmFormat::Gif { gif_file::draft } else { apng_file::draft };
             let mut drafts = vec![draft(film, reel, &target)?];
-            if let Some((target, timings)) = beside.as_ref().zip(timings) {
-                let (file, draft) = target.begin()?;
-                write_json(file, &timings).map_err(|cause| target.unwritable(cause))?;
-                drafts.push(draft);
+            if let Some((target, speech)) = beside.as_ref().zip(speech) {
+                drafts.push(draft_timings(speech, timeline, target)?);
             }
             Draft::publish_all(drafts, inputs).map(|()| beside.map(|target| target.named.display().to_string()))
         }

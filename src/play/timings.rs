@@ -1,16 +1,21 @@
 //! The timings of speech as JSON, for an engine that moves the mouth itself.
 
+use std::path::Path;
+
 use serde::{Serialize, Serializer};
+use tronie_report::{Problem, Result};
 use tronie_speech::{Mouth, Speech};
 
 use super::timeline::Timeline;
-use crate::folder::SIGNATURE;
+use crate::code;
+use crate::folder::{SIGNATURE, write_json};
+use crate::output::{Draft, Target};
 
 /// A list that is written as it is made.
 struct Streamed<F>(F);
 
 impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0())
     }
 }
@@ -59,4 +64,17 @@ pub(super) fn timings(speech: &Speech, timeline: Timeline) -> impl Serialize {
         cues: Streamed(|| speech.cues()),
         frames: Streamed(move || (0..timeline.frames).map(row)),
     }
+}
+
+/// The timings as a file of their own.
+pub(super) fn draft_timings(speech: &Speech, timeline: Timeline, target: &Target) -> Result<Draft> {
+    let (file, draft) = target.begin()?;
+    write_json(file, &timings(speech, timeline)).map_err(|cause| target.unwritable(cause))?;
+    Ok(draft)
+}
+
+/// A warning, if the sound has no voice in it.
+pub(super) fn unheard(speech: &Speech, sound: &Path) -> Option<Problem> {
+    let fix = "check that it is the right file";
+    speech.is_silent().then(|| Problem::new(code::SPEECH_UNHEARD, sound.display(), "no voice", "speech", fix))
 }

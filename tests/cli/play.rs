@@ -143,10 +143,9 @@ fn a_sound_with_no_voice_is_pointed_out() {
         "hush.wav",
         [b"RIFF\x24\x10\0\0WAVEfmt ", format.as_flattened(), b"data\0\x10\0\0", &[0; 4096]].concat(),
     );
-    assert_eq!(
-        column(rows(&desk.json("play woman --say hush.wav --size 8 -o a.gif")["warnings"]), "code"),
-        ["speech-unheard"]
-    );
+    for line in ["play woman --say hush.wav --size 8 -o a.gif", "speech hush.wav"] {
+        assert_eq!(column(rows(&desk.json(line)["warnings"]), "code"), ["speech-unheard"]);
+    }
 }
 
 #[test]

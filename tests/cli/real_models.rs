@@ -7,7 +7,7 @@ use crate::desk::{Desk, column, coverage, rows};
 
 /// A desk with a copy of the model on it, if the model is at hand.
 #[expect(clippy::explicit_write, reason = "unlike `eprintln!`, this is shown when the test passes")]
-fn desk_with(model: &str) -> Option<Desk> {
+pub fn desk_with(model: &str) -> Option<Desk> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/avatars").join(model);
     let Ok(bytes) = std::fs::read(&path) else {
         writeln!(std::io::stderr(), "skipped: {} is absent", path.display()).unwrap();

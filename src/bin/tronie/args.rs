@@ -38,6 +38,8 @@ pub enum Verb {
     /// Play a clip, speech or a turntable to a GIF, an animated PNG or numbered frames
     #[command(after_help = AFTER_HELP)]
     Play(crate::play::PlayArgs),
+    /// Write the timings of a spoken sound, for a game or a page that moves the mouth itself
+    Speech(crate::speech::SpeechArgs),
     /// Draw clips from several directions into sprite sheets, with their JSON
     #[command(after_help = AFTER_HELP)]
     Sprites(crate::sprites::SpritesArgs),
@@ -66,7 +68,7 @@ pub enum Verb {
     Compare(crate::compare::CompareArgs),
     /// Turn a layered painting into a puppet, and check it
     Rig(crate::rig::RigArgs),
-    /// Print the file behind a stock character, piece, outfit or design, to copy and change
+    /// Print the file behind a stock character, piece, weapon, design or expression, to copy and change
     Show(crate::show::ShowArgs),
     /// Write labelled pictures of eyes: masks, depths, landmarks and gaze
     Dataset(crate::dataset::DatasetArgs),
@@ -83,11 +85,10 @@ pub enum Verb {
         /// The file to write, with or without .toml
         name: PathBuf,
     },
-    /// Print the rule behind the code of a problem or a check, and its reason
-    Explain {
-        /// Leave it out to list every code
-        code: Option<String>,
-    },
+    /// Print the rule behind the code of a problem or a check, or what a key of the character file takes
+    Explain(crate::explain::ExplainArgs),
+    /// Print a script with which a shell completes verbs, flags and their choices
+    Completions(crate::completions::CompletionsArgs),
 }
 
 #[derive(Args)]

@@ -3,23 +3,26 @@
 mod args;
 mod armory;
 mod compare;
+mod completions;
 mod dataset;
+mod examples;
+mod explain;
 mod export;
 mod eye;
 mod play;
 mod print;
 mod rig;
 mod show;
+mod speech;
 mod sprites;
 mod text;
 mod values;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tronie::code::Rule;
 use tronie::{Catalogue, Character, Device, Problem, Result, code};
 
 use crate::args::{Cli, Verb};
@@ -30,7 +33,8 @@ use crate::print::Printer;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    match Cli::try_parse() {
+    let matches = Cli::command().mut_subcommands(examples::add).try_get_matches();
+    match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => {
             let printer = Printer { json: cli.json };
             let done = start_threads(cli.threads, &cli.verb).and_then(|()| run(cli.verb, printer));
@@ -117,15 +121,9 @@ fn run(verb: Verb, printer: Printer) -> Result<ExitCode> {
             let path = tronie::new_character(kind, name)?.display().to_string();
             printer.done(&serde_json::json!({ "output": path }), &[], || format!("{path}: draw it with `tronie sheet`"))
         }
-        Verb::Explain { code: Some(typed) } => {
-            let rule = Rule::named(&typed)?;
-            printer.done(&rule, &[], || format!("{}\n\n{}\n\nWhy: {}", rule.code, rule.rule, rule.reason))
-        }
-        Verb::Explain { code: None } => {
-            let rules: Vec<_> = code::all().map(Rule::of).collect();
-            let rows = rules.iter().map(|rule| [rule.code.to_string(), rule.rule.to_owned()]);
-            printer.done(&serde_json::json!({ "codes": rules }), &[], || text::table(rows))
-        }
+        Verb::Explain(args) => args.run(printer)?,
+        Verb::Speech(args) => args.run(printer)?,
+        Verb::Completions(args) => args.run(printer),
     })
 }
 

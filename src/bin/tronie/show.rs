@@ -9,7 +9,7 @@ use crate::print::Printer;
 
 #[derive(Args)]
 pub struct ShowArgs {
-    /// A member of the stock cast, a piece, an outfit or a design; `tronie inspect` lists them
+    /// A member of the stock cast, a piece, an outfit, a weapon, a design or an expression; `tronie inspect` lists them
     name: String,
 }
 

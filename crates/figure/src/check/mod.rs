@@ -16,6 +16,7 @@ mod outfit;
 mod pairs;
 mod place;
 mod plate;
+mod remedy;
 #[cfg(test)]
 mod tests;
 mod vowels;
