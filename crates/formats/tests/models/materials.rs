@@ -66,7 +66,7 @@ fn a_map_has_its_transform_and_sampler() {
 fn webp_and_ktx2_sources_win_over_the_fallback() {
     let mut file = Gltf::textured();
     let webp = file.image(&picture(ImageFormat::WebP, [0, 255, 0, 255]));
-    let ktx2 = file.image(include_bytes!("../../../raster/src/decode/uastc-zstd.ktx2"));
+    let ktx2 = file.image(include_bytes!("uastc-zstd.ktx2"));
     let through = |extension: &str, image: usize| {
         let file = file.with("extensionsRequired", json!([extension]));
         base_texel(&file.with("textures/0/extensions", json!({extension: {"source": image}})).model())
