@@ -13,6 +13,7 @@ mod draw;
 mod edit;
 mod export;
 mod eye;
+mod fuzz;
 mod game;
 mod gear;
 #[cfg(feature = "gpu")]

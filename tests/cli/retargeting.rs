@@ -20,7 +20,7 @@ fn direction(joints: &[JointPlace], from: &str, to: &str) -> Vec3 {
 
 /// A rig in inches whose arms rest `droop` degrees down and which faces `facing` along Z. It stands with its arms
 /// level, far from the origin, and then squats with its left forearm forward.
-fn capture(droop: f32, facing: f32) -> String {
+pub fn capture(droop: f32, facing: f32) -> String {
     let (sin, cos) = droop.to_radians().sin_cos();
     let chain = |links: &[(String, Vec3)], end: Vec3| {
         let offset = |at: Vec3| format!("OFFSET {} {} {}", at.x * facing, at.y, at.z * facing);
