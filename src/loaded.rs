@@ -45,16 +45,6 @@ impl Stamps {
     }
 }
 
-/// A figure reads these only when it first plays them.
-fn clip_files(source: &Source) -> Vec<PathBuf> {
-    let Makings::Figure(_, spec) = &source.makings else { return Vec::new() };
-    let path = |mut entry: tronie_figure::ClipEntry| {
-        let clip = entry.spec_mut();
-        Some(clip.folder.join(clip.file.as_ref()?.split('#').next()?.trim()))
-    };
-    spec.clips.values().cloned().filter_map(path).collect()
-}
-
 pub(crate) struct Loaded {
     pub character: Character,
     /// Its file's keys, laid over those that it extends, if it was built from a [`CharacterFile`].
@@ -81,7 +71,7 @@ impl Loaded {
 
     fn build(source: &Source, began: SystemTime, allowed_folders: &[PathBuf]) -> Result<Self> {
         let mut stamps = Stamps::default();
-        stamps.add(source.files().into_iter().chain(clip_files(source)), began);
+        stamps.add(source.files().into_iter().chain(source.clip_files()), began);
         let character = Character::build(source, allowed_folders)?;
         stamps.add(character.files().iter().cloned(), began);
         Ok(Self { character, keys: Value::Null, is_preview: false, stamps })

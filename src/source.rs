@@ -1,5 +1,6 @@
 //! What a CHARACTER argument stands for. Finding that is cheap, so a job finds them all before it builds any.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -124,6 +125,16 @@ impl Source {
         Ok(Self { name, place, makings, layers })
     }
 
+    /// Where its clips are, if they are files. A figure reads these only when it first plays them.
+    pub fn clip_files(&self) -> Vec<PathBuf> {
+        let Makings::Figure(_, spec) = &self.makings else { return Vec::new() };
+        let path = |mut entry: tronie_figure::ClipEntry| {
+            let clip = entry.spec_mut();
+            Some(clip.folder.join(clip.file.as_ref()?.split('#').next()?.trim()))
+        };
+        spec.clips.values().cloned().filter_map(path).collect()
+    }
+
     /// The files that are known before the model is read.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.layers.clone();
@@ -132,6 +143,9 @@ impl Source {
             Makings::Figure(..) | Makings::Eye(_) | Makings::Scene(_) => {}
             Makings::Puppet(puppet) => files.extend(puppet.files()),
         }
+        let clips: BTreeSet<_> =
+            self.clip_files().into_iter().filter(|clip| clip.is_file() && !files.contains(clip)).collect();
+        files.extend(clips);
         files
     }
 }

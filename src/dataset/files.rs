@@ -1,6 +1,7 @@
 //! The four files of a sample.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use image::ExtendedColorType;
@@ -100,9 +101,13 @@ impl SampleFiles {
         let json = serde_json::to_vec_pretty(labels).expect("labels are plain data");
         self.0.iter().zip([mask(frame), depths(frame), jpeg(frame), json]).try_for_each(|(path, bytes)| {
             let part = path.with_added_extension("part");
-            fs::write(&part, bytes)
-                .and_then(|()| fs::rename(&part, path))
-                .map_err(|cause| unwritable(path, cause).into())
+            // What is there may be a link, which must not be written through.
+            _ = fs::remove_file(&part);
+            let written = fs::File::create_new(&part).and_then(|mut file| file.write_all(&bytes));
+            written.and_then(|()| fs::rename(&part, path)).map_err(|cause| {
+                _ = fs::remove_file(&part);
+                unwritable(path, cause).into()
+            })
         })
     }
 }

@@ -143,7 +143,7 @@ fn next_in_chain(layers: &[Layer]) -> Result<Option<PathBuf>> {
     };
     if !is_character_file(&path) {
         let fix = if stock_name(&typed).is_some() { "a stock name goes in `base`" } else { "a model goes in `base`" };
-        return refuse(code::CHARACTER_VALUE, typed.display().to_string(), "a .toml character file", fix);
+        return refuse(code::CHARACTER_VALUE, format!("`{}`", typed.display()), "a .toml character file", fix);
     }
     if path.canonicalize().is_ok_and(|real| layers.iter().any(|l| l.path.canonicalize().is_ok_and(|seen| seen == real)))
     {

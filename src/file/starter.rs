@@ -6,7 +6,7 @@ use tronie_layers::Document;
 use tronie_report::{Problem, Result};
 
 use crate::input::has_extension;
-use crate::output::Target;
+use crate::output::{Draft, Target};
 use crate::{Kind, code};
 
 /// Writes a commented character file that draws as it stands, and gives its path: `name`, with `.toml` added. A
@@ -25,13 +25,14 @@ pub fn new_character(kind: Kind, name: impl AsRef<Path>) -> Result<PathBuf> {
     } else {
         name.with_added_extension("toml")
     };
+    let mut drafts = Vec::new();
     let text = match kind {
         Kind::Figure => include_str!("figure.toml").to_owned(),
         Kind::Puppet => {
             let layers = path.with_extension("psd");
             // An earlier character file must not be left beside new, empty layers.
             if !path.exists() {
-                Target::new(&layers)?.draft(&Document::blank_puppet().to_psd())?.publish_new()?;
+                drafts.push(Target::new(&layers)?.draft(&Document::blank_puppet().to_psd())?);
             }
             let name = toml::Value::from(&*layers.file_name().unwrap_or_default().to_string_lossy());
             include_str!("puppet.toml").replace("{layers}", &name.to_string())
@@ -39,6 +40,7 @@ pub fn new_character(kind: Kind, name: impl AsRef<Path>) -> Result<PathBuf> {
         Kind::Scene => include_str!("scene.toml").to_owned(),
         Kind::Eye => include_str!("eye.toml").to_owned(),
     };
-    Target::new(&path)?.draft(text.as_bytes())?.publish_new()?;
+    drafts.push(Target::new(&path)?.draft(text.as_bytes())?);
+    drafts.into_iter().try_for_each(Draft::publish_new)?;
     Ok(path)
 }

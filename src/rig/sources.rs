@@ -18,7 +18,8 @@ fn is_same(one: &Path, other: &Path) -> bool {
     length(one) == length(other) && fs::read(one).ok() == fs::read(other).ok()
 }
 
-/// Of the files that were `read`, those that make up one input, each with its name under `home`.
+/// Of the files that were `read`, those that make up one input, each with its name under `home`, as a
+/// character file can spell it.
 fn members(source: &Path, home: &Path, read: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
     let stem = source.file_stem().unwrap_or_default().to_string_lossy();
     let is_listing = source.is_dir() || has_extension(source, &["json"]) && crate::puppet::is_layers(source);
@@ -32,9 +33,10 @@ fn members(source: &Path, home: &Path, read: &[PathBuf]) -> Vec<(PathBuf, PathBu
         let name = file.strip_prefix(home).ok().map(Path::to_owned);
         let name =
             name.or_else(|| Some(file.canonicalize().ok()?.strip_prefix(home.canonicalize().ok()?).ok()?.to_owned()))?;
-        (file.is_file() && (is_listing || file == source || is_depths(&name))).then(|| (file.clone(), name))
+        (file.is_file() && (is_listing || file == source || is_depths(&name)))
+            .then(|| (file.clone(), with_slashes(&name).into()))
     };
-    let mut members: Vec<_> = read.iter().filter_map(member).collect();
+    let mut members: Vec<(_, PathBuf)> = read.iter().filter_map(member).collect();
     members.sort_by(|a, b| a.1.cmp(&b.1));
     members.dedup_by(|a, b| a.1 == b.1);
     members

@@ -13,6 +13,7 @@ mod draw;
 mod edit;
 mod export;
 mod eye;
+mod failing_disks;
 mod fuzz;
 mod game;
 mod gear;

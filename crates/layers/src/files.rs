@@ -10,13 +10,18 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{code, limits};
 
-fn unreadable(path: &Path, error: std::io::Error) -> Problem {
+fn unreadable(path: &Path, error: impl std::fmt::Display) -> Problem {
     Problem::new(code::FILE_UNREADABLE, path.display(), error, "a file that can be read", "check the path")
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = fs::metadata(path).map_err(|error| unreadable(path, error))?.len();
-    limits::check_count("bytes", bytes, limits::MAX_FILE_BYTES).map_err(|refusal| refusal.within(path.display()))?;
+    let found = fs::metadata(path).map_err(|error| unreadable(path, error))?;
+    // A pipe or a device has no length, and may never end.
+    if !found.is_file() {
+        return Err(unreadable(path, "a folder or a device").into());
+    }
+    limits::check_count("bytes", found.len(), limits::MAX_FILE_BYTES)
+        .map_err(|refusal| refusal.within(path.display()))?;
     Ok(fs::read(path).map_err(|error| unreadable(path, error))?)
 }
 
@@ -57,8 +62,12 @@ pub(crate) fn read_json(path: &Path) -> Result<Value> {
             "mend it, or export the layers again",
         )
     };
-    let text = String::from_utf8(read(path)?).map_err(|error| malformed(error.to_string()))?;
-    let (mut rest, mut strict, mut quoted) = (text.trim_start_matches('\u{feff}'), String::new(), false);
+    let bytes = read(path)?;
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    if damaged {
+        return Err(malformed("bytes that are not UTF-8".to_owned()).into());
+    }
+    let (mut rest, mut strict, mut quoted) = (&*text, String::new(), false);
     while let Some(next) = rest.chars().next() {
         let mut taken = next.len_utf8();
         match ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| !quoted && rest.starts_with(word)) {

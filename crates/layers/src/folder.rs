@@ -1,7 +1,7 @@
 //! Folders of layers: with ComfyUI's manifest or See-through's, with a bare list of placed pictures, or of whole-canvas pictures alone.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
@@ -128,9 +128,16 @@ fn read_manifest(path: &Path, listed: &[PathBuf], document: &mut Document) -> Re
     };
     let entry = |(index, entry): (usize, &Value)| {
         let object = format!("{}: layer {}", path.display(), index + 1);
-        let Some(file) = entry.get("filename").or(entry.get("file")).and_then(Value::as_str).map(locate) else {
+        let Some(file) = entry.get("filename").or(entry.get("file")).and_then(Value::as_str) else {
             return Err(malformed(object, "no `filename`", "the name of the layer's picture").into());
         };
+        // `rig` copies the pictures by these names, and a manifest may be a stranger's.
+        let stays = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !Path::new(&file.replace('\\', "/")).components().all(stays) {
+            let found = format!("`{file:.200}`, which leads out of the folder");
+            return Err(malformed(object, found, "a picture in the manifest's folder, named from there").into());
+        }
+        let file = locate(file);
         let number = |keys: &[&str]| match keys.iter().find_map(|key| Some((key, entry.get(key)?))) {
             None => Ok(None),
             Some((key, value)) => value.as_f64().filter(|n| n.abs() < limits::MAX_OFFSET).map(Some).ok_or_else(|| {

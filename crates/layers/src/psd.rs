@@ -1,5 +1,6 @@
 //! PSD and PSB files, through `ag-psd`.
 
+mod guard;
 mod masks;
 mod read;
 mod write;

@@ -27,7 +27,10 @@ impl Keypoints {
     /// If it is not such a file, or does not say which person is meant.
     pub fn parse(text: &str, person: Option<usize>) -> Result<Self> {
         const SAVE: &str = "save the estimator's output as OpenPose JSON";
-        let whole: Value = serde_json::from_str(text).map_err(|cause| refuse(cause, SAVE))?;
+        // Python writes these bare for a joint that was not found. No text in the file is used.
+        let text =
+            ["NaN", "-Infinity", "Infinity"].iter().fold(text.to_owned(), |text, word| text.replace(word, "null"));
+        let whole: Value = serde_json::from_str(&text).map_err(|cause| refuse(cause, SAVE))?;
         // ComfyUI writes a list of frames.
         let frame = whole.get(0).unwrap_or(&whole);
         let people =
@@ -36,12 +39,15 @@ impl Keypoints {
         let fix = format!("choose one with --person or `person`, from 1 to {}", people.len());
         let chosen = chosen.ok_or_else(|| refuse(format!("{} people", people.len()), &fix))?;
         let numbers = chosen["pose_keypoints_2d"].as_array().into_iter().flatten();
-        let numbers: Vec<_> = numbers.map(|number| number.as_f64().unwrap_or(0.0) as f32).collect();
+        if let Some(odd) = numbers.clone().find(|number| !number.is_number() && !number.is_null()) {
+            return Err(refuse(format!("{:.40} where a number belongs", odd.to_string()), SAVE));
+        }
+        let numbers: Vec<_> = numbers.map(|number| number.as_f64().unwrap_or(f64::NAN) as f32).collect();
         if ![3 * POINTS, 3 * 25].contains(&numbers.len()) {
             return Err(refuse(format!("{} numbers", numbers.len()), SAVE));
         }
         let found = |point: &[f32]| {
-            Some(Vec2::new(point[0], point[1])).filter(|at| point[2] > 0.0 && at.abs().max_element() < 1e5)
+            Some(Vec2::new(point[0], point[1])).filter(|at| point[2] > 0.0 && at.x.abs() < 1e5 && at.y.abs() < 1e5)
         };
         let mut points: Vec<_> = numbers.chunks(3).map(found).collect();
         if points.len() > POINTS {

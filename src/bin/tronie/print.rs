@@ -1,6 +1,6 @@
 //! Standard output and standard error.
 
-use std::io::{Write, stderr, stdout};
+use std::io::{self, ErrorKind, Write, stderr, stdout};
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -19,15 +19,14 @@ struct Answer<'a, T> {
 }
 
 /// Prints lines in which names from files cannot act as terminal commands.
-fn say(mut stream: impl Write, text: &str) {
+fn say(mut stream: impl Write, text: &str) -> io::Result<()> {
     let inert = text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
-    // A reader that has gone, such as `head`, is no reason to fail.
-    let _ = writeln!(stream, "{inert}");
+    writeln!(stream, "{inert}")
 }
 
-fn say_json(ok: bool, body: &impl Serialize) {
+fn say_json(ok: bool, body: &impl Serialize) -> io::Result<()> {
     let json = serde_json::to_string(&Answer { ok, body }).expect("reports are plain data");
-    let _ = writeln!(stdout(), "{json}");
+    writeln!(stdout(), "{json}")
 }
 
 impl Printer {
@@ -44,13 +43,15 @@ impl Printer {
         warnings: &[Problem],
         text: impl FnOnce() -> String,
     ) -> ExitCode {
-        if self.json {
-            say_json(ok, report);
-        } else {
-            say(stdout(), &text());
+        let said = if self.json { say_json(ok, report) } else { say(stdout(), &text()) };
+        // A reader that has gone, such as `head`, is no reason to fail. A full disk is.
+        if let Some(cause) = said.err().filter(|cause| cause.kind() != ErrorKind::BrokenPipe) {
+            let (required, fix) = ("room for the report", "send it to another place");
+            let problem = Problem::new(tronie::code::FILE_UNWRITABLE, "standard output", cause, required, fix);
+            return Self { json: false }.refused(&problem.into());
         }
         for Problem { code, object, found, fix, .. } in warnings {
-            say(stderr(), &format!("warning[{code}] {object}: {found}; {fix}"));
+            _ = say(stderr(), &format!("warning[{code}] {object}: {found}; {fix}"));
         }
         ExitCode::from(u8::from(!ok))
     }
@@ -66,9 +67,9 @@ impl Printer {
 
     pub fn refused(self, refusal: &Refusal) -> ExitCode {
         if self.json {
-            say_json(false, refusal);
+            _ = say_json(false, refusal);
         } else {
-            refusal.problems.iter().for_each(|problem| say(stderr(), &format!("error{problem}")));
+            refusal.problems.iter().for_each(|problem| _ = say(stderr(), &format!("error{problem}")));
         }
         ExitCode::from(2)
     }

@@ -23,13 +23,16 @@ fn color_on(line: &str) -> std::result::Result<Option<Rgb>, ()> {
 
 fn listed(path: &Path) -> Result<Vec<Rgb>> {
     let text = read_text(path, code::PALETTE_UNREADABLE)?;
-    let colors = Refusal::gather(text.lines().zip(1..).map(|(line, number): (&str, usize)| {
-        color_on(line).map_err(|()| {
-            let (place, found) = (format!("{}:{number}", path.display()), format!("`{}`", line.trim()));
-            let required = "a colour, as `rrggbb` or as three numbers from 0 to 255";
-            Problem::new(code::PALETTE_UNREADABLE, place, found, required, "mend the line, or start it with `;`").into()
-        })
-    }))?;
+    let colors = Refusal::gather(text.lines().flat_map(|line| line.split('\r')).zip(1..).map(
+        |(line, number): (&str, usize)| {
+            color_on(line).map_err(|()| {
+                let (place, found) = (format!("{}:{number}", path.display()), format!("`{}`", line.trim()));
+                let required = "a colour, as `rrggbb` or as three numbers from 0 to 255";
+                Problem::new(code::PALETTE_UNREADABLE, place, found, required, "mend the line, or start it with `;`")
+                    .into()
+            })
+        },
+    ))?;
     Ok(colors.into_iter().flatten().collect())
 }
 

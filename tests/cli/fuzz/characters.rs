@@ -4,11 +4,11 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use tronie::{Character, Expressions, Sheet, character_schema};
 use tronie_figure::wardrobe::file::stock::{DESIGNS, PIECES};
-use tronie_figure::wardrobe::gear;
+use tronie_figure::wardrobe::{Outfit, OutfitSpec, gear};
 
 use super::damage;
 use super::exercise::{exercise, small_shot};
-use super::layers::PSD;
+use super::layers::{PSD, puppet_keys};
 use super::models::{FIGURE, figure};
 use super::runner::{Case, fuzz, pick};
 use super::schema::Inventor;
@@ -75,7 +75,7 @@ fn character_puppet() {
             &["bones", "clips", "chains"],
         ];
         let group = pick(&mut case.rng, &groups);
-        let needed = json!({ "kind": "puppet", "layers": "doll.psd" });
+        let needed = puppet_keys(case);
         let file = author.file(&mut case.rng, needed, |_, key| group.contains(&key));
         case.write("doll.psd", &*PSD);
         let path = case.write("a.toml", file);
@@ -120,16 +120,24 @@ fn character_piece() {
         // One part is quicker than all, and draws every change.
         if let Some(parts) = piece.get_mut("part").and_then(Value::as_array_mut) {
             *parts = vec![pick(&mut case.rng, parts).clone()];
-            seeds.mutate_under(&mut case.rng, "part", &mut parts[0]);
         }
-        if case.one_in(4) {
-            seeds.mutate(&mut case.rng, &mut piece);
-        }
-        let (piece, design) = (saved_as_toml(&mut case.rng, &piece), pick(&mut case.rng, DESIGNS).1);
+        case.pile_up(&piece, |case, piece| {
+            match piece.pointer_mut("/part/0").filter(|_| !case.one_in(5)) {
+                Some(part) => seeds.mutate_under(&mut case.rng, "part", part),
+                None => seeds.mutate(&mut case.rng, piece),
+            }
+            let bytes = saved_as_toml(&mut case.rng, piece);
+            let path = case.write("piece.toml", bytes).display().to_string();
+            if at >= PIECES.len() {
+                return gear::Item::load(&path).map(drop);
+            }
+            let spec = OutfitSpec { wear: vec![path], emblem: Some("none".to_owned()), ..OutfitSpec::default() };
+            Outfit::load(&spec, Default::default()).map(drop)
+        })?;
+        let design = pick(&mut case.rng, DESIGNS).1;
         let design = if case.one_in(4) { damage::text(&mut case.rng, design, &[]) } else { design.to_owned() };
         let key = if at < PIECES.len() { "outfit.wear = ['piece.toml']" } else { "gear.right = 'piece.toml'" };
         let file = format!("base = '{}'\n{key}\noutfit.emblem = 'design.svg'", base(case));
-        case.write("piece.toml", piece);
         case.write("design.svg", design);
         let path = case.write("a.toml", file);
         exercise(case, &path)

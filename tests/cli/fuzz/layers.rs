@@ -6,6 +6,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use tronie::{Picture, Rigging, save_png};
 use tronie_layers::{Art, Blend, Document, Layer, Rect, Role};
+use tronie_puppet::Keypoints;
 
 use super::damage::{self, odd_number, odd_word, shuffle_up};
 use super::exercise::exercise;
@@ -14,7 +15,7 @@ use super::tree::{Seeds, number};
 use crate::doll;
 
 /// The flat doll, so many times as small.
-fn shrunk(times: u32) -> Document {
+pub fn shrunk(times: u32) -> Document {
     let ([width, height], whole) = (doll::SIZE.map(|side| side / times), doll::document(doll::layers()));
     let shrink = |layer: &Layer| {
         let art = layer.flattened(whole.canvas());
@@ -26,6 +27,21 @@ fn shrunk(times: u32) -> Document {
 
 /// The doll on a canvas of 120 by 240, for other targets to build on.
 pub static PSD: LazyLock<Vec<u8>> = LazyLock::new(|| shrunk(2).to_psd());
+
+/// A puppet of the doll. With a coarse mesh and a stated turn, most are built in a fraction of the time.
+pub fn puppet_keys(case: &mut Case) -> Value {
+    let mut keys = json!({ "kind": "puppet", "layers": "doll.psd" });
+    if !case.one_in(6) {
+        (keys["mesh"], keys["turn"]) = (json!({ "edges": 12 }), json!({ "yaw": 25 }));
+    }
+    keys
+}
+
+fn exercise_puppet(case: &mut Case, more: &str) -> tronie::Result<()> {
+    let keys = toml::to_string(&puppet_keys(case)).unwrap();
+    let path = case.write("a.toml", format!("{more}\n{keys}"));
+    exercise(case, &path)
+}
 
 /// What an artist or a program might do to a layer: a sound file of senseless art.
 fn spoil(rng: &mut Rng, document: &mut Document) {
@@ -66,19 +82,18 @@ fn rig(case: &mut Case, job: &Rigging) -> tronie::Result<()> {
 
 #[test]
 fn layers_art() {
-    let dolls = [2, 2, 3, 5, 16].map(shrunk);
+    let dolls = [2, 3, 4, 4, 6, 16].map(shrunk);
     fuzz("layers_art", 6, |case| {
         let mut document = pick(&mut case.rng, &dolls).clone();
         let painting = document.composite();
-        (0..2 * damage::changes(&mut case.rng)).for_each(|_| spoil(&mut case.rng, &mut document));
+        (0..3 * damage::changes(&mut case.rng)).for_each(|_| spoil(&mut case.rng, &mut document));
         let layers = case.write("doll.psd", document.to_psd());
-        if case.one_in(12) {
+        if case.one_in(30) {
             return rig(case, &Rigging { layers, ..Rigging::default() });
         }
         save_png(&painting, case.path("painting.png"))?;
-        let more = pick(&mut case.rng, &["", "", "painting = 'painting.png'", "head = 'doll.psd'"]);
-        let path = case.write("a.toml", format!("kind = 'puppet'\nlayers = 'doll.psd'\n{more}"));
-        exercise(case, &path)
+        let more = *pick(&mut case.rng, &["", "", "painting = 'painting.png'", "head = 'doll.psd'"]);
+        exercise_puppet(case, more)
     });
 }
 
@@ -171,15 +186,18 @@ fn keypoints() {
         let numbers = points.iter().flat_map(|point| [0, 1, 2].map(|axis| number(point[axis] / shares[axis])));
         let person = json!({ "pose_keypoints_2d": numbers.collect::<Value>() });
         let mut file = json!({ "canvas_width": 120, "canvas_height": 240, "people": [person] });
-        if rng.u32(..3) == 0 {
+        if rng.bool() {
             seeds.mutate(rng, &mut file);
         }
         let bytes = damage::saved(rng, &file.to_string());
         let (keypoints, layers) = (Some(case.write("joints.json", bytes)), case.write("doll.psd", &*PSD));
-        if case.one_in(12) {
+        // A refusal would otherwise wait for the layers.
+        if let Ok(text) = std::fs::read_to_string(case.path("joints.json")) {
+            Keypoints::parse(&text, None).map_err(|refusal| refusal.within("joints.json"))?;
+        }
+        if case.one_in(30) {
             return rig(case, &Rigging { layers, keypoints, ..Rigging::default() });
         }
-        let path = case.write("a.toml", "kind = 'puppet'\nlayers = 'doll.psd'\nkeypoints = 'joints.json'");
-        exercise(case, &path)
+        exercise_puppet(case, "keypoints = 'joints.json'")
     });
 }

@@ -5,9 +5,12 @@
 mod characters;
 mod damage;
 mod exercise;
+mod findings;
 mod layers;
 mod models;
 mod runner;
 mod schema;
 mod small_files;
 mod tree;
+
+pub use layers::PSD;

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3, Vec4};
 use serde_json::{Value, json};
 use tronie::{Character, Export, Kind};
-use tronie_formats::{Animation, Channel, Interpolation, Node, Property, write_glb};
+use tronie_formats::{Animation, Channel, Interpolation, Node, Property, read_clips, read_model, write_glb};
 
 use self::doll::{Doll, SKIN, Solid};
 use super::damage::{self, odd_number};
@@ -22,6 +22,15 @@ use crate::desk::Desk;
 const BONES: &str = "- hips spine neck head leftEye leftUpperArm leftLowerArm leftHand leftUpperLeg leftLowerLeg \
     leftFoot leftToes rightEye rightUpperArm rightLowerArm rightHand rightUpperLeg rightLowerLeg rightFoot rightToes";
 const MESH_NODE: usize = 21;
+/// What a character file may do to a model, all of which measures it.
+const FITTINGS: [&str; 6] = [
+    "",
+    "",
+    "colors = { skin = 'ebony', hair = 'blond', eyes = 'green' }",
+    "body = { build = 'heavy', height = 1.5, heads = 5 }",
+    "outfit.wear = ['belt', 'skullcap', 'cape', 'bracers', 'shoes']",
+    "gear = { left = 'bow' }\nstance.like = ['planted']",
+];
 
 /// A model's JSON, and its binary chunk.
 type Parts = (Value, Vec<u8>);
@@ -31,7 +40,7 @@ fn split(glb: &[u8]) -> Parts {
     (serde_json::from_slice(&glb[20..][..length]).unwrap(), glb[28 + length..].to_vec())
 }
 
-fn join(mut json: Vec<u8>, binary: &[u8]) -> Vec<u8> {
+pub fn join(mut json: Vec<u8>, binary: &[u8]) -> Vec<u8> {
     json.resize(json.len().next_multiple_of(4), b' ');
     let [all, first, second] =
         [28 + json.len() + binary.len(), json.len(), binary.len()].map(|length| (length as u32).to_le_bytes());
@@ -56,7 +65,7 @@ fn sway() -> Animation {
 }
 
 /// A figure with a face, limbs, shapes, a lock of hair and a clip.
-fn plain() -> Parts {
+pub fn plain() -> Parts {
     let leg = [(0.95, 0.07, "LeftUpLeg"), (0.5, 0.05, "LeftLeg"), (0.09, 0.04, "LeftFoot"), (0.0, 0.05, "LeftFoot")];
     let arm =
         [(-0.14, 0.05, "LeftArm"), (-0.41, 0.04, "LeftForeArm"), (-0.65, 0.03, "LeftHand"), (-0.8, 0.0, "LeftHand")];
@@ -93,7 +102,7 @@ fn humanoid() -> Value {
     json!({ "humanBones": bones().map(|(node, name)| (name, json!({ "node": node }))).collect::<Value>() })
 }
 
-fn vrm1(mut json: Value) -> Value {
+pub fn vrm1(mut json: Value) -> Value {
     let parse = |text| serde_json::from_str::<Value>(text).unwrap();
     let more = parse(include_str!("seeds/vrm1.json"));
     json["extensions"] = more["extensions"].clone();
@@ -128,7 +137,7 @@ fn change_numbers(rng: &mut Rng, json: &Value, binary: &mut [u8]) -> Option<()> 
     let accessor = rng.choice(json["accessors"].as_array()?)?;
     let view =
         &json["bufferViews"][count(accessor.get("bufferView").unwrap_or(&accessor["sparse"]["values"]["bufferView"]))];
-    let bytes = &mut binary[count(&view["byteOffset"])..][..count(&view["byteLength"])];
+    let bytes = binary.get_mut(count(&view["byteOffset"])..)?.get_mut(..count(&view["byteLength"]))?;
     let (at, step) = (rng.usize(..=bytes.len() / 4), *pick(rng, &[1, 1, 3, 7, usize::MAX]));
     let (factor, shift) = if rng.bool() { (odd_number(rng, 1.0), 0.0) } else { (0.0, odd_number(rng, 1.0)) };
     for word in bytes.as_chunks_mut::<4>().0.iter_mut().skip(if rng.bool() { at } else { 0 }).step_by(step) {
@@ -140,25 +149,27 @@ fn change_numbers(rng: &mut Rng, json: &Value, binary: &mut [u8]) -> Option<()> 
     Some(())
 }
 
-fn damaged(rng: &mut Rng, seeds: &Seeds, (json, binary): &Parts) -> Vec<u8> {
-    let (mut json, mut binary) = (json.clone(), binary.clone());
-    match rng.u32(..20) {
-        0 => return damage::bytes(rng, &join(json.to_string().into(), &binary)),
-        1 => binary = damage::bytes(rng, &binary),
-        2..=5 => (0..damage::changes(rng)).for_each(|_| _ = change_numbers(rng, &json, &mut binary)),
-        // These have most of the keys.
-        6..=9 if json.get("extensions").is_some() => seeds.mutate_under(rng, "extensions", &mut json["extensions"]),
-        10 | 11 => seeds.mutate_under(rng, "nodes", &mut json["nodes"]),
-        12 if json.get("extras").is_some() => seeds.mutate_under(rng, "extras", &mut json["extras"]),
-        13 if json.get("materials").is_some() => seeds.mutate_under(rng, "materials", &mut json["materials"]),
-        _ => seeds.mutate(rng, &mut json),
+fn change(rng: &mut Rng, seeds: &Seeds, (json, binary): &mut Parts) {
+    // These have most of the keys.
+    let key = *pick(rng, &["extensions", "extensions", "nodes", "nodes", "extras", "materials", "", ""]);
+    match (rng.u32(..20), json.get_mut(key)) {
+        (0, _) => *binary = damage::bytes(rng, binary),
+        (1..=4, _) => _ = change_numbers(rng, json, binary),
+        (_, Some(part)) => seeds.mutate_under(rng, key, part),
+        _ => seeds.mutate(rng, json),
     }
+}
+
+/// As a GLB, which now and then is damaged, or as glTF.
+fn saved(rng: &mut Rng, (json, binary): &Parts) -> Vec<u8> {
+    let mut json = json.clone();
     if let Some(buffer) = json.pointer_mut("/buffers/0").filter(|buffer| buffer.is_object() && rng.u32(..10) == 0) {
-        let text = base64::Engine::encode(&base64::prelude::BASE64_STANDARD, &binary);
+        let text = base64::Engine::encode(&base64::prelude::BASE64_STANDARD, binary);
         buffer["uri"] = format!("data:application/octet-stream;base64,{text}").into();
         return json.to_string().into();
     }
-    join(json.to_string().into(), &binary)
+    let glb = join(json.to_string().into(), binary);
+    if rng.u32(..30) == 0 { damage::bytes(rng, &glb) } else { glb }
 }
 
 #[test]
@@ -177,8 +188,13 @@ fn model() {
     let seeds = Seeds::new(files.iter().map(|(json, _)| json.clone()).collect());
     fuzz("model", 16, |case| {
         let file = pick(&mut case.rng, &files);
-        let bytes = damaged(&mut case.rng, &seeds, file);
-        let path = case.write("model.glb", bytes);
+        case.pile_up(file, |case, file| {
+            change(&mut case.rng, &seeds, file);
+            let bytes = saved(&mut case.rng, file);
+            read_model(&case.write("model.glb", bytes), &[]).map(drop)
+        })?;
+        let keys = case.rng.choice(FITTINGS).unwrap();
+        let path = case.write("a.toml", format!("base = 'model.glb'\n{keys}"));
         exercise(case, &path)
     });
 }
@@ -203,8 +219,12 @@ fn model_clip() {
                 json!({ "accessors": accessors[accessors.len() - 7..], "bufferViews": file.0["bufferViews"] });
             change_numbers(&mut case.rng, &of_clip, &mut file.1);
         }
-        let bytes = damaged(&mut case.rng, &seeds, &file);
-        let path = case.write("clip.vrma", bytes);
+        let path = case.path("clip.vrma");
+        case.pile_up(&file, |case, file| {
+            change(&mut case.rng, &seeds, file);
+            let bytes = saved(&mut case.rng, file);
+            read_clips(&case.write("clip.vrma", bytes), &[]).map(drop)
+        })?;
         play(&mut case.rng, &figure, path.to_str())?;
         if case.one_in(20) { export(case, &desk.path("figure.vrm"), Kind::Figure, path.to_str()) } else { Ok(()) }
     });

@@ -38,6 +38,23 @@ impl Case {
         self.path(name)
     }
 
+    /// Piles up changes, keeping each that a quick reading accepts, so that one slow use tries many. Now and then it
+    /// stops at one that is refused.
+    pub fn pile_up<T: Clone>(&mut self, sound: &T, change: impl Fn(&mut Self, &mut T) -> Result<()>) -> Result<()> {
+        let mut kept = sound.clone();
+        let (mut wanted, patience) = (*pick(&mut self.rng, &[1, 2, 4, 8]), self.rng.usize(..30));
+        for tries in 0.. {
+            let mut changed = kept.clone();
+            match change(self, &mut changed) {
+                Ok(()) if wanted == 1 => break,
+                Ok(()) => (kept, wanted) = (changed, wanted - 1),
+                Err(refusal) if tries >= patience => return Err(refusal),
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
     pub fn one_in(&mut self, count: u32) -> bool {
         self.rng.u32(..count) == 0
     }
@@ -61,16 +78,15 @@ fn note_panics() {
         }
         // Many faults end in one line of the standard library, so the place has our own callers too.
         let trace = Backtrace::force_capture().to_string();
-        let callers = trace.lines().filter_map(|line| line.trim().strip_prefix("at ./"));
-        let callers: Vec<_> = callers.filter(|file| !file.contains("fuzz/runner.rs")).take(3).collect();
+        let callers = trace.lines().filter_map(|line| Some(line.split_once(": ")?.1));
+        let callers: Vec<_> = callers.filter(|name| name.contains("tronie")).take(2).collect();
         let place = format!("{} < {}", panic.location().unwrap(), callers.join(" < "));
         PANIC.set((place, format!("{:.400}", panic.payload_as_str().unwrap_or_default())));
     }));
 }
 
-fn assert_clear(problem: &Problem) {
-    let Problem { object, found, required, fix, .. } = problem;
-    assert!([object, found, required, fix].iter().all(|part| !part.is_empty()), "a part is missing: {problem}");
+fn is_unclear(problem: &&Problem) -> bool {
+    [&problem.object, &problem.found, &problem.required, &problem.fix].iter().any(|part| part.is_empty())
 }
 
 /// Runs `cases` cases, or as many as the environment asks for, and fails if any panics. A case's files are in
@@ -97,9 +113,7 @@ pub fn fuzz(target: &str, cases: u64, run: impl Fn(&mut Case) -> Result<()> + Sy
             fs::create_dir_all(&case.folder).unwrap();
             case.write("progress", format!("{tally}, at seed {seed}\n"));
 
-            let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-                run(&mut case).inspect_err(|refusal| refusal.problems.iter().for_each(assert_clear))
-            }));
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| run(&mut case)));
             let taken_s = began.elapsed().as_secs_f64() - spent_s;
             let slow = seconds.filter(|_| taken_s > SLOW_S);
             let mut finding = slow.map(|_| (format!("slow, seed {seed}"), format!("{taken_s:.1} s")));
@@ -107,9 +121,11 @@ pub fn fuzz(target: &str, cases: u64, run: impl Fn(&mut Case) -> Result<()> + Sy
                 Ok(Ok(())) => accepted += 1,
                 Ok(Err(refusal)) => {
                     refused += 1;
-                    if done == 0 {
-                        println!("{target}: seed {seed} is refused: {:.300}", refusal.to_string());
-                    }
+                    let unclear = refusal.problems.iter().find(is_unclear);
+                    let place = |problem: &Problem| {
+                        format!("a part is missing from {}: {:.30}", problem.code, problem.required)
+                    };
+                    finding = unclear.map(|problem| (place(problem), problem.to_string())).or(finding);
                 }
                 Err(_) => finding = Some(PANIC.take()),
             }

@@ -6,6 +6,9 @@ use tronie_look::Class;
 use crate::base::Base;
 use crate::head::Head;
 
+/// The most heights in a scan. That is nearly two heads at the finest step, and what lies farther is not on the face.
+const MOST_ROWS: usize = 4096;
+
 /// The triangles of the front of a head, for slicing.
 pub(super) struct Front<'a> {
     positions: &'a [Vec3],
@@ -71,6 +74,7 @@ impl<'a> Front<'a> {
 impl Section {
     /// The foremost point at each of `count` heights, from `bottom` up in equal steps.
     pub fn scan(&self, bottom: f32, step: f32, count: usize) -> Vec<Option<Hit>> {
+        let count = count.min(MOST_ROWS);
         let mut seen: Vec<Option<Hit>> = vec![None; count];
         for [(low_y, low), (high_y, high)] in &self.0 {
             let row = |y: f32| (((y - bottom) / step).ceil() as usize).min(count);

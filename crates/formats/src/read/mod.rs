@@ -116,7 +116,8 @@ fn gltf_clips(path: &Path, allowed_folders: &[PathBuf]) -> Result<ClipFile> {
     let animations = faults.keep(animations::read(&clips, &buffers));
     let vrma = faults.keep(clips.extensions.vrma.map(|json| animations::vrma(&json, root.nodes.len())).transpose());
     rig.files = files.into_paths();
-    faults.finish(ClipFile { rig, animations, vrma, is_capture: false })
+    faults.finish(())?;
+    nodes::check_joints(&rig).map(|()| ClipFile { rig, animations, vrma, is_capture: false })
 }
 
 /// The nodes, what they carry, and what VRM says of them.

@@ -145,15 +145,32 @@ struct Load {
     triangles: usize,
     vertices: usize,
     offsets: usize,
-    last_joint: usize,
 }
 
-/// Checks that each skin has the joints that its mesh names, and that the scene is neither empty nor too heavy.
+/// Checks that each skin has the joints that its mesh names.
+pub fn check_joints(model: &Model) -> Result<()> {
+    let of_buffer = |buffer: &crate::Vertices| buffer.joints.as_flattened().iter().copied().max().unwrap_or(0);
+    let buffers: Vec<u16> = model.vertices.iter().map(of_buffer).collect();
+    let of_mesh = |mesh: &crate::Mesh| mesh.primitives.iter().map(|primitive| buffers[primitive.vertices]).max();
+    let meshes: Vec<Option<u16>> = model.meshes.iter().map(of_mesh).collect();
+    let (mut faults, mut joints) = (Faults::default(), 0);
+    for (i, node) in model.nodes.iter().enumerate() {
+        let (Some(mesh), Some(skin)) = (node.mesh, node.skin) else { continue };
+        let (last, len) = (usize::from(meshes[mesh].unwrap_or(0)), model.skins[skin].joints.len());
+        joints += len;
+        if last >= len {
+            faults.keep::<()>(Err(out_of_range(At("nodes", i), "a vertex held by joint", last, len)));
+        }
+    }
+    faults.keep(at_most("nodes", joints, MAX_JOINTS, "placed joints"));
+    faults.finish(())
+}
+
+/// Checks the same, and that the scene is neither empty nor too heavy.
 pub fn check_placed(model: &Model) -> Result<()> {
     let of_buffer = |buffer: &crate::Vertices| Load {
         vertices: buffer.positions.len(),
         offsets: buffer.morphs.iter().map(|morph| morph.vertices.len().max(1)).sum(),
-        last_joint: buffer.joints.as_flattened().iter().copied().max().unwrap_or(0).into(),
         ..Load::default()
     };
     let buffers: Vec<Load> = model.vertices.iter().map(of_buffer).collect();
@@ -164,8 +181,7 @@ pub fn check_placed(model: &Model) -> Result<()> {
             primitives: mesh.primitives.len(),
             triangles: mesh.primitives.iter().map(|primitive| primitive.triangles.len()).sum(),
             vertices: used.clone().map(|load| load.vertices).sum(),
-            offsets: used.clone().map(|load| load.offsets).sum(),
-            last_joint: used.map(|load| load.last_joint).max().unwrap_or(0),
+            offsets: used.map(|load| load.offsets).sum(),
         }
     };
     let meshes: Vec<Load> = model.meshes.iter().map(of_mesh).collect();
@@ -174,16 +190,7 @@ pub fn check_placed(model: &Model) -> Result<()> {
     };
 
     let mut faults = Faults::default();
-    let mut joints = 0;
-    for (i, node) in model.nodes.iter().enumerate() {
-        let (Some(mesh), Some(skin)) = (node.mesh, node.skin) else { continue };
-        let (last, len) = (meshes[mesh].last_joint, model.skins[skin].joints.len());
-        joints += len;
-        if last >= len {
-            faults.keep::<()>(Err(out_of_range(At("nodes", i), "a vertex held by joint", last, len)));
-        }
-    }
-    faults.keep(at_most("nodes", joints, MAX_JOINTS, "placed joints"));
+    faults.keep(check_joints(model));
     faults.keep(at_most("nodes", total(|load| load.primitives), MAX_PRIMITIVES, "placed primitives"));
     faults.keep(at_most("nodes", total(|load| load.triangles), MAX_TRIANGLES, "placed triangles"));
     faults.keep(at_most("nodes", total(|load| load.vertices), MAX_VERTICES, "placed vertices"));

@@ -1,6 +1,7 @@
 //! A PSD or PSB file as a document. The structure is read and measured first, and then layers are decoded in parallel.
 
 use std::fmt::Display;
+use std::panic::UnwindSafe;
 
 use ag_psd::psd::{self, BlendMode, Color, ColorMode, Psd, ReadOptions, VectorContent};
 use ag_psd::{PixelData, ReadError};
@@ -8,6 +9,7 @@ use rayon::prelude::*;
 use tronie_raster::{Picture, srgb};
 use tronie_report::{Problem, Refusal, Result};
 
+use super::guard::guarded;
 use super::{BLENDS, masks};
 use crate::{Art, Blend, Content, Document, Layer, Rect, code, limits};
 
@@ -16,6 +18,10 @@ const CUT_SHORT: &str = "a file that is cut short";
 fn unreadable(found: impl Display) -> Refusal {
     let (required, fix) = ("a whole PSD or PSB file in RGB or greyscale", "copy or save it again, in RGB");
     Problem::new(code::PSD_UNREADABLE, "", found, required, fix).into()
+}
+
+fn decoded<T>(decode: impl FnOnce() -> ag_psd::ReadResult<T> + UnwindSafe) -> Result<T> {
+    guarded(decode).ok_or_else(|| unreadable("damaged layers"))?.map_err(explain)
 }
 
 fn explain(error: ReadError) -> Refusal {
@@ -43,15 +49,15 @@ pub(crate) fn read(file: &[u8]) -> Result<Document> {
         total_memory_limit: Some(limits::MAX_CANVAS_PIXELS as usize * 4),
         ..ReadOptions::default()
     };
-    let mut psd = ag_psd::read_psd(file, &options).map_err(explain)?;
-    let records = within_limits(psd.children.take().unwrap_or_default())?;
+    let mut psd = decoded(|| ag_psd::read_psd(file, &options))?;
+    let records = within_limits(psd.children.take().unwrap_or_default(), f64::from(width * height))?;
     if !ends_whole(&psd, header[5] == 2) {
         return Err(unreadable(CUT_SHORT));
     }
     let mut document = Document { width, height, ..Document::default() };
     let reader = Reader { canvas: document.canvas(), linear: psd.bits_per_channel == Some(32.0) };
     document.layers = if records.is_empty() {
-        let merged = ag_psd::get_composite_image_data(&psd).map_err(explain)?;
+        let merged = decoded(|| ag_psd::get_composite_image_data(&psd))?;
         vec![Layer::new("merged image", merged.map(|pixels| reader.art(0, 0, pixels)).unwrap_or_default())]
     } else if psd.color_mode == Some(ColorMode::Indexed) {
         return Err(unreadable("layers in indexed colour"));
@@ -87,7 +93,7 @@ fn name(record: &psd::Layer) -> &str {
     record.additional_info.name.as_deref().unwrap_or_default().trim_matches(|c: char| c == '\0' || c.is_whitespace())
 }
 
-fn within_limits(mut records: Vec<psd::Layer>) -> Result<Vec<psd::Layer>> {
+fn within_limits(mut records: Vec<psd::Layer>, canvas_pixels: f64) -> Result<Vec<psd::Layer>> {
     let (mut checks, mut count, mut pixels, mut deepest) = (Vec::new(), 0, 0.0, 0);
     let mut waiting: Vec<_> = records.iter().map(|record| (record, 1)).collect();
     while let Some((record, nesting)) = waiting.pop() {
@@ -100,7 +106,12 @@ fn within_limits(mut records: Vec<psd::Layer>) -> Result<Vec<psd::Layer>> {
             let offset = left.abs().max(top.abs()) as u64;
             checks.push(limits::check_size(name(record), right - left, bottom - top));
             checks.push(limits::check_count("pixels of offset", offset, limits::MAX_OFFSET as u64));
-            pixels += (right - left) * (bottom - top);
+            pixels += ((right - left) * (bottom - top)).max(0.0);
+        }
+        // A few bytes of fill, or of a group's vector mask, become a whole canvas.
+        let (info, is_bare) = (&record.additional_info, record.right <= record.left || record.bottom <= record.top);
+        if is_bare && (info.vector_fill.is_some() || info.vector_mask.is_some()) {
+            pixels += canvas_pixels;
         }
     }
     checks.push(limits::check_count("layers", count, limits::MAX_LAYERS as u64));
@@ -135,13 +146,9 @@ impl Reader {
                 let divider = record.additional_info.section_divider.as_ref();
                 let pass_through = record.blend_mode == Some(BlendMode::PassThrough)
                     || divider.is_some_and(|divider| divider.key.as_deref() == Some("pass"));
-                Content::Group {
-                    layers,
-                    pass_through,
-                    masks: masks::read(record, self.canvas, false).map_err(explain)?,
-                }
+                Content::Group { layers, pass_through, masks: decoded(|| masks::read(record, self.canvas, false))? }
             }
-            None => Content::Art(self.masked_art(record).map_err(explain)?),
+            None => Content::Art(decoded(|| self.masked_art(record))?),
         };
         Ok(Layer {
             name: name(record).to_owned(),

@@ -80,9 +80,11 @@ impl Expression {
             None => mixer.add_terms(&Recipe::parse(name_or_recipe)?, 1.0),
         }
         let Mixer { mut expression, unknown, lacking, terms, .. } = mixer;
+        // Each term that is missing repeats this.
+        let object = format!("{name_or_recipe:.200}");
         if terms > MOST_TERMS {
             let required = format!("at most {MOST_TERMS} terms once its recipes are spelt out");
-            return Err(Problem::new(code::TOO_LARGE, name_or_recipe, "more", required, "write it with fewer").into());
+            return Err(Problem::new(code::TOO_LARGE, object, "more", required, "write it with fewer").into());
         }
         if let [name] = &unknown[..]
             && name == name_or_recipe.trim()
@@ -91,7 +93,7 @@ impl Expression {
             return Err(Problem::new(code::EXPRESSION_UNKNOWN, "", name, required, suggest(actor, name)).into());
         }
         let missing =
-            |found: &str, required, fix: &str| Problem::new(code::TERM_MISSING, name_or_recipe, found, required, fix);
+            |found: &str, required, fix: &str| Problem::new(code::TERM_MISSING, &object, found, required, fix);
         let required = "a control, an expression, or a shape of the model";
         expression.missing.extend(unknown.iter().map(|name| missing(name, required, &suggest(actor, name))));
         if !lacking.is_empty() {
@@ -135,7 +137,7 @@ impl<'a> Mixer<'a> {
         } else if let Some(recipe) = sided_unit(name) {
             self.add_terms(&recipe, weight);
         } else if !self.spell_out(alias_recipes(), vrm_preset(name).unwrap_or(name), weight) {
-            self.unknown.push(name.into());
+            self.unknown.extend(Some(name.to_owned()).filter(|name| !self.unknown.contains(name)));
         }
     }
 

@@ -70,7 +70,12 @@ pub fn alias_recipes() -> &'static [(String, Recipe)] {
 /// The entry of that name in a list of recipes, whatever its letter case and punctuation.
 pub fn recipe_named<'a>(recipes: &'a [(String, Recipe)], name: &str) -> Option<&'a Recipe> {
     let wanted = plain_name(name);
-    recipes.iter().find(|(name, _)| plain_name(name) == wanted).map(|(_, recipe)| recipe)
+    // Every term asks this of every recipe, so ASCII names are compared with nothing allocated.
+    let is_spelt = |name: &str| {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).eq(wanted.bytes())
+    };
+    let is_wanted = |name: &str| if name.is_ascii() { is_spelt(name) } else { plain_name(name) == wanted };
+    recipes.iter().find(|(name, _)| is_wanted(name)).map(|(_, recipe)| recipe)
 }
 
 #[cfg(test)]

@@ -82,7 +82,7 @@ impl Physique {
         let under_head = neck.or(face).unwrap_or(figure).center()[0];
         // Thighs that lie level, as when the figure sits, add nothing to its height.
         let aside = bounds(&[Role::Footwear]).map_or(0.0, |feet| (feet.center()[0] - under_head).abs());
-        let folded = (aside - length * 0.12).clamp(0.0, length * 0.25);
+        let folded = (aside - length * 0.12).min(length * 0.25).max(0.0);
         let length = (length + folded).max(figure.height() as f32 / 3.0).max(8.0);
 
         // The middle of what is worn on the trunk, at a height.

@@ -7,6 +7,7 @@ pub(crate) mod part;
 mod read;
 pub mod stock;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -115,6 +116,10 @@ impl Outfit {
         for (key, names) in [("outfit.wear", &spec.wear), ("outfit.add", &spec.add)] {
             names.iter().for_each(|name| loader.wear(name, Path::new(""), key));
         }
+        if loader.is_too_large() {
+            let required = format!("at most {FILES} files and {PARTS} parts");
+            return Err(Problem::new(code::TOO_LARGE, "outfit", "a larger outfit", required, "wear less").into());
+        }
         // A file that could not be read may be the one that gives a name its meaning.
         if loader.problems.is_empty() {
             loader.check_names();
@@ -168,16 +173,17 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
+    fn is_too_large(&self) -> bool {
+        self.seen.len() > FILES || self.outfit.pieces.iter().map(|piece| piece.parts.len()).sum::<usize>() > PARTS
+    }
+
     fn wear(&mut self, typed: &str, folder: &Path, place: &str) {
         let name = stem(typed);
         self.seen.push(name.clone());
-        let parts: usize = self.outfit.pieces.iter().map(|piece| piece.parts.len()).sum();
-        if self.seen.len() > FILES || parts > PARTS {
-            let required = format!("at most {FILES} files and {PARTS} parts");
-            if self.problems.iter().all(|problem| problem.code != code::TOO_LARGE) {
-                self.problems.push(Problem::new(code::TOO_LARGE, place, "a larger outfit", required, "wear less"));
-            }
-        } else if !self.spec.remove.iter().any(|removed| plain_name(&stem(removed)) == plain_name(&name))
+        if self.is_too_large() {
+            return;
+        }
+        if !self.spec.remove.iter().any(|removed| plain_name(&stem(removed)) == plain_name(&name))
             && let Err(refusal) = self.read(typed.trim(), name, folder)
         {
             self.problems.extend(refusal.within(place).problems);
@@ -232,10 +238,10 @@ impl Loader<'_> {
         let mut known: Vec<_> = self.outfit.colors.names().collect();
         let declared = known.len();
         known.extend(used.filter_map(|color| color.split('*').next()));
-        let is_stock = |name: &str| {
-            let mut heads = stock::PIECES.iter().filter_map(|(piece, text)| parse::<Head>(piece, text).ok());
-            heads.any(|(head, _)| head.colors.keys().any(|key| plain_name(key) == plain_name(name)))
-        };
+        let heads = stock::PIECES.iter().filter_map(|(piece, text)| parse::<Head>(piece, text).ok());
+        let of_stock: LazyCell<Vec<_>, _> =
+            LazyCell::new(|| heads.flat_map(|(head, _)| head.colors.into_keys()).map(|key| plain_name(&key)).collect());
+        let is_stock = |name: &str| of_stock.contains(&plain_name(name));
         for name in self.spec.colors.keys().filter(|name| !is_among(name, &known) && !is_stock(name)) {
             let known = &known[..declared];
             let fix = nearest(name, known.iter().copied())

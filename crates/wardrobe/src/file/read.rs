@@ -18,6 +18,8 @@ use crate::code;
 const FILE_BYTES: u64 = 4 << 20;
 /// The most rows in an outline, a path or any other list of a part.
 const ROWS: usize = 200;
+/// A file with more faults than this is some other kind of file.
+const FAULTS: usize = 100;
 
 const COMMON: &str = "shape class color on side over hold bears";
 const DRAPE: &str = "room_mm smooth_mm bridge hang flare";
@@ -63,7 +65,14 @@ pub fn parse<Head: DeserializeOwned + Default>(name: &str, text: &str) -> Result
     let mut reader = Reader { name, text, problems: Vec::new() };
     let document = DeTable::parse(text).map_err(|error| {
         let place = reader.place(error.span().map_or(0, |span| span.start));
-        Problem::new(code::PIECE_INVALID, place, error.message(), "TOML", "mend that line")
+        let fix = match error.span().and_then(|span| text.get(span)) {
+            _ if text.contains('\r') && !text.contains('\n') => "save the file with LF or CRLF line endings",
+            Some(part) if part.contains(['\u{a0}', '\u{3000}']) => {
+                "replace the no-break or full-width space with a plain one"
+            }
+            _ => "mend that line",
+        };
+        Problem::new(code::PIECE_INVALID, place, error.message(), "TOML", fix)
     })?;
     let mut head = document.into_inner();
     let listed = head.remove("part");
@@ -84,8 +93,10 @@ impl Reader<'_> {
     }
 
     fn refuse(&mut self, byte: usize, key: &str, found: &str, required: &str, fix: &str) {
-        let place = format!("{}: {key}", self.place(byte));
-        self.problems.push(Problem::new(code::PIECE_INVALID, place, found, required, fix));
+        if self.problems.len() < FAULTS {
+            let place = format!("{}: {key}", self.place(byte));
+            self.problems.push(Problem::new(code::PIECE_INVALID, place, found, required, fix));
+        }
     }
 
     /// The sound keys of a table. `misplaced` says why a key that is known does not belong.

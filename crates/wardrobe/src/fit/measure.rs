@@ -19,6 +19,8 @@ const ADULT_HEAD_M: f32 = 0.235;
 pub(super) const CLOUD_MM: f32 = 8.0;
 /// A limb whose skin has less than this part of the area of the clothes on it has been cut away under them.
 const LEAST_SKIN: f32 = 0.25;
+/// No part of a body is this many trunks from its hips. Clouds and seams are spaced by the trunk, and would not end.
+const FARTHEST_TRUNKS: f32 = 30.0;
 
 /// Outfits are fitted in the stance, where sleeves and capes hang as they are mostly seen, and are then taken back to
 /// the rest pose. That makes a T-pose and an A-pose alike.
@@ -104,6 +106,12 @@ impl Measured {
         }
         let standing =
             body.triangles.iter().filter(|(_, tissue)| *tissue != Tissue::Hair).flat_map(|(triangle, _)| triangle);
+        let joints = Bone::ALL.into_iter().filter_map(|bone| at(bone).ok());
+        let parts = standing.clone().map(|vertex| positions[*vertex as usize]).chain(joints).chain(body.head);
+        let farthest_m = parts.map(|part| part.distance(hip)).fold(0.0, f32::max);
+        if farthest_m > FARTHEST_TRUNKS * (shoulder.y - hip.y) {
+            return Err(unfit(format!("a model with a bone or a vertex {farthest_m:.1} m from its hips")).into());
+        }
         let mut measured = Self {
             sole_y: standing.map(|vertex| positions[*vertex as usize].y).fold(at(Bone::LeftFoot)?.y, f32::min),
             limbs: holds.iter().map(limb_of).collect(),

@@ -42,13 +42,14 @@ fn rim(sheet: &Sheet, radius_m: f32) -> Mesh {
 /// Low domes, evenly spaced along each open edge.
 fn rivets(sheet: &Sheet, surface: &Surface, [every_m, inset_m, radius_m]: [f32; 3]) -> Mesh {
     const SIDES: usize = 5;
+    const MOST_ON_AN_EDGE: f32 = 1000.0;
     let mut mesh = Mesh::default();
     for edge in &sheet.edges {
         let mut lengths = vec![0.0];
         edge.windows(2)
             .for_each(|pair| lengths.push(lengths[lengths.len() - 1] + pair[0].position.distance(pair[1].position)));
         let length = lengths[lengths.len() - 1];
-        let count = (length / every_m).round();
+        let count = (length / every_m).round().min(MOST_ON_AN_EDGE);
         for rivet in 0..count as usize {
             let place = index_of(&lengths, length * (rivet as f32 + 0.5) / count);
             let (a, b, t) = (edge[place as usize], edge[(place as usize + 1).min(edge.len() - 1)], place.fract());

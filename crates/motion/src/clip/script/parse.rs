@@ -1,6 +1,6 @@
 //! The text of a script.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
@@ -12,6 +12,8 @@ use crate::{Hand, HandPose, Side, code};
 const LARGEST: f32 = 10_000.0;
 /// Dials set in all keys and poses. One word can set many, so the size of the text is no bound.
 const MOST_VALUES: usize = 200_000;
+/// Different names after `face`. Each is a curve that is sampled at every step.
+const MOST_FACES: usize = 256;
 const SETTINGS: [&str; 8] = ["length", "loop", "mirror", "speed", "lag", "pose", "key", "face"];
 const TRUNK: [(&str, Trunk); 4] =
     [("hips", Trunk::Hips), ("pelvis", Trunk::Pelvis), ("chest", Trunk::Chest), ("head", Trunk::Head)];
@@ -45,6 +47,7 @@ pub(super) struct Draft {
     /// The pose that dials go to. With none, they go to the last key.
     open: Option<String>,
     values: usize,
+    faces: BTreeSet<String>,
 }
 
 fn fault(found: impl Display, required: impl Display, fix: impl Display) -> Refusal {
@@ -91,16 +94,16 @@ fn fingers(words: &[&str]) -> Result<Vec<f32>> {
 impl Draft {
     pub fn parse(text: &str, poses: BTreeMap<String, Values>) -> Result<Self> {
         let (mut draft, mut problems) = (Self { poses, ..Self::default() }, Vec::new());
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        for (index, line) in text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).enumerate() {
             for statement in line.split('#').next().unwrap_or_default().split(';') {
                 let words: Vec<&str> =
-                    statement.split([' ', '\t', ',', '\u{3000}']).filter(|w| !w.is_empty()).collect();
+                    statement.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty()).collect();
                 let Some((first, rest)) = words.split_first() else { continue };
                 if let Err(refusal) = draft.read(&first.to_lowercase(), rest) {
                     problems.extend(refusal.within(format_args!("line {}", index + 1)).problems);
                 }
-                if draft.values > MOST_VALUES {
-                    let required = format!("at most {MOST_VALUES} values in keys and poses");
+                if draft.values > MOST_VALUES || draft.faces.len() > MOST_FACES {
+                    let required = format!("at most {MOST_VALUES} values in keys and poses, and {MOST_FACES} faces");
                     return Err(Problem::new(code::TOO_LARGE, "", "more", required, "split the clip").into());
                 }
             }
@@ -151,7 +154,10 @@ impl Draft {
                 }
                 values?;
             }
-            "face" => self.set(vec![Dial::Face(first.concat())], numbers(others, 1)?)?,
+            "face" => {
+                self.faces.insert(first.concat());
+                self.set(vec![Dial::Face(first.concat())], numbers(others, 1)?)?;
+            }
             _ => {
                 let (dials, count) = dials(word)?;
                 self.set(dials, if count == 0 { fingers(rest)? } else { numbers(rest, count)? })?;
