@@ -119,8 +119,10 @@ test('edit gives a stock name a file, and writes nothing that would not build', 
 test('rig makes a puppet, and export writes it and a figure', async () => {
   const { report, png } = await call('rig', { layers: 'puppet', output: 'doll' });
   assert.ok(report.ok && report.bones.length > 5 && png.equals(read('doll/bones.png')));
-  await call('export', { character: 'doll', output: 'spine', spine: '4.2' });
+  await call('export', { character: 'doll', output: 'spine', to: 'spine', spine_version: '4.2' });
   assert.match(JSON.parse(read('spine/skeleton.json').toString()).skeleton.spine, /^4\.2/);
+  await call('export', { character: 'doll', output: 'site', to: 'web' });
+  assert.match(read('site/index.html').toString(), /data-kind="puppet"/);
   const exported = (await call('export', { character: 'youth', output: 'youth.vrm' })).report;
   assert.equal(exported.bytes, read('youth.vrm').length);
   assert.equal((await refused('export', { character: 'youth.vrm', output: 'youth.vrm' }))[0].code, 'overwrites-input');

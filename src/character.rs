@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use tronie_eye::Eye;
 use tronie_figure::{Figure, FigureSpec, Shot};
 use tronie_look::Renderer;
@@ -15,23 +13,7 @@ use tronie_report::{Check, Problem, Refusal, Result};
 
 use crate::scene::Scene;
 use crate::source::{BaseModel, Makings, Source};
-use crate::{Choice, code};
-
-/// What a character is made from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Kind {
-    /// A VRM, GLB or glTF model, or a stock base.
-    #[default]
-    Figure,
-    /// A layered painting, rigged in 2D.
-    Puppet,
-    /// One person's eye, built from measurements.
-    Eye,
-    /// Other characters, placed together.
-    Scene,
-}
+use crate::{Choice, Kind, code};
 
 /// A character, built once and then drawn any number of times, from any thread. Clones share what is built.
 #[derive(Clone)]

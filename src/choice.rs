@@ -1,10 +1,26 @@
 //! The words for settings that are one of a few.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tronie_figure::Frame;
 use tronie_look::{Look, Pass};
 use tronie_puppet::{Overlay, SpineVersion};
 
-use crate::Kind;
+/// What a character is made from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A VRM, GLB or glTF model, or a stock base.
+    #[default]
+    Figure,
+    /// A layered painting, rigged in 2D.
+    Puppet,
+    /// One person's eye, built from measurements.
+    Eye,
+    /// Other characters, placed together.
+    Scene,
+}
 
 /// A setting that users choose by name.
 pub trait Choice: Copy + Send + Sync + 'static {

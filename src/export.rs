@@ -216,17 +216,11 @@ impl Export {
         let (clips, expressions) = rig.animations.split_at(own);
         let [clips, expressions] = [clips, expressions].map(|all| all.iter().map(|each| each.name.clone()).collect());
         ExportReport {
-            output: path.display().to_string(),
-            beside: Vec::new(),
-            format,
-            character: character.name().to_owned(),
-            bytes: 0,
-            primitives: 0,
             triangles: rig.attachments().map(|attachment| attachment.triangles.len()).sum(),
-            morph_targets: Vec::new(),
             expressions,
             clips,
             warnings: warnings.into_iter().map(|warning| warning.within(self.character.display())).collect(),
+            ..ExportReport::bare(character, format, path)
         }
     }
 

@@ -59,9 +59,9 @@ mod sprites;
 
 pub use armory::Armory;
 pub use cast::stock_text;
-pub use character::{Character, Kind};
+pub use character::Character;
 pub use check::{CheckReport, check};
-pub use choice::Choice;
+pub use choice::{Choice, Kind};
 pub use compare::{BoneChange, Comparison, compare};
 pub use dataset::{Dataset, DatasetReport};
 pub use drawing::{Drawing, DrawingReport, draw};

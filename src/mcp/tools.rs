@@ -16,8 +16,8 @@ use crate::edit::{changes, value_at};
 use crate::loaded::Loaded;
 use crate::shot_keys::{Named, ShotKeys};
 use crate::{
-    Catalogue, Change, CharacterFile, Drawing, Expressions, Frame, Kind, Look, Overlay, Rigging, Spine, SpineVersion,
-    Travel, check, code, file,
+    Catalogue, Change, CharacterFile, Drawing, Engine, Expressions, Frame, Kind, Look, Overlay, Rigging, Spine,
+    SpineVersion, Travel, check, code, file,
 };
 
 /// Seven such tiles are about as wide as a model sees without scaling.
@@ -243,15 +243,29 @@ impl Call for Rig {
     }
 }
 
-/// Writes a character as a file that a game reads.
+/// What a folder is written for.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+enum Destination {
+    Spine,
+    Web,
+    Godot,
+}
+
+/// Writes a character as a file or a folder that a game reads.
 #[derive(Deserialize, JsonSchema)]
 struct Export {
     /// A character file, a model, layers or a stock name.
     character: PathBuf,
-    /// A .vrm, .glb or .psd file; with `spine`, a folder.
+    /// A .vrm, .glb or .psd file; with `to`, a folder.
     output: PathBuf,
-    /// Writes a puppet for this version of Spine.
-    spine: Option<Named<SpineVersion>>,
+    /// Writes a folder for an engine.
+    to: Option<Destination>,
+    /// The version of Spine's runtime. The default is 4.3.
+    spine_version: Option<Named<SpineVersion>>,
+    /// The look in which the web or Godot draws a figure. The default is `painted`.
+    look: Option<Named<Look>>,
     /// The clips in a figure's GLB. The default is all that it has a name for.
     clips: Option<Vec<String>>,
     /// Those clips go over the ground, and do not stay on the spot.
@@ -264,9 +278,18 @@ impl Call for Export {
     const ONLY_READS: bool = false;
 
     fn run(self, desk: &Desk) -> Result<Answer> {
+        let spine = Spine { version: self.spine_version.unwrap_or_default().0, ..Spine::default() };
+        let (spine, engine) = match self.to {
+            Some(Destination::Spine) => (Some(spine), None),
+            Some(Destination::Web) => (None, Some(Engine::Web)),
+            Some(Destination::Godot) => (None, Some(Engine::Godot)),
+            None => (None, None),
+        };
         let job = crate::Export {
             character: self.character,
-            spine: self.spine.map(|version| Spine { version: version.0, ..Spine::default() }),
+            spine,
+            engine,
+            look: self.look.map(|look| look.0),
             clips: self.clips,
             travel: if self.root_motion { Travel::RootMotion } else { Travel::InPlace },
             ..Default::default()

@@ -11,9 +11,9 @@ use tronie_report::Result;
 
 use crate::FigureSpec;
 use crate::base::{Base, Surface};
+use crate::carried::{self, Origin};
 use crate::clips::Repertoire;
 use crate::decals::{self, Decal};
-use crate::export::{self, Origin};
 use crate::face::Face;
 use crate::head::{Bounds, Head};
 use crate::looks::Palette;
@@ -61,7 +61,7 @@ impl Figure {
     /// If the model has nothing to draw or a broken texture, or `spec` has a bad recipe, names no surface or
     /// reshapes what the model lacks.
     pub fn new(mut model: Model, spec: &FigureSpec) -> Result<Self> {
-        let (ref spec, origin) = export::restore(&mut model, spec);
+        let (ref spec, origin) = carried::restore(&mut model, spec);
         let recipes = tronie_motion::face::parse_recipes(&spec.expressions)?;
         let mut base = Base::new(model, &Default::default())?;
         let of_worn = base.override_known(&spec.surfaces)?;

@@ -4,6 +4,7 @@
 
 mod acting;
 pub mod base;
+mod carried;
 mod check;
 mod classify;
 mod clips;

@@ -15,6 +15,7 @@ mod check;
 pub mod code;
 pub mod draw;
 mod face;
+mod faults;
 mod glb;
 mod inspect;
 mod keypoints;

@@ -7,9 +7,10 @@ use tronie_motion::face::{Actor, Control, Controls, Expression, Feature, express
 use tronie_parts::Assembly;
 use tronie_report::{Problem, Result};
 
-use crate::build::{Air, Faults, Kept, Skeleton, WIND};
+use crate::build::{Air, Kept, Skeleton, WIND};
 use crate::check::Gap;
 use crate::face::{Face, controls_at, leaves_rest};
+use crate::faults::Faults;
 use crate::player::{Mix, Pose, Posed, Swing};
 use crate::propose::Body;
 use crate::rig::{Animation, Rig};

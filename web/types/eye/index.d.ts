@@ -31,9 +31,9 @@ export declare class Eye {
     /** The years of its eras, in order. */
     eras: string[];
     /** It looks at the pointer. */
-    follows: any;
+    follows: boolean;
     /** It goes on to the next era after this long. At 0 it stays. */
-    eraSeconds: any;
+    eraSeconds: number;
     /**
      * @param {HTMLCanvasElement} canvas
      * @param {Bake} bake
@@ -45,8 +45,8 @@ export declare class Eye {
     /** @param {string | number | null} year */
     set era(year: string | number | null);
     /** It moves and draws by itself while it is on the screen. If not, call `update` or `draw`. */
-    get isRunning(): any;
-    set isRunning(isRunning: any);
+    get isRunning(): boolean;
+    set isRunning(isRunning: boolean);
     /** It glances about and blinks by itself. */
     get isRestless(): boolean;
     set isRestless(isRestless: boolean);

@@ -1,7 +1,7 @@
 //! The classes that a model states, as one of Tronie's exports does on each material.
 
 use crate::base::Base;
-use crate::export::Row;
+use crate::carried::Row;
 
 /// Gives each surface the row that its material states, and tells whether every one has such a row.
 pub(super) fn apply(base: &mut Base) -> bool {

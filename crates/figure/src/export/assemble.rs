@@ -11,9 +11,9 @@ use tronie_motion::Bone;
 use tronie_motion::face::{Control, GAZE_LIMITS_DEG};
 
 use super::Job;
-use super::carried::{Carried, Names, Row};
 use super::layers::{Layer, Role};
 use super::targets::Played;
+use crate::carried::{Carried, Names, Row};
 use crate::looks::draw_order;
 use crate::paint::paint_of;
 

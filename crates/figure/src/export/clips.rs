@@ -10,10 +10,10 @@ use tronie_motion::Travel;
 use tronie_report::{Problem, Refusal, Result};
 
 use super::assemble::Places;
-use super::carried::ClipNote;
 use super::live::STANCE;
 use super::rig::{rotation_of, unique};
 use super::{ExportOptions, Job, ModelFormat};
+use crate::carried::ClipNote;
 
 /// Keys that differ by less than this are the same.
 const STILL: f32 = 1e-5;

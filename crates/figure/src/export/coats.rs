@@ -11,9 +11,9 @@ use tronie_raster::lanes::Real;
 use tronie_raster::{Encoding, Wrap};
 use tronie_report::Result;
 
-use super::carried::Row;
 use super::{Engine, LiveLook};
 use crate::base::Surface;
+use crate::carried::Row;
 use crate::looks::{View, painted_shader, toon_material};
 use crate::paint;
 

@@ -22,12 +22,12 @@ use tronie_raster::{Cover, Encoding, Wrap};
 use tronie_report::{Refusal, Result};
 
 use super::assemble::BLUSH;
-use super::carried::KEY;
 use super::coats::{LiveCoat, LiveMap, albedo, graphs, recorded};
 use super::layers::{Layer, Role};
 use super::overlays::{LIP_LINE, LIPS_BORDER, SHUT_TEETH, map_of};
 use super::rig::unique;
 use super::{ExportOptions, Exported, Job, ModelFormat};
+use crate::carried::KEY;
 use crate::looks::{View, ink_share};
 use crate::{Figure, Frame, Shot, code, paint};
 

@@ -8,9 +8,10 @@ use tronie_report::Result;
 
 use super::ModelFormat;
 use super::dye::Coat;
-use super::{carried, matcaps, probe};
+use super::{matcaps, probe};
 use crate::Figure;
 use crate::base::Surface;
+use crate::carried;
 use crate::looks::{emission, is_placeholder};
 use crate::paint::scatter;
 

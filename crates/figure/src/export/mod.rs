@@ -5,7 +5,6 @@
 
 mod assemble;
 mod brows;
-mod carried;
 mod clips;
 mod coats;
 mod dye;
@@ -34,7 +33,6 @@ use tronie_look::{Class, Look, Renderer};
 use tronie_motion::Travel;
 use tronie_report::{Problem, Refusal, Result};
 
-pub(crate) use self::carried::{Origin, Row, restore};
 use self::clips::Clips;
 pub use self::coats::{LiveCoat, LiveMap, LiveSlot};
 use self::front::FrontView;

@@ -14,7 +14,8 @@ use tronie_raster::Cover;
 
 use super::layers::{Layer, Role, clamped, iris_picture};
 use super::veil::Veil;
-use super::{Job, ModelFormat, carried, materials};
+use super::{Job, ModelFormat, materials};
+use crate::carried;
 use crate::decals::{self, Decal};
 use crate::face::Inner;
 use crate::head::Head;

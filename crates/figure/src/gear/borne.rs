@@ -6,7 +6,7 @@ use tronie_wardrobe::gear::Item;
 
 use super::{ARROW, Gear, STRING, Thing};
 use crate::base::Base;
-use crate::export::Row;
+use crate::carried::Row;
 
 /// What an export carries of one thing.
 #[derive(Clone, Serialize, Deserialize)]

@@ -19,9 +19,9 @@ use tronie_wardrobe::gear::{GearSpec, Item, Tuning};
 pub(crate) use self::borne::Borne;
 use self::surfaces::Smith;
 use crate::base::{Base, Surface};
+use crate::carried::Row;
 use crate::clips::{self, Hands};
 use crate::dress::Coat;
-use crate::export::Row;
 use crate::{FigureSpec, code};
 
 /// The height of the neck over the ankles on the adult for whom gear is written.

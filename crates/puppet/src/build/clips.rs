@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use glam::{Affine2, Vec2};
 use tronie_motion::face::{Controls, Expression};
 
-use super::faults::FARTHEST;
 use super::idle::Idle;
 use super::wind::{Air, GRAVITY, WIND};
-use super::{Faults, Skeleton, Take, limbs};
+use super::{Skeleton, Take, limbs};
 use crate::PuppetSpec;
 use crate::face::Face;
+use crate::faults::{FARTHEST, Faults};
 use crate::rig::{Channel, Curve, Key, Rig, Timeline};
 use crate::spec::{BoneKeys, ClipSpec, ConstraintSpec, Ease};
 use crate::turn::Turn;

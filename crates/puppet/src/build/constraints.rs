@@ -2,8 +2,8 @@
 
 use glam::{Affine2, Vec2};
 
-use super::faults::FARTHEST;
-use super::{Faults, Skeleton};
+use super::Skeleton;
+use crate::faults::{FARTHEST, Faults};
 use crate::rig::{Channel, Constraint, Follow, Ik, Path, Physics, Rig, Rule, Slider};
 use crate::spec::{ConstraintSpec, Handle};
 

@@ -5,8 +5,9 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use tronie_motion::face::{Control, Controls, Feature};
 
-use super::{Faults, Skeleton, Take};
+use super::{Skeleton, Take};
 use crate::face::Face;
+use crate::faults::Faults;
 use crate::propose::Body;
 use crate::rig::{Channel, Curve, Key, Timeline};
 use crate::spec::IdleSpec;

@@ -3,7 +3,6 @@
 mod clips;
 mod cloth;
 mod constraints;
-mod faults;
 mod gestures;
 mod idle;
 mod kept;
@@ -21,7 +20,6 @@ use tronie_motion::face::{Controls, parse_recipes};
 use tronie_parts::Assembly;
 use tronie_report::Result;
 
-pub(crate) use faults::{Faults, position};
 pub(crate) use idle::IDLE;
 pub(crate) use kept::Kept;
 pub(crate) use skeleton::{Chain, Skeleton};
@@ -29,6 +27,7 @@ pub use study::Study;
 pub(crate) use wind::{Air, WIND};
 
 use crate::face::{Face, leaves_rest};
+use crate::faults::Faults;
 use crate::propose::Survey;
 use crate::rig::{Animation, Rig, Timeline};
 use crate::turn::{Turn, USUAL_DEG, is_turned};

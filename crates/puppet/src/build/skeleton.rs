@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 use tronie_report::Problem;
 
 use super::limbs::goal_name;
-use super::{Faults, position};
+use crate::faults::{Faults, position};
 use crate::limb::Cut;
 use crate::mesh::Joint;
 use crate::rig::{Bone, Local};

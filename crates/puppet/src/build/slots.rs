@@ -8,8 +8,9 @@ use tronie_look::Class;
 use tronie_parts::{Part, Rect, Role};
 use tronie_raster::Picture;
 
-use super::{Faults, Skeleton};
+use super::Skeleton;
 use crate::face::Face;
+use crate::faults::Faults;
 use crate::mask::Bounds;
 use crate::mesh::{Field, Mesh};
 use crate::rig::{Attachment, Blend, Slot};

@@ -2,8 +2,8 @@
 
 use tronie_parts::{Assembly, Joints};
 
-use super::Faults;
 use crate::face::{add_placeholders, clear_lids, is_drawn, separate_brows};
+use crate::faults::Faults;
 use crate::propose::{Body, Survey, propose};
 use crate::spec::ClothSpec;
 use crate::turn::back_the_face;

@@ -22,7 +22,8 @@ pub(crate) use self::turn::Gap;
 pub(crate) use lints::lints;
 pub(crate) use meshes::strain;
 
-use crate::build::{Faults, IDLE, position};
+use crate::build::IDLE;
+use crate::faults::{Faults, position};
 use crate::player::Posed;
 use crate::rig::Rig;
 use crate::spec::CheckSpec;

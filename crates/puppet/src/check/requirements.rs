@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Finding, Frame, Trial, worst};
-use crate::build::Faults;
+use crate::faults::Faults;
 use crate::mask::Bounds;
 use crate::player::Shown;
 use crate::rig::{Attachment, Rig};

@@ -38,7 +38,7 @@ use self::sheet::{Drawn, Mark, MouthLayer};
 pub(crate) use self::sheet::{add_placeholders, is_drawn};
 use self::skin::Skin;
 pub(crate) use self::sockets::clear_lids;
-use crate::build::Faults;
+use crate::faults::Faults;
 use crate::mask::{Bounds, Mask};
 use crate::mesh::Mesh;
 use crate::propose::{Head, bounds_of};

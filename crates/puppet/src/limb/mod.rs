@@ -6,7 +6,8 @@ use glam::Vec2;
 use tronie_parts::{Art, Assembly, Blend, Cap, Part, Rect, Role, rearrange};
 
 pub(crate) use self::joint::{Section, clearance_px};
-use crate::build::{Chain, Skeleton, position};
+use crate::build::{Chain, Skeleton};
+use crate::faults::position;
 use crate::spec::ChainKind;
 
 /// A part that was cut at a joint.

@@ -14,7 +14,7 @@ use tronie_parts::{Joints, Role, Side};
 pub(crate) use body::{Body, Head};
 pub(crate) use survey::{Cloud, FEET, Survey, bounds_of, feet};
 
-use crate::build::Faults;
+use crate::faults::Faults;
 use crate::spec::{ChainKind, ClothSpec};
 
 /// What placed a bone.

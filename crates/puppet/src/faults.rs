@@ -9,7 +9,7 @@ use tronie_report::{Problem, Refusal, Result, nearest};
 use crate::code;
 
 /// No canvas is this large, in pixels.
-pub(super) const FARTHEST: RangeInclusive<f32> = -100_000.0..=100_000.0;
+pub(crate) const FARTHEST: RangeInclusive<f32> = -100_000.0..=100_000.0;
 
 #[derive(Default)]
 pub(crate) struct Faults(Vec<Problem>);

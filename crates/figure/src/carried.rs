@@ -16,14 +16,14 @@ use crate::base::{ColorSource, Surface};
 use crate::gear::Borne;
 use crate::{Colors, Figure, FigureSpec};
 
-pub(super) const KEY: &str = "tronie";
+pub(crate) const KEY: &str = "tronie";
 /// A tint is divided out again, so it is never less than this.
-pub(super) const LEAST_TINT: f32 = 0.01;
+pub(crate) const LEAST_TINT: f32 = 0.01;
 
 /// The root's part.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Carried {
+pub(crate) struct Carried {
     /// The class of each material that is a surface.
     pub surfaces: BTreeMap<String, Class>,
     /// What an engine needs to know of each clip that Tronie keyed.
@@ -45,7 +45,7 @@ pub(super) struct Carried {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct ClipNote {
+pub(crate) struct ClipNote {
     pub loops: bool,
     /// How far a game should move the figure in one round, for its feet not to slide.
     pub travel_m: [f32; 3],
@@ -53,7 +53,7 @@ pub(super) struct ClipNote {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     /// Those that the export added.
     pub added: BTreeSet<String>,
     /// The model's own names for those of its own that gave way to them.
@@ -93,7 +93,7 @@ impl Row {
 }
 
 /// The extras of a surface's material.
-pub(super) fn row(figure: &Figure, surface: &Surface, tint: Vec3) -> Value {
+pub(crate) fn row(figure: &Figure, surface: &Surface, tint: Vec3) -> Value {
     let base = &figure.base;
     let is_drawn = surface.class == Class::Iris && surface.color_source == ColorSource::Class;
     let pieces = base.vertices.pieces[surface.vertices.clone()].iter();
@@ -110,7 +110,7 @@ pub(super) fn row(figure: &Figure, surface: &Surface, tint: Vec3) -> Value {
 }
 
 /// The extras of an overlay's material.
-pub(super) fn overlay(name: &str) -> Value {
+pub(crate) fn overlay(name: &str) -> Value {
     json!({ KEY: { "overlay": name } })
 }
 
