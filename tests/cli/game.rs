@@ -60,12 +60,26 @@ fn godot_has_a_shader_for_each_surface_and_no_name_in_any() {
 }
 
 #[test]
+fn an_eye_gives_godot_a_shader_for_each_pass_and_says_that_nothing_runs_them() {
+    let desk = Desk::new();
+    assert_eq!(desk.json("export eye --to godot -o out")["warnings"][0]["code"], "shaders-only");
+    let table: serde_json::Value = serde_json::from_slice(&desk.read("out/eye.passes.json")).unwrap();
+    let eras = table["passes"].as_object().unwrap();
+    assert_eq!(eras.len(), 11);
+    for pass in eras.values().flat_map(|passes| passes.as_array().unwrap()) {
+        let shader = desk.read(&format!("out/{}", pass["shader"].as_str().unwrap()));
+        assert!(String::from_utf8(shader).unwrap().contains("void fragment()"), "{pass}");
+    }
+}
+
+#[test]
 fn what_cannot_be_written_for_an_engine_is_refused() {
     let desk = Desk::new();
     desk.write_model("flag.gltf", "parts");
+    desk.json("new scene duel");
     for engine in ["web", "godot"] {
-        let problems = desk.refused(&format!("export eye --to {engine} -o out"), &["usage"]);
-        assert_eq!(problems[0]["found"], "an eye");
+        let problems = desk.refused(&format!("export duel.toml --to {engine} -o out"), &["usage"]);
+        assert_eq!(problems[0]["found"], "a scene");
     }
     desk.refused("export flag.gltf --to web --spine-version 4.2 -o out", &["usage"]);
     desk.refused("export puppet --to web --clips idle -o out", &["usage"]);

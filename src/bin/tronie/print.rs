@@ -58,7 +58,7 @@ impl Printer {
 
     /// Prints what is no part of the report, on standard error.
     pub fn aside(self, text: &str) {
-        say(stderr(), text).ok();
+        _ = say(stderr(), text);
     }
 
     pub fn checked(self, report: &CheckReport) -> ExitCode {

@@ -136,10 +136,21 @@ fn behind_shield(whole: &Art, shield: &Gear, side: Side, parts: &[Part], physiqu
 struct Hold {
     /// The middle of the fist.
     at: Vec2,
+    /// Where the way first meets the rod, which is short of the fist if the forearm lies along that.
+    met: Vec2,
     /// The length of the way to the rod.
     walked: f32,
     /// Along the rod.
     way: Vec2,
+}
+
+impl Hold {
+    /// How far a point is from the wrist and the fist.
+    fn away(&self, point: Vec2) -> f32 {
+        let wrist = self.at - self.met;
+        let share = (point - self.met).dot(wrist) / wrist.length_squared().max(1.0);
+        point.distance(self.met + wrist * share.clamp(0.0, 1.0))
+    }
 }
 
 impl Arms<'_> {
@@ -169,7 +180,7 @@ impl Arms<'_> {
                 let at = self.shape.place((x, y));
                 let is_thick = self.shape.depth(at) > self.shape.step as f32;
                 let is_of = |side: usize, walked: f32| match holds[side] {
-                    Some(hold) => walked < hold.walked + fist / 2.0 && is_thick || at.distance(hold.at) < fist,
+                    Some(hold) => walked < hold.walked + fist / 2.0 && is_thick || hold.away(at) < fist,
                     None => walked < reach,
                 };
                 (0..2).any(|side| walked(side, (x, y)).is_some_and(|walked| is_of(side, walked)))
@@ -214,7 +225,7 @@ impl Arms<'_> {
         let on_line = line[0] + way * way.dot(path[meeting].0 - line[0]);
         let outward = way.perp() * way.perp().dot(on_line - path[0].0).signum();
         let fist = self.fist(on_line, way, outward).filter(|fist| fist.distance(path[0].0) < 0.9 * reach);
-        Some(Hold { at: fist.unwrap_or(on_line), walked: path[meeting].1, way })
+        Some(Hold { at: fist.unwrap_or(on_line), met: path[meeting].0, walked: path[meeting].1, way })
     }
 
     /// Fingers wrap round a rod, so the fist is the broad bulge on its far side, near where the arm meets it.

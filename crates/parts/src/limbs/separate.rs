@@ -15,6 +15,7 @@ use crate::sides::{Halves, Sides};
 const DEEP: f32 = 0.5;
 /// The least such area for which the limb in front is also behind, in squares of its radius.
 const INTERLEAVED: f32 = 0.8;
+const SOLID: u8 = 240;
 
 /// A layer that may hold both limbs, with what its author says of it.
 pub(crate) struct Merged {
@@ -43,12 +44,30 @@ pub(crate) fn separate(parts: &[Part], layers: Vec<Merged>, limb: Limb, physique
         let own = (!is_alone).then(|| Pair::new(&part.art, limb, parts, physique));
         let pair = own.as_ref().unwrap_or(&pair);
         let (is_authored, sides) = (layer.sides.is_some(), layer.sides.unwrap_or_else(|| pair.sides(&chains)));
-        let [right, left] = SIDES.map(|side| sides.values.iter().filter(|&&found| found == Some(side)).count());
-        let line = if is_authored { 0 } else { pair.ink.reach };
-        (is_authored || right.min(left) * 12 > right.max(left))
-            .then(|| (layer.index, halves(&part.art, part.role, sides, chains, layer.front, line)))
+        let (sides, chains, line) = if is_authored {
+            (sides, chains, 0)
+        } else if is_shared(&sides, 12) {
+            (sides, chains, pair.ink.reach)
+        } else {
+            // Legs that stand together, as in dark tights, may have no line between them at all.
+            let sides = Some(by_column(&part.art, physique.middle(limb))).filter(|sides| is_shared(sides, 2));
+            let sides = sides.filter(|_| limb == Limb::Leg)?;
+            let chains = pair.chains_of(&sides);
+            (sides, chains, 0)
+        };
+        Some((layer.index, halves(&part.art, part.role, sides, chains, layer.front, line)))
     };
     layers.into_iter().filter_map(divide).collect()
+}
+
+/// Whether neither side has this many times the pixels of the other.
+fn is_shared(sides: &Sides, times: usize) -> bool {
+    let [right, left] = SIDES.map(|side| sides.values.iter().filter(|&&found| found == Some(side)).count());
+    right.min(left) * times > right.max(left)
+}
+
+fn by_column(art: &Art, column: f32) -> Sides {
+    Grid::from_fn(art.rect(), |x, y| (art.at(x, y)[3] > 0).then_some(SIDES[usize::from(x as f32 >= column)]))
 }
 
 /// Whether most of the art is one island, which forks or lies across the middle of the figure.
@@ -102,8 +121,9 @@ fn halves(art: &Art, role: Role, mut sides: Sides, chains: Chains, front: Option
     let arts = SIDES.map(|side| {
         let near_other = sides.map(|found| found == Some(side.opposite())).grown(margin);
         let ribbon = Ribbon::new(art, role, &sides, side, chains[side as usize]);
-        let hidden: Vec<Hidden> =
-            ribbon.hidden().into_iter().filter(|hidden| side == back || tucked[hidden.at]).collect();
+        // Where the art is still translucent, nothing lies under it.
+        let is_under = |&Hidden { at, .. }: &Hidden| (side == back || tucked[at]) && art.at(at.0, at.1)[3] >= SOLID;
+        let hidden: Vec<Hidden> = ribbon.hidden().into_iter().filter(is_under).collect();
         let (mut half, own) = (art.clone(), sides.map(|found| found == Some(side)));
         // It runs on a little under the other in any case, so that no crack shows.
         let near = own.grown(2);

@@ -13,8 +13,6 @@ use crate::{Part, Rect};
 const LARGEST: f32 = 45.0;
 /// A colour that is this far from all of an arm's nearby is another part's, or the ground's.
 const FOREIGN: u8 = 70;
-/// A colour that is this near the ground's is the ground.
-const GROUND: u8 = 24;
 
 /// `layers` has each part's art from before it took the painting's outlines and pixels.
 pub(super) fn sweep(parts: &mut [Part], layers: &[Art], painting: &Painting) {
@@ -35,7 +33,7 @@ fn is_swept(part: &Part) -> bool {
     part.is_plain() && !part.role.is_feature() && part.role != Role::Face
 }
 
-/// Takes a pixel from a part. It stays in the picture if it lies on another part or beside one.
+/// Takes a pixel from a part. It goes to one that it lies on or beside, and with none it stays if it is on the figure.
 fn hand_over(parts: &mut [Part], index: usize, (x, y): (i32, i32), painting: &Painting) {
     let color = std::mem::take(parts[index].art.at_mut(x, y));
     let is_within = |reach: i32, other: usize| {
@@ -48,13 +46,16 @@ fn hand_over(parts: &mut [Part], index: usize, (x, y): (i32, i32), painting: &Pa
         };
         other != index && is_swept(&parts[other]) && is_near
     };
-    let farthest = if parts[index].role == Role::Handwear { painting.reach * 2 } else { painting.unit };
+    let farthest = if parts[index].role == Role::Handwear { painting.reach * 4 } else { painting.unit };
     let others = (0..index).rev().chain(index + 1..parts.len());
     let Some(other) = (0..=farthest).find_map(|reach| others.clone().find(|&other| is_within(reach, other))) else {
+        if painting.is_art(x, y) {
+            *parts[index].art.at_mut(x, y) = color;
+        }
         return;
     };
     let own = parts[other].art.at(x, y);
-    if other < index && painting.plain.is_some_and(|ground| gap(color, ground) < GROUND) && own[3] < HALF {
+    if other < index && painting.plain.is_some() && !painting.is_art(x, y) && own[3] < HALF {
         return;
     }
     let (under, over) = if other < index { (own, color) } else { (color, own) };
