@@ -135,7 +135,7 @@ test('no change is lost: to a name that is taken, an emptied file, a folder made
   await tab.goto(`${own.url}?who=eye&tab=person`);
   await tab.getByRole('slider', { name: 'Age', exact: true }).fill('60');
   write('eye.toml', '# Somebody else’s.\n');
-  await tab.getByRole('button', { name: 'Save' }).click();
+  await tab.getByRole('button', { name: 'Save', exact: true }).click();
   await tab.getByText('Saved eye-2.toml').waitFor();
   assert.match(readFileSync(join(home, 'eye-2.toml'), 'utf8'), /age = 60/);
   assert.equal(readFileSync(join(home, 'eye.toml'), 'utf8'), '# Somebody else’s.\n');

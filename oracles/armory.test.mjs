@@ -304,7 +304,7 @@ test('the camera, the gaze and the views work by pointer and by keys, and the ad
   await changedBy(() => page.keyboard.press('3'));
   await page.keyboard.press('4');
   assert.equal(await page.locator('canvas').count(), 15);
-  assert.notDeepEqual(await picture(1), await picture(2));
+  assert.notDeepEqual(await picture(0), await picture(1));
   await page.setViewportSize({ width: 390, height: 844 });
   assert.ok(await page.evaluate(() => document.body.scrollWidth <= 390));
   const last = await button('Reset the camera').boundingBox();

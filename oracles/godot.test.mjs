@@ -23,9 +23,11 @@ const shots = [
 const walking = [0, 0.3].map((time) => ({ ...woman, frame: 'body', yaw: 90, clip: 'walk', time }));
 const box = { pivot: [0, 0.8, 0], size: [1.8, 1.8] };
 const { sources, skip } = printedShaders('.gdshaderinc');
-const moreMaps = Array.from({ length: 8 }, (_, map) => `#define texel${map + 2} texel0\n`).join('');
+const maps =
+  'uniform sampler2D map;\nvec4 texel0(vec2 at, vec2 x, vec2 y) { return textureGrad(map, at, x, y); }\n' +
+  Array.from({ length: 9 }, (_, map) => `#define texel${map + 1} texel0\n`).join('');
 const whole = (/** @type {string} */ source) =>
-  `shader_type spatial;\n#include "res://cast/tronie/inputs.gdshaderinc"\n${moreMaps}${source}\n#include "res://cast/tronie/stages.gdshaderinc"\n`;
+  `shader_type spatial;\n#include "res://cast/tronie/inputs.gdshaderinc"\n${maps}${source}\n#include "res://cast/tronie/stages.gdshaderinc"\n`;
 const { answer, errors } = await inGodot(cast, {
   shots: [...shots, ...walking, { ...woman, model: 'puppet.glb', box }],
   shaders: sources.map(whole),

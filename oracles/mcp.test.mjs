@@ -51,7 +51,7 @@ test('every tool and every argument is described', async () => {
 test('inspect gives what the command does, and the keys', async () => {
   const { keys, ...report } = (await call('inspect', { character: 'youth' })).report;
   assert.deepEqual(report, tronie('inspect', 'youth'));
-  assert.deepEqual(keys, { base: 'youth' });
+  assert.deepEqual(keys, { version: 1, base: 'youth' });
   assert.ok((await call('inspect', {})).report.gear.includes('sword'));
 });
 
@@ -108,7 +108,7 @@ test('a kept character follows a file that it extends', async () => {
 
 test('edit gives a stock name a file, and writes nothing that would not build', async () => {
   const { output } = (await call('edit', { character: 'woman', set: { colors: { hair: 'teal' } } })).report;
-  const text = 'base = "woman"\n\n[colors]\nhair = "teal"\n';
+  const text = 'version = 1\nbase = "woman"\n\n[colors]\nhair = "teal"\n';
   assert.deepEqual([output, read(output).toString()], ['woman.toml', text]);
   assert.match((await refused('edit', { character: output, set: { 'face.jaw': 7 } }))[0].required, /from -1 to 1/);
   assert.match((await refused('edit', { character: output, set: { 'face.cheek': 1 } }))[0].fix, /cheeks/);

@@ -135,7 +135,7 @@ test('each face of a puppet is the one in its GLB', async () => {
 
 test('a file of the wrong kind is refused', async () => {
   const [asFigure, asPuppet] = await call(SCENES, 'mixedUp', 'rogue.vrm', puppet);
-  assert.match(asFigure, /has no painted look/);
+  assert.match(asFigure, /has no printed look/);
   assert.match(asPuppet, /is not a puppet/);
 });
 
