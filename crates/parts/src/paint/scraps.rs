@@ -27,6 +27,29 @@ pub(super) fn sweep(parts: &mut [Part], layers: &[Art], painting: &Painting) {
     for (index, scraps) in found.iter().enumerate() {
         scraps.iter().flat_map(Island::pixels).for_each(|at| hand_over(parts, index, at, painting));
     }
+    for lash in 0..parts.len() {
+        for hair in lash + 1..parts.len() {
+            if parts[lash].role == Role::Eyelash && parts[hair].role == Role::FrontHair && is_swept(&parts[hair]) {
+                return_lash(parts, lash, hair, &layers[hair], painting);
+            }
+        }
+    }
+}
+
+/// The rim of a lock that crosses a lash takes the lash's dark, which would stay behind as specks when the eye shuts.
+/// There the lock keeps its layer's own rim, and the lash takes what that leaves bare.
+fn return_lash(parts: &mut [Part], lash: usize, hair: usize, layer: &Art, painting: &Painting) {
+    let rect = parts[lash].art.rect().grown(painting.reach * 2).meet(parts[hair].art.rect());
+    let near_lash = Grid::from_fn(rect, |x, y| parts[lash].art.at(x, y)[3] > HALF).grown(painting.reach);
+    let rim = Grid::from_fn(rect, |x, y| layer.at(x, y)[3] <= HALF).grown(painting.unit + 1);
+    for (x, y) in pixels(rect).filter(|&at| near_lash[at] && rim[at]) {
+        let (taken, own) = (parts[hair].art.at(x, y), layer.at(x, y));
+        if taken[3] > 0 && (own[3] < taken[3] || luma(taken) < luma(own)) {
+            let color = Blend::Normal.over(parts[lash].art.at(x, y), taken, 1.0);
+            parts[lash].paint(&[((x, y), color)]);
+            *parts[hair].art.at_mut(x, y) = own;
+        }
+    }
 }
 
 fn is_swept(part: &Part) -> bool {
