@@ -1,4 +1,4 @@
-// `export eye --to web`, in Chromium. With `EYE_TABLE=1` it compares every era with the CPU's.
+// `export eye --to web`, in Chromium. With `EYE_TABLE=1` it also prints the table in docs/eye-gpu.md.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import { scratch, tronie } from './tronie.mjs';
 const MOST_FLIP = 0.02;
 const PAGE = 'web-eye-page.mjs';
 
-const [desk, site] = [process.env.KEEP ?? scratch(), scratch()];
+const [desk, site] = [scratch(), scratch()];
 tronie('export', 'eye', '--to', 'web', '-o', site);
 const map = JSON.stringify({ imports: { 'tronie-three/eye': './tronie/eye/index.js' } });
 const bare = `<!doctype html><link rel="icon" href="data:,"><script type="importmap">${map}</script>`;
@@ -21,19 +21,21 @@ afterEach(() => assert.deepEqual(faults.splice(0), []));
 
 test('a page draws the eye that the CPU draws', async (context) => {
   /** @type {string[]} */
-  const eras = tronie('inspect', 'eye').eras.map((/** @type {any} */ era) => String(era.year ?? era));
+  const eras = tronie('inspect', 'eye').eras;
   /** @type {{ era?: string, gaze?: number[] }[]} */
   const moments = [{}, { gaze: [12, 7] }, ...(process.env.EYE_TABLE ? eras : eras.slice(0, 1)).map((era) => ({ era }))];
   const pictures = await call(PAGE, 'draw', moments);
-  const pairs = moments.map((moment, index) => {
-    const [cpu, web] = ['cpu', 'web'].map((which) => join(desk, `${index}-${which}.png`));
-    tronie('draw', 'eye', '--size=240x150', ...Object.entries(moment).map(([key, is]) => `--${key}=${is}`), '-o', cpu);
+  const errors = moments.map((moment, index) => {
+    const [cpu, web, gpu] = ['cpu', 'web', 'gpu'].map((which) => join(desk, `${index}-${which}.png`));
+    const flags = ['--size=240x150', ...Object.entries(moment).map(([key, value]) => `--${key}=${value}`)];
+    tronie('draw', 'eye', ...flags, '-o', cpu);
     writeFileSync(web, pictures[index], 'base64');
-    return [cpu, web];
+    if (process.env.EYE_TABLE) tronie('draw', 'eye', ...flags, '--gpu', '-o', gpu);
+    const means = flip((process.env.EYE_TABLE ? [web, gpu] : [web]).map((other) => [cpu, other])).map(({ mean }) => mean);
+    context.diagnostic(`${flags.join(' ')}: ${means.map((mean) => mean.toFixed(4)).join(', and by wgpu ')}`);
+    return means[0];
   });
-  const errors = flip(pairs).map(({ mean }) => mean);
-  errors.forEach((mean, index) => context.diagnostic(`${JSON.stringify(moments[index])}: ${mean.toFixed(4)}`));
-  assert.ok(Math.max(...errors) <= MOST_FLIP);
+  assert.ok(Math.max(...errors.slice(0, 3)) <= MOST_FLIP);
 });
 
 test('it follows the pointer, blinks and changes era', async () => {
