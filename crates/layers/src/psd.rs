@@ -1,6 +1,5 @@
 //! PSD and PSB files, through `ag-psd`.
 
-mod guard;
 mod masks;
 mod read;
 mod write;

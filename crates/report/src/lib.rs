@@ -5,10 +5,12 @@
 
 mod check;
 pub mod code;
+mod guard;
 mod problem;
 mod suggest;
 
 pub use check::{Check, Status};
 pub use code::Code;
+pub use guard::guarded;
 pub use problem::{Problem, Refusal, Result};
 pub use suggest::{nearest, plain_name};

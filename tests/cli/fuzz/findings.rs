@@ -126,3 +126,11 @@ fn one_piece_is_held_to_the_limits_of_a_whole_outfit() {
 fn an_empty_path_is_named_in_its_problem() {
     desk_with("extends = ''").refused("inspect a.toml", &["character-value"]);
 }
+
+#[test]
+fn a_design_with_a_vast_stroke_is_refused_quietly() {
+    let desk = desk_with("outfit = { wear = ['tabard'], emblem = 'a.svg' }");
+    let circle = "<circle r='19' fill='none' stroke='red' stroke-width='10000000000000'/>";
+    desk.write("a.svg", format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='-50 -50 100 100'>{circle}</svg>"));
+    desk.refused("inspect a.toml", &["image-unreadable"]);
+}

@@ -7,9 +7,8 @@ use ag_psd::psd::{self, BlendMode, Color, ColorMode, Psd, ReadOptions, VectorCon
 use ag_psd::{PixelData, ReadError};
 use rayon::prelude::*;
 use tronie_raster::{Picture, srgb};
-use tronie_report::{Problem, Refusal, Result};
+use tronie_report::{Problem, Refusal, Result, guarded};
 
-use super::guard::guarded;
 use super::{BLENDS, masks};
 use crate::{Art, Blend, Content, Document, Layer, Rect, code, limits};
 

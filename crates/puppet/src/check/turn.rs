@@ -89,7 +89,7 @@ impl Puppet {
         // A thread that waited on the lock could be one that the measuring needs.
         self.gap.get().cloned().unwrap_or_else(|| {
             let gap = self.largest_gap(limits_deg);
-            self.gap.get_or_init(|| gap).clone()
+            *self.gap.get_or_init(|| gap)
         })
     }
 

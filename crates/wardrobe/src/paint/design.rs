@@ -1,12 +1,13 @@
 //! A heraldic design, from an SVG or a picture.
 
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
 use resvg::tiny_skia::{ColorU8, FilterQuality, Pixmap, PixmapPaint, Transform};
 use resvg::usvg;
 use tronie_raster::Picture;
-use tronie_report::{Problem, Result, nearest, plain_name};
+use tronie_report::{Problem, Result, guarded, nearest, plain_name};
 
 use crate::code;
 use crate::file::{is_path, read_bytes, stock};
@@ -47,7 +48,9 @@ impl Design {
             resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
             let tree = usvg::Tree::from_data(&bytes, &usvg::Options::default(), &resolvers)
                 .map_err(|error| refuse(error.to_string()))?;
-            resvg::render(&tree, centred(tree.size().width(), tree.size().height()), &mut square.as_mut());
+            let placing = centred(tree.size().width(), tree.size().height());
+            guarded(AssertUnwindSafe(|| resvg::render(&tree, placing, &mut square.as_mut())))
+                .ok_or_else(|| refuse("a shape that is too large to draw".to_owned()))?;
         } else {
             draw_picture(&Picture::decode(&bytes).map_err(|refusal| refusal.within(name))?, &mut square);
         }

@@ -1,4 +1,4 @@
-//! `ag-psd` panics on some damaged files, such as one that closes a group which it never opened.
+//! Some libraries panic on a damaged file: `ag-psd` on a group that was never opened, and `resvg` on a vast stroke.
 
 use std::cell::Cell;
 use std::panic::{self, UnwindSafe};
@@ -9,7 +9,7 @@ thread_local! {
 }
 
 /// What a read gives, or None if it panics. That panic is not printed, since the caller reports a problem.
-pub(super) fn guarded<T>(read: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
+pub fn guarded<T>(read: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
     static QUIET: Once = Once::new();
     QUIET.call_once(|| {
         let print = panic::take_hook();
