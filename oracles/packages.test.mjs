@@ -42,3 +42,8 @@ for (const crate of JSON.parse(cargo('metadata', '--no-deps', '--format-version=
     assert.ok(crate.description && crate.license && crate.keywords.length > 0);
   });
 }
+
+test('only the feature `gpu` brings wgpu', () => {
+  const hasWgpu = (/** @type {string[]} */ ...flags) => /\bwgpu v/.test(cargo('tree', '--package=tronie', ...flags));
+  assert.deepEqual([hasWgpu(), hasWgpu('--features=gpu')], [false, true]);
+});

@@ -7,10 +7,8 @@ use tronie_gpu::Gpu;
 
 use crate::desk::{Desk, rows};
 
-fn gpu() -> Option<Gpu> {
-    let opened = Gpu::open();
-    assert!(opened.is_ok() || !std::env::var("TRONIE_REQUIRE_GPU").is_ok_and(|value| value == "1"), "no GPU adapter");
-    opened.inspect_err(|_| eprintln!("skipped: there is no GPU adapter")).ok()
+fn gpu() -> Option<&'static Gpu> {
+    crate::gpu::adapter().and_then(Gpu::of)
 }
 
 /// The share of pixels that differ by more than so many levels in any channel.
@@ -27,10 +25,13 @@ fn a_gpu_draws_each_pass_and_each_era_as_the_cpu_does() {
     // From here the edge of the face is in the picture.
     (turned.view.camera.yaw_deg, turned.view.camera.pixels_per_mm) = (50.0, 2.5);
     let passes = [Pass::Color, Pass::Class, Pass::Depth, Pass::Normal].map(|pass| Take { pass, ..turned.clone() });
-    let eras = Era::ALL.map(|era| Take { moment: Moment { era: Some((era, 0.9)), ..Moment::default() }, ..Take::new(161, 103) });
+    let eras = Era::ALL
+        .map(|era| Take { moment: Moment { era: Some((era, 0.9)), ..Moment::default() }, ..Take::new(161, 103) });
     for take in [Take::new(161, 103)].iter().chain(&passes).chain(&eras) {
-        let unlike = share_unlike(&eye.draw(&face, take).0, &eye.draw_on(&gpu, &face, take).unwrap(), 6);
-        assert!(unlike < 0.02, "{unlike} of {:?} in {:?}", take.pass, take.moment.era);
+        let unlike = share_unlike(&eye.draw(&face, take).0, &eye.draw_on(gpu, &face, take).unwrap(), 6);
+        // Posterising turns a difference of one level into a whole step, and a GPU's rulings are a little softer.
+        let most = if take.moment.era.is_some() { 0.06 } else { 0.02 };
+        assert!(unlike < most, "{unlike} of {:?} in {:?}", take.pass, take.moment.era);
     }
 }
 
@@ -48,14 +49,20 @@ fn the_verbs_draw_an_eye_on_the_gpu_and_a_data_set_has_the_same_labels() {
     for number in 1..=3 {
         let both = |name: String| ["cpu", "gpu"].map(|folder| format!("{folder}/{name}"));
         assert!(both(format!("{number}.jpg")).map(|name| desk.read(&name)).windows(2).all(|pair| pair[0] != pair[1]));
-        for (name, levels) in [(format!("{number}.jpg"), 12), (format!("masks/{number}.png"), 0), (format!("depths/{number}.png"), 1)] {
+        for (name, levels) in
+            [(format!("{number}.jpg"), 12), (format!("masks/{number}.png"), 0), (format!("depths/{number}.png"), 1)]
+        {
             let [first, second] = both(name.clone()).map(|name| desk.picture(&name));
             assert!(share_unlike(&first, &second, levels) < 0.01, "{name}");
         }
         let [first, second] = both(format!("{number}.json")).map(|name| {
             let labels: serde_json::Value = serde_json::from_slice(&desk.read(&name)).unwrap();
             let points = ["margin", "limbus"].iter().flat_map(|key| rows(&labels["tronie"][key]));
-            points.chain([&labels["tronie"]["pupil"]]).flat_map(rows).map(|number| number.as_f64().unwrap()).collect::<Vec<_>>()
+            points
+                .chain([&labels["tronie"]["pupil"]])
+                .flat_map(rows)
+                .map(|number| number.as_f64().unwrap())
+                .collect::<Vec<_>>()
         });
         assert!(first.iter().zip(second).all(|(first, second)| (first - second).abs() <= 1.5));
     }

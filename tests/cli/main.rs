@@ -19,6 +19,8 @@ mod game;
 mod gear;
 #[cfg(feature = "gpu")]
 mod gpu;
+#[cfg(feature = "gpu")]
+mod gpu_eye;
 mod hair;
 mod hand;
 mod kept;

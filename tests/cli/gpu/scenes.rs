@@ -82,9 +82,11 @@ fn a_failure_of_the_card_is_a_problem() {
     assert_eq!(draw(1), Err("gpu-failed"));
 }
 
+type HeldParts = Vec<(Part, Grip)>;
+
 /// It draws nothing, and keeps what it is sent.
 #[derive(Clone, Default)]
-struct Listener(Arc<Mutex<Vec<Vec<(Part, Grip)>>>>);
+struct Listener(Arc<Mutex<Vec<HeldParts>>>);
 
 impl Backend for Listener {
     fn name(&self) -> &str {
