@@ -210,3 +210,18 @@ fn a_groove_and_an_inlay_turn_the_normals_and_paint_does_not() {
         });
     assert!(paint == plain && groove != plain && inlay != plain && inlay != groove);
 }
+
+#[test]
+fn a_piece_is_read_in_any_letter_case_and_an_empty_one_is_refused() {
+    let desk = Desk::new();
+    let clean = desk.json("show belt")["text"].as_str().unwrap().to_owned();
+    desk.write("a.toml", "base = 'youth'\noutfit.wear = ['piece.toml']");
+    let pictures =
+        [clean.clone(), clean.replace("\"leather\"", "\"Leather\"").replace("\"plate\"", "\"PLATE\"")].map(|text| {
+            desk.write("piece.toml", &text);
+            (desk.drawn("a.toml"), text)
+        });
+    assert!(pictures[0].0 == pictures[1].0 && pictures[0].1 != pictures[1].1);
+    desk.write("piece.toml", "");
+    desk.refused("inspect a.toml", &["piece-invalid"]);
+}

@@ -208,6 +208,10 @@ impl Loader<'_> {
             return Ok(());
         }
         let (head, parts): (Head, _) = parse(&label, &text)?;
+        if parts.is_empty() && head.wear.is_empty() && head.colors.is_empty() && head.own_clothes.is_none() {
+            let (required, fix) = ("a [[part]], `wear` or `colors`", "`tronie show tabard` prints a whole file");
+            return Err(Problem::new(code::PIECE_INVALID, label, "nothing to wear", required, fix).into());
+        }
         if head.headgear && self.spec.headgear == Some(false) {
             return Ok(());
         }

@@ -65,7 +65,7 @@ pub fn parse<Head: DeserializeOwned + Default>(name: &str, text: &str) -> Result
     let mut reader = Reader { name, text, problems: Vec::new() };
     let document = DeTable::parse(text).map_err(|error| {
         let place = reader.place(error.span().map_or(0, |span| span.start));
-        let fix = match error.span().and_then(|span| text.get(span)) {
+        let fix = match error.span().and_then(|span| text.get(span.start..)?.lines().next()) {
             _ if text.contains('\r') && !text.contains('\n') => "save the file with LF or CRLF line endings",
             Some(part) if part.contains(['\u{a0}', '\u{3000}']) => {
                 "replace the no-break or full-width space with a plain one"
@@ -112,7 +112,11 @@ impl Reader<'_> {
             let (at, key) = (typed.span().start, typed.get_ref().trim().to_lowercase().replace(['-', ' '], "_"));
             let read = <Value as serde::Deserialize>::deserialize(ValueDeserializer::from(value.clone()));
             let alone = |value: Value| T::deserialize(Table::from_iter([(key.clone(), value.clone())])).map(|_| value);
-            match (read.and_then(alone), misplaced(&key)) {
+            let in_any_case = |value: Value| {
+                let lowered = value.as_str().map(|word| Value::from(word.trim().to_lowercase()));
+                alone(value).or_else(|error| lowered.and_then(|word| alone(word).ok()).ok_or(error))
+            };
+            match (read.and_then(in_any_case), misplaced(&key)) {
                 (Err(error), _) => {
                     let (found, required) = error
                         .message()
@@ -148,7 +152,8 @@ impl Reader<'_> {
 
     fn part(&mut self, at: usize, table: &DeTable) -> Part {
         let shape = table.get("shape").and_then(|shape| shape.get_ref().as_str()).unwrap_or("wrap");
-        let groups: &[&str] = match shape {
+        let shape = shape.trim().to_lowercase();
+        let groups: &[&str] = match &*shape {
             "wrap" => &[COMMON, DRAPE, SHEET, WRAP],
             "strap" => &[COMMON, DRAPE, SECTION, "mirror"],
             "plate" => &[COMMON, SOLID, SHEET, "bevel_mm edge two_faced dome_mm"],
