@@ -26,6 +26,7 @@ const FIST_RADIUS: f32 = 0.036;
 const SHORTEST_ROD: f32 = 0.16;
 const WIDEST_ROD_RADIUS: f32 = 0.024;
 const ROD_BOWS_BY: f32 = 0.02;
+const NEAR_SHOULDER: f32 = 0.12;
 const LEAST_SHIELD_RADIUS: f32 = 0.085;
 
 /// Something that is held, as the pixels of the arms' layers that are its own.
@@ -186,11 +187,24 @@ impl Arms<'_> {
                 (0..2).any(|side| walked(side, (x, y)).is_some_and(|walked| is_of(side, walked)))
             });
             let grips = holds.map(|hold| hold.map(|hold| hold.at));
-            Some(Gear { own: self.beyond(&is_arm, grips), grips, way: Some(own.way) })
+            let gear = Gear { own: self.beyond(&is_arm, grips), grips, way: Some(own.way) };
+            // A thin arm that meets this hand is much like a rod, but leads to a shoulder that has no other.
+            let has_arm = self.shape.nodes().into_iter().any(|node| walked(1 - side, node) > Some(reach / 2.0));
+            (has_arm || !self.comes_near(&gear, usual[1 - side].root)).then_some(gear)
         };
         let mut rods: Vec<Gear> = (0..2).filter_map(of_side).collect();
         rods.dedup_by(|one, other| one.grips.iter().chain(&other.grips).all(Option::is_some));
         rods
+    }
+
+    fn comes_near(&self, gear: &Gear, shoulder: Vec2) -> bool {
+        let is_near = |node: &Node| self.shape.place(*node).distance(shoulder) < NEAR_SHOULDER * self.physique.length;
+        self.shape
+            .nodes()
+            .into_iter()
+            .filter(is_near)
+            .map(|node| self.shape.pixel(node))
+            .any(|(x, y)| gear.own.holds(x, y))
     }
 
     fn hold(&self, walk: &Walk, end: Node, reach: f32) -> Option<Hold> {

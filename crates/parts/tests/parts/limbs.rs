@@ -146,6 +146,19 @@ fn a_sword_and_a_shield_leave_their_arms_and_pull_no_joint() {
 }
 
 #[test]
+fn a_thin_arm_that_meets_the_other_hand_is_not_taken_for_a_rod() {
+    let mut layers = posed([CLASPED, mirrored(CLASPED)], [STRAIGHT, mirrored(STRAIGHT)]);
+    let mut arms = Art::clear(CANVAS);
+    for (bones, shoulder) in [(CLASPED, 3.0), (mirrored(CLASPED), 10.0)] {
+        arms.lay(&limb(bones, [shoulder, 8.0, 6.0, 7.0], SLEEVE), Blend::Normal, 1.0);
+    }
+    layers.layers[2] = Layer::new("handwear", arms.trimmed());
+    let made = parts(layers, None).unwrap();
+    assert!(made.parts.iter().all(|part| !part.name.starts_with("held")));
+    assert!(pixel(&made, "handwear-r", 101, 180)[3] == 255 && pixel(&made, "handwear-l", 199, 180)[3] == 255);
+}
+
+#[test]
 fn an_authored_line_and_order_are_followed() {
     let seams = [("handwear".into(), vec![[150.0, 0.0]])].into();
     let made = clasped(&Edits { seams, order: vec!["handwear-l".into(), "handwear-r".into()], ..Edits::default() });
