@@ -81,7 +81,6 @@ pub use sheet::{Expressions, Sheet, SheetReport, TileReport};
 pub use shelf::Shelf;
 pub use spine::Spine;
 pub use sprites::{Animation, PageReport, PixelPalette, Sprites, SpritesReport};
-pub use tronie_eye as eyes;
 pub use tronie_figure::Zoom;
 pub use tronie_figure::base::ColorSource;
 pub use tronie_figure::{Engine, Frame, Layered, Measurements, Shot};
@@ -93,6 +92,13 @@ pub use tronie_puppet::{Overlay, Puppet, PuppetDetails, SpineVersion};
 pub use tronie_raster::Picture;
 pub use tronie_report::{Check, Code, Problem, Refusal, Result, Status};
 pub use tronie_speech::{Cue, Lips, Mouth, Speech};
+
+/// The eye by itself: a person's measurements, poses, cameras, eras and samples.
+pub mod eyes {
+    pub use tronie_eye::{Brow, EyeSide, Fold, Identity, Iris, Lashes, LidType, Opening, Sclera, Skin, Tint};
+    pub use tronie_eye::{Camera, Era, Eye, Frame, IrisPlace, Landmarks, Lighting, Pose, Region, Take, View};
+    pub use tronie_eye::{Sampler, Spectrum, life};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
