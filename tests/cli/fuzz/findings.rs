@@ -134,3 +134,13 @@ fn a_design_with_a_vast_stroke_is_refused_quietly() {
     desk.write("a.svg", format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='-50 -50 100 100'>{circle}</svg>"));
     desk.refused("inspect a.toml", &["image-unreadable"]);
 }
+
+#[test]
+fn a_vast_collider_is_reshaped_into_an_export_that_opens() {
+    let (desk, (json, binary)) = (desk_with("body = { build = 'heavy', height = 1.5, heads = 5 }"), models::plain());
+    let mut json = models::vrm1(json);
+    json["extensions"]["VRMC_springBone"]["colliders"][1]["shape"]["capsule"]["radius"] = json!(1.8e19);
+    desk.write("figure.vrm", models::join(json.to_string().into(), &binary));
+    desk.json("export a.toml -o out.vrm");
+    assert!(coverage(&desk.drawn("out.vrm")) > 0.02);
+}

@@ -105,7 +105,9 @@ fn margins(
 
 fn brow(points: &[Vec3], outward: f32) -> Option<Brow> {
     const KNOTS: usize = 24;
-    let bounds = Bounds::of(points.iter().copied()).filter(|bounds| bounds.size().x > 0.0)?;
+    // Rounding gives even a point some width, but no middle.
+    let has_middle = |bounds: &Bounds| bounds.least.x < bounds.centre().x && bounds.centre().x < bounds.most.x;
+    let bounds = Bounds::of(points.iter().copied()).filter(has_middle)?;
     let (from, to) = if outward > 0.0 { (bounds.least.x, bounds.most.x) } else { (bounds.most.x, bounds.least.x) };
     // A least-squares cubic: any wobble in this line would be drawn, since brows are bent and thickened about it.
     let powers = |x: f32| {
@@ -125,4 +127,15 @@ fn brow(points: &[Vec3], outward: f32) -> Option<Brow> {
     let thickness_m =
         points.iter().map(|point| (point.y - line.at(point.x)).abs()).sum::<f32>() / points.len() as f32 * 4.0;
     Some(Brow { line, thickness_m })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_that_only_rounding_parts_are_no_brow() {
+        let reaching = |x: f32| brow(&[Vec3::splat(17.0), Vec3::new(x, 17.0, 17.0)], 1.0);
+        assert!(reaching(17f32.next_up()).is_none() && reaching(17.03).is_some());
+    }
 }

@@ -67,6 +67,6 @@ impl Relief {
     /// The offset that moves a point across the face at its own height above the skin.
     pub fn slide(&self, from: Vec3, by: Vec2) -> Vec3 {
         let steepest = by.length() * 1.5;
-        by.extend((self.at(from.truncate() + by) - self.at(from.truncate())).clamp(-steepest, steepest))
+        by.extend((self.at(from.truncate() + by) - self.at(from.truncate())).max(-steepest).min(steepest))
     }
 }

@@ -120,5 +120,8 @@ fn carried(collider: &Collider, rest: Affine3A, map: impl Fn(Vec3) -> Vec3) -> C
     let end = |end: Vec3| moved_rest.inverse().transform_point3(outline(end).as_flattened().iter().sum::<Vec3>() / 6.0);
     let middle = collider.offset.midpoint(collider.tail.unwrap_or(collider.offset));
     let radius = outline(middle).iter().map(|[near, far]| near.distance(*far)).sum::<f32>() / 6.0;
-    Collider { offset: end(collider.offset), tail: collider.tail.map(end), radius, ..*collider }
+    let moved = Collider { offset: end(collider.offset), tail: collider.tail.map(end), radius, ..*collider };
+    // The outline of a vast one overflows.
+    let is_finite = radius.is_finite() && moved.offset.is_finite() && moved.tail.is_none_or(Vec3::is_finite);
+    if is_finite { moved } else { Collider { ..*collider } }
 }
