@@ -43,7 +43,9 @@ for (const crate of JSON.parse(cargo('metadata', '--no-deps', '--format-version=
   });
 }
 
+/** @param {string[]} flags */
+const hasWgpu = (...flags) => /\bwgpu v/.test(cargo('tree', '--package=tronie', ...flags));
+
 test('only the feature `gpu` brings wgpu', () => {
-  const hasWgpu = (/** @type {string[]} */ ...flags) => /\bwgpu v/.test(cargo('tree', '--package=tronie', ...flags));
   assert.deepEqual([hasWgpu(), hasWgpu('--features=gpu')], [false, true]);
 });
