@@ -29,7 +29,7 @@ export function shared(name) {
 /** A new folder, which is removed when the tests end. */
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'tronie-'));
-  process.on('exit', () => rmSync(folder, { recursive: true }));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
