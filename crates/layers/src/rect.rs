@@ -63,6 +63,12 @@ impl Rect {
         self.top..self.bottom
     }
 
+    /// The column and the row of each pixel, row by row.
+    #[inline]
+    pub fn pixels(self) -> impl Iterator<Item = (i32, i32)> + Clone {
+        self.rows().flat_map(move |y| self.columns().map(move |x| (x, y)))
+    }
+
     /// Where a pixel that it holds comes among its pixels, row by row.
     #[inline]
     pub fn index(self, x: i32, y: i32) -> usize {

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use tronie_layers::{Art, Rect};
 
 use crate::color::{SOLID, gap};
-use crate::grid::pixels;
 use crate::{Fit, Part, stack};
 
 /// A probe that is off by more than this is simply wrong.
@@ -78,7 +77,8 @@ impl<'a> Matcher<'a> {
         let arts: Vec<&Art> = parts.iter().filter(|part| part.is_plain()).map(|part| &part.art).collect();
         let cell = ((figure.area() as f32).sqrt() / 80.0).ceil().max(1.0) as i32;
         let (mut even, mut sharp) = (Vec::new(), Vec::new());
-        for (column, row) in pixels(Rect::at(0, 0, figure.width() / cell as u32 + 1, figure.height() / cell as u32 + 1))
+        for (column, row) in
+            Rect::at(0, 0, figure.width() / cell as u32 + 1, figure.height() / cell as u32 + 1).pixels()
         {
             let rect = Rect::at(figure.left + column * cell, figure.top + row * cell, cell as u32, cell as u32);
             let here: Vec<_> = arts.iter().filter(|art| !art.rect().meet(rect).is_empty()).collect();
@@ -172,7 +172,7 @@ impl<'a> Matcher<'a> {
             let mut best = (u32::MAX, Fit::SAME);
             let places =
                 Rect::at(0, 0, (picture.width() as f32 / step) as u32 + 1, (picture.height() as f32 / step) as u32 + 1);
-            for (column, row) in pixels(places) {
+            for (column, row) in places.pixels() {
                 let [x, y] = self.figure.center().map(|center| center * scale);
                 let fit = Fit { scale, offset: [column as f32 * step - x, row as f32 * step - y] };
                 let total = probes.iter().try_fold(0, |total, probe| {

@@ -3,7 +3,7 @@
 use tronie_report::{Problem, Refusal, Result};
 
 use crate::color::HALF;
-use crate::grid::{Grid, pixels};
+use crate::grid::Grid;
 use crate::paint::{self, Painting};
 use crate::place::{Placed, place};
 use crate::{
@@ -87,7 +87,7 @@ pub fn assemble(inputs: &Inputs, edits: &Edits) -> Result<Assembly> {
     if !left_out.is_empty() {
         drop_parts(&mut parts, "the character file leaves it out", &mut report, |part| left_out.contains(&part.name));
         let whole = std::mem::replace(&mut rest, stack::composite(&parts, space));
-        pixels(space).filter(|&(x, y)| whole.at(x, y) != rest.at(x, y)).for_each(|at| figure[at] = false);
+        space.pixels().filter(|&(x, y)| whole.at(x, y) != rest.at(x, y)).for_each(|at| figure[at] = false);
         owners = stack::owners(&parts, space);
     }
     if stack::bounds(&parts).is_empty() {

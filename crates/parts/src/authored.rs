@@ -7,7 +7,7 @@ use tronie_layers::{Art, Blend, Mask, Rect, Role, Tag, read_picture};
 use tronie_report::{Problem, Refusal, Result, nearest, plain_name};
 
 use crate::color::HALF;
-use crate::grid::{Grid, STEP, pixels};
+use crate::grid::{Grid, STEP};
 use crate::order::is_called;
 use crate::paint::Painting;
 use crate::resample::resample;
@@ -101,7 +101,7 @@ pub(crate) fn patch(parts: &mut Vec<Part>, patch: &Patch, painting: Option<&Pain
             || painting.is_art(x, y)
             || parts.iter().any(|part| part.shown && part.art.at(x, y)[3] > HALF)
     };
-    let lifted = pixels(mask.rect).filter(|&(x, y)| mask.at(x, y) > HALF && is_figure(x, y));
+    let lifted = mask.rect.pixels().filter(|&(x, y)| mask.at(x, y) > HALF && is_figure(x, y));
     let lifted: Vec<_> = lifted.map(|(x, y)| ((x, y), painting.at(x, y))).collect();
     if lifted.is_empty() {
         return Err(takes_nothing(object, "a polygon over bare ground"));

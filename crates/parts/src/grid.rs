@@ -134,12 +134,6 @@ impl<T> IndexMut<(i32, i32)> for Grid<T> {
     }
 }
 
-/// Every pixel of a box, row by row.
-#[inline]
-pub(crate) fn pixels(rect: Rect) -> impl Iterator<Item = (i32, i32)> + Clone {
-    rect.rows().flat_map(move |y| rect.columns().map(move |x| (x, y)))
-}
-
 /// The box of some pixels.
 pub(crate) fn bounds(pixels: impl Iterator<Item = (i32, i32)>) -> Rect {
     pixels.fold(Rect::default(), |rect, (x, y)| rect.join(Rect::at(x, y, 1, 1)))

@@ -5,7 +5,7 @@ use tronie_layers::{Art, Blend, Rect};
 use tronie_report::Problem;
 
 use crate::color::{HALF, HAZE, gap};
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 use crate::paint::{self, Painting, WHITE};
 use crate::stack::Owners;
 use crate::{Hole, Likeness, Part, code};
@@ -62,7 +62,7 @@ pub(crate) fn holes(
 /// Counts each part's pixels that show at rest and those that do not.
 pub(crate) fn count_pixels(parts: &mut [Part], owners: &Owners) {
     for (index, part) in parts.iter_mut().enumerate() {
-        let held = pixels(part.art.rect()).zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > HAZE);
+        let held = part.art.rect().pixels().zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > HAZE);
         let shows = |at| part.shown && owners[at].is_none_or(|owner| usize::from(owner) <= index);
         part.visible = held.filter(|&(at, _)| shows(at)).count();
         part.hidden = part.art.count_over(HAZE) - part.visible;

@@ -71,7 +71,7 @@ pub(crate) fn resize(picture: Art, scale: f32, space: Rect) -> Art {
     }
     let (rect, margin) = (picture.rect(), (3.0 / scale.min(1.0)) as i32);
     let mut padded = Art::clear(rect.grown(margin));
-    for (x, y) in crate::grid::pixels(padded.rect()) {
+    for (x, y) in padded.rect().pixels() {
         *padded.at_mut(x, y) = picture.at(x.clamp(rect.left, rect.right - 1), y.clamp(rect.top, rect.bottom - 1));
     }
     resample(&padded, Fit::scaling(scale), space)

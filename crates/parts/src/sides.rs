@@ -4,7 +4,7 @@ use tronie_layers::{Art, Rect, Role, Side};
 use tronie_report::{Problem, plain_name};
 
 use crate::color::HALF;
-use crate::grid::{Grid, pixels};
+use crate::grid::Grid;
 use crate::islands::{self, Island};
 use crate::limbs::{self, Limb, Merged, Physique, Seam};
 use crate::{Edits, Part, stack};
@@ -190,7 +190,7 @@ fn by_islands(part: &Part, middle: f32) -> Option<Sides> {
         island.pixels().for_each(|at| sides[at] = Some(side));
     }
     let [to_right, to_left] = [Side::Right, Side::Left].map(|side| sides.distances(|found| found == Some(side)));
-    for at in pixels(art.rect()).filter(|&(x, y)| art.at(x, y)[3] > 0) {
+    for at in art.rect().pixels().filter(|&(x, y)| art.at(x, y)[3] > 0) {
         sides[at].get_or_insert(if to_right[at] < to_left[at] { Side::Right } else { Side::Left });
     }
     let area = |side| sides.values.iter().filter(|&&found| found == Some(side)).count();

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use tronie_layers::{Art, Blend, Content, Document, Layer, Rect, Role, Tag};
 
 use crate::color::HALF;
-use crate::grid::pixels;
 use crate::resample::resample;
 use crate::{Fit, measure};
 
@@ -76,14 +75,14 @@ impl Spoiling {
         let (shared, gain) = (signed(rng), 1.0 + signed(rng) * self.drift / 160.0);
         let offsets = [(); 3].map(|()| (shared + signed(rng) * 0.6) * self.drift);
         let mut repainted = Art::clear(rect);
-        for (x, y) in pixels(rect) {
-            if pixels(Rect::at(x, y, 1, 1).grown(2)).step_by(2).all(|(x, y)| art.at(x, y)[3] == 0) {
+        for (x, y) in rect.pixels() {
+            if Rect::at(x, y, 1, 1).grown(2).pixels().step_by(2).all(|(x, y)| art.at(x, y)[3] == 0) {
                 continue;
             }
             // Reading between four pixels both bends and softens.
             let [u, v] = [0, 1].map(|axis| bends[axis].at(x, y) * reach);
             let mut sum = [0.0; 4];
-            for (dx, dy) in pixels(Rect::at(u.floor() as i32, v.floor() as i32, 2, 2)) {
+            for (dx, dy) in Rect::at(u.floor() as i32, v.floor() as i32, 2, 2).pixels() {
                 let color = art.at(x + dx, y + dy).map(f32::from);
                 let share = (1.0 - (dx as f32 - u).abs()) * (1.0 - (dy as f32 - v).abs()) * color[3];
                 sum = [sum[0] + color[0] * share, sum[1] + color[1] * share, sum[2] + color[2] * share, sum[3] + share];
@@ -97,7 +96,7 @@ impl Spoiling {
 
     /// Takes a round bite out of the lowest or the highest tip.
     fn bite(&self, art: &mut Art, rng: &mut Rng) {
-        let mut solid = pixels(art.rect()).filter(|&(x, y)| art.at(x, y)[3] > HALF);
+        let mut solid = art.rect().pixels().filter(|&(x, y)| art.at(x, y)[3] > HALF);
         let Some((tip_x, tip_y)) = (if rng.bool() { solid.next() } else { solid.last() }) else { return };
         let radius = self.side as f32 * (0.004 + rng.f32() * 0.01);
         art.fade(|x, y| ((((x - tip_x) as f32).hypot((y - tip_y) as f32) - radius).clamp(0.0, 1.0) * 255.0) as u8);
@@ -145,7 +144,7 @@ fn hazy(art: &Art, canvas: Rect, rng: &mut Rng) -> Art {
     }
     for _ in 0..rng.usize(..4).min(rect.area()) {
         let speck = Rect::at(rng.i32(rect.columns()), rng.i32(rect.rows()), 2, 2);
-        if pixels(speck.grown(8)).all(|(x, y)| art.at(x, y)[3] == 0) {
+        if speck.grown(8).pixels().all(|(x, y)| art.at(x, y)[3] == 0) {
             hazy.lay(&Art::filled(speck, [rng.u8(..), rng.u8(..), rng.u8(..), rng.u8(60..)]), Blend::Normal, 1.0);
         }
     }

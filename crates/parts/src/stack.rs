@@ -4,7 +4,7 @@ use tronie_layers::{Art, Blend, Rect, Role, Side};
 
 use crate::Part;
 use crate::color::HALF;
-use crate::grid::{self, Grid, pixels};
+use crate::grid::{self, Grid};
 
 /// The part that is in front at each pixel.
 pub(crate) type Owners = Grid<Option<u16>>;
@@ -107,7 +107,7 @@ pub(crate) fn owners_in(parts: &[Part], order: impl Iterator<Item = usize>, rect
     let mut owners = Grid::filled(rect, None);
     for index in order.filter(|&index| parts[index].is_plain()) {
         let art = &parts[index].art;
-        pixels(art.rect()).zip(&art.picture.pixels).filter(|(_, pixel)| pixel[3] > HALF).for_each(|(at, _)| {
+        art.rect().pixels().zip(&art.picture.pixels).filter(|(_, pixel)| pixel[3] > HALF).for_each(|(at, _)| {
             owners[at] = Some(index as u16);
         });
     }

@@ -9,7 +9,7 @@ use tronie_report::Result;
 
 use super::Sheet;
 use super::easel::{self, Easel};
-use super::fill::{self, SIDES, pixels};
+use super::fill::{self, SIDES};
 
 /// The roles whose place in the order depends on the figure and its clothes.
 const MOVABLE: [Role; 6] = [Role::Footwear, Role::Neck, Role::Bottomwear, Role::Handwear, Role::Objects, Role::Wings];
@@ -91,7 +91,7 @@ fn lengthen_neck(sheets: &mut [Sheet], easel: &Easel) {
     let Some(row) = solid.rows().take(easel.pixels(40.0) as usize).max_by_key(width) else { return };
     let above = Rect { top: row - easel.pixels(70.0), bottom: row, ..solid };
     *neck = neck.within(neck.rect().join(above));
-    for (x, y) in pixels(above).filter(|&(x, y)| face.at(x, y)[3] == 255) {
+    for (x, y) in above.pixels().filter(|&(x, y)| face.at(x, y)[3] == 255) {
         if neck.at(x, y)[3] < 255 {
             *neck.at_mut(x, y) = neck.at(x, row);
         }
@@ -102,7 +102,7 @@ fn lengthen_neck(sheets: &mut [Sheet], easel: &Easel) {
 fn reorder(order: &mut Vec<Role>, sheets: &[Sheet], nearest: &Nearest) {
     let mut hides = vec![[0i64; Role::ALL.len()]; Role::ALL.len()];
     for sheet in sheets {
-        let solid = pixels(sheet.art.rect()).filter(|&(x, y)| sheet.art.at(x, y)[3] == 255);
+        let solid = sheet.art.rect().pixels().filter(|&(x, y)| sheet.art.at(x, y)[3] == 255);
         solid.filter_map(|(x, y)| nearest.at(x, y)).for_each(|shown| hides[sheet.role as usize][shown as usize] += 1);
     }
     for role in MOVABLE {
@@ -139,11 +139,11 @@ fn give_way(
     let is_own = |x, y| nearest.at(x, y) == Some(sheet.role);
     // Its own outline lies a little over what is behind.
     let is_outline = |x: i32, y: i32| {
-        let near = || pixels(Rect::at(x, y, 1, 1).grown(ink));
+        let near = || Rect::at(x, y, 1, 1).grown(ink).pixels();
         near().any(|(x, y)| is_own(x, y)) && near().any(|(x, y)| whole.at(x, y)[3] == 0)
     };
     let yields = |x, y| whole.at(x, y)[3] > 0 && is_behind(nearest.at(x, y)) && !is_outline(x, y);
-    let lost: Vec<_> = pixels(whole.rect()).filter(|&(x, y)| yields(x, y)).collect();
+    let lost: Vec<_> = whole.rect().pixels().filter(|&(x, y)| yields(x, y)).collect();
     lost.iter().for_each(|&(x, y)| *sheet.art.at_mut(x, y) = [0; 4]);
     let is_garment = matches!(sheet.role, Role::Topwear | Role::Bottomwear | Role::Headwear | Role::Objects);
     let is_much = lost.len() > easel.pixels(70.0).pow(2) as usize;
@@ -167,7 +167,7 @@ fn take_shadows(sheet: &mut Sheet, whole: &Art, cover: &Art, easel: &Easel) {
         let shade = [0, 1, 2].map(|c| f32::from(lit[c]) - f32::from(own[c]));
         (is_clear && shade.iter().all(|change| change.abs() < DEEPEST_SHADOW)).then_some(shade)
     };
-    let mut shades: Vec<_> = pixels(rect).map(shade).collect();
+    let mut shades: Vec<_> = rect.pixels().map(shade).collect();
     let depth = easel.pixels(25.0) as usize;
     fill::spread(rect, &mut shades, depth, 1.0 - 1.5 / (depth as f32 + 2.0), |x, y| art.at(x, y)[3] > 0);
     for (pixel, shade) in art.picture.pixels.iter_mut().zip(shades) {
@@ -182,7 +182,7 @@ fn match_whole(sheets: &mut [Sheet], whole: &Art, ink: i32) {
     sheets.iter().for_each(|sheet| stack.lay(&sheet.art, Blend::Normal, 1.0));
     let light = |color: [u8; 4]| color[..3].iter().map(|&value| i32::from(value)).sum::<i32>() / 3;
     let mut mends = Vec::new();
-    for ((x, y), (&own, &wanted)) in pixels(whole.rect()).zip(stack.picture.pixels.iter().zip(&whole.picture.pixels)) {
+    for ((x, y), (&own, &wanted)) in whole.rect().pixels().zip(stack.picture.pixels.iter().zip(&whole.picture.pixels)) {
         if wanted[3] < 255 || (0..4).all(|c| own[c].abs_diff(wanted[c]) <= 6) {
             continue;
         }
@@ -201,7 +201,7 @@ fn match_whole(sheets: &mut [Sheet], whole: &Art, ink: i32) {
         // Ink that is missing belongs to the nearest sheet that it lies along, and would be a ghost on any other.
         let is_near = |sheet: &Sheet| {
             sheet.art.rect().contains(x, y)
-                && pixels(Rect::at(x, y, 1, 1).grown(ink)).any(|(x, y)| sheet.art.at(x, y)[3] > 0)
+                && Rect::at(x, y, 1, 1).grown(ink).pixels().any(|(x, y)| sheet.art.at(x, y)[3] > 0)
         };
         let is_ink = own[3] < 255 || light(own) - light(wanted) > DEEPEST_SHADOW as i32 / 2;
         let front = sheets.iter().rposition(is_near).filter(|&front| is_ink || sheets[front].art.at(x, y)[3] == 255);
@@ -228,7 +228,7 @@ fn round_off(sheet: &mut Sheet, nearest: &Nearest, easel: &Easel) {
         let from_root = Vec2::new(x as f32, y as f32) - root;
         let is_inward =
             from_root.dot(next - root) < 0.0 || role == Role::Handwear && from_root.x * (next - root).x < 0.0;
-        let shows = || pixels(Rect::at(x, y, 1, 1).grown(ink)).any(|(x, y)| nearest.at(x, y) == Some(role));
+        let shows = || Rect::at(x, y, 1, 1).grown(ink).pixels().any(|(x, y)| nearest.at(x, y) == Some(role));
         if !is_inward || shows() { 255 } else { ((radius - from_root.length()).clamp(0.0, 1.0) * 255.0) as u8 }
     });
 }

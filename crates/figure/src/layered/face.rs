@@ -9,7 +9,7 @@ use tronie_report::Result;
 
 use super::Sheet;
 use super::easel::{self, Easel};
-use super::fill::{self, pixels};
+use super::fill::{self};
 
 /// How much of a brow shows through the fringe, out of 255.
 const THROUGH_HAIR: u32 = 120;
@@ -42,8 +42,8 @@ pub(super) fn add_features(easel: &Easel, sheets: &mut Vec<Sheet>) -> Result<()>
         iris.fade(|x, y| if lash.at(x, y)[3] > 230 { 255 } else { opening.at(x, y)[3] });
 
         let (face, reach) = (&mut sheets[place].art, easel.ink_reach());
-        let near = |(x, y)| pixels(Rect::at(x, y, 1, 1).grown(reach)).any(|(x, y)| opening.at(x, y)[3] > 0);
-        let socket: Vec<bool> = pixels(rect).map(near).collect();
+        let near = |(x, y)| Rect::at(x, y, 1, 1).grown(reach).pixels().any(|(x, y)| opening.at(x, y)[3] > 0);
+        let socket: Vec<bool> = rect.pixels().map(near).collect();
         fill::paint_over(face, rect, |x, y| socket[rect.index(x, y)]);
         features.extend(
             [(Role::Eyewhite, white), (Role::Irides, iris), (Role::Eyelash, lash)]
@@ -92,7 +92,7 @@ fn lift_mouth(easel: &Easel, face: &mut Art) -> Option<Art> {
     let lips = lips[0].join(lips[1]).grown(easel.pixels(5.0) + 1).meet(face.rect());
     let mut mouth = face.within(lips);
     fill::paint_over(face, lips.grown(2), |x, y| lips.contains(x, y));
-    for ((x, y), pixel) in pixels(lips).zip(&mut mouth.picture.pixels) {
+    for ((x, y), pixel) in lips.pixels().zip(&mut mouth.picture.pixels) {
         let (skin, own) = (face.at(x, y).map(f32::from), pixel.map(f32::from));
         let apart = (0..3).map(|c| (own[c] - skin[c]).abs()).fold(0.0, f32::max);
         let alpha = ((apart - 4.0) / 70.0).clamp(0.0, 1.0);

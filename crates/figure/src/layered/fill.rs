@@ -4,10 +4,6 @@ use tronie_layers::{Art, Rect};
 
 pub(super) const SIDES: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
-pub(super) fn pixels(rect: Rect) -> impl Iterator<Item = (i32, i32)> {
-    rect.rows().flat_map(move |y| rect.columns().map(move |x| (x, y)))
-}
-
 /// Gives the pixels that are `open` the mean of their known neighbours times `kept`, ring by ring.
 pub(super) fn spread(
     rect: Rect,
@@ -16,13 +12,13 @@ pub(super) fn spread(
     kept: f32,
     open: impl Fn(i32, i32) -> bool,
 ) {
-    let around = |(x, y): (i32, i32), reach| pixels(Rect::at(x, y, 1, 1).grown(reach).meet(rect));
+    let around = |(x, y): (i32, i32), reach| Rect::at(x, y, 1, 1).grown(reach).meet(rect).pixels();
     let is_next = |values: &[Option<[f32; 3]>], &(x, y): &(i32, i32)| {
         let is_known =
             |(dx, dy): &(i32, i32)| rect.contains(x + dx, y + dy) && values[rect.index(x + dx, y + dy)].is_some();
         values[rect.index(x, y)].is_none() && open(x, y) && SIDES.iter().any(is_known)
     };
-    let mut ring: Vec<_> = pixels(rect).filter(|at| is_next(values, at)).collect();
+    let mut ring: Vec<_> = rect.pixels().filter(|at| is_next(values, at)).collect();
     for _ in 0..rings {
         let mean = |&at: &(i32, i32)| {
             let known = around(at, 2).filter_map(|(x, y)| values[rect.index(x, y)]);
@@ -46,9 +42,9 @@ pub(super) fn paint_over(art: &mut Art, rect: Rect, is_hole: impl Fn(i32, i32) -
             .filter(|color| color[3] == 255 && !is_hole(x, y))
             .map(|[r, g, b, _]| [r, g, b].map(f32::from))
     };
-    let mut colors: Vec<_> = pixels(rect).map(known).collect();
+    let mut colors: Vec<_> = rect.pixels().map(known).collect();
     spread(rect, &mut colors, rect.width().max(rect.height()) as usize, 1.0, &is_hole);
-    for ((x, y), color) in pixels(rect).zip(colors).filter(|&((x, y), _)| is_hole(x, y)) {
+    for ((x, y), color) in rect.pixels().zip(colors).filter(|&((x, y), _)| is_hole(x, y)) {
         if let Some([r, g, b]) = color.map(|color| color.map(|value| value.round() as u8)) {
             *art.at_mut(x, y) = [r, g, b, 255];
         }

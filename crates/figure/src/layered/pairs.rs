@@ -6,7 +6,6 @@ use tronie_report::Result;
 
 use super::Sheet;
 use super::easel::{self, Easel};
-use super::fill::pixels;
 
 /// Puts the nearer limb of each pair in front, and clears it where the other is nearer, as with folded arms.
 pub(super) fn settle(sheets: &mut [Sheet], easel: &Easel) -> Result<()> {
@@ -15,7 +14,7 @@ pub(super) fn settle(sheets: &mut [Sheet], easel: &Easel) -> Result<()> {
         let (Some(mut back), Some(mut front)) = (place(Side::Right), place(Side::Left)) else { continue };
         let holds = |index: usize, (x, y): (i32, i32)| sheets[index].art.at(x, y)[3] > 0;
         let both = sheets[back].art.rect().meet(sheets[front].art.rect());
-        let both: Vec<_> = pixels(both).filter(|&at| holds(back, at) && holds(front, at)).collect();
+        let both: Vec<_> = both.pixels().filter(|&at| holds(back, at) && holds(front, at)).collect();
         if both.is_empty() {
             continue;
         }
@@ -34,7 +33,7 @@ pub(super) fn settle(sheets: &mut [Sheet], easel: &Easel) -> Result<()> {
         let (near, far, whole) = (sheets[front].side, sheets[back].side, sheets[front].art.clone());
         for (x, y) in both.into_iter().filter(|&(x, y)| nearest(x, y) == far) {
             // Its own outline lies a little over what is behind.
-            let around = || pixels(Rect::at(x, y, 1, 1).grown(easel.ink_reach()));
+            let around = || Rect::at(x, y, 1, 1).grown(easel.ink_reach()).pixels();
             if !(around().any(|(x, y)| nearest(x, y) == near) && around().any(|(x, y)| whole.at(x, y)[3] == 0)) {
                 *sheets[front].art.at_mut(x, y) = [0; 4];
             }

@@ -15,7 +15,7 @@ use super::ribbon::Ribbon;
 use super::shape::Shape;
 use super::walk::{Node, Walk};
 use crate::color::HALF;
-use crate::grid::{Grid, STEP, pixels};
+use crate::grid::{Grid, STEP};
 use crate::islands::{self, Island};
 use crate::{Part, stack};
 
@@ -67,7 +67,7 @@ pub(crate) fn part_gear(parts: &mut Vec<Part>, physique: &Physique) {
     for gear in held {
         let share = |&index: &usize| {
             let art = &parts[index].art;
-            pixels(art.rect()).filter(|&(x, y)| gear.own.holds(x, y) && art.at(x, y)[3] > 0).count()
+            art.rect().pixels().filter(|&(x, y)| gear.own.holds(x, y) && art.at(x, y)[3] > 0).count()
         };
         let Some(index) = layers.iter().copied().max_by_key(share) else { continue };
         let mut art = parts[index].art.clone();
@@ -97,7 +97,7 @@ fn close_rod(rod: &mut Art, whole: &Art, gear: &Gear, way: Vec2, fist: f32) {
     let source = rod.clone();
     for grip in gear.grips.into_iter().flatten() {
         let around = crate::Rect::at(grip.x as i32, grip.y as i32, 1, 1).grown((2.0 * fist) as i32);
-        for (x, y) in pixels(around.meet(rod.rect())).filter(|&(x, y)| whole.at(x, y)[3] == 255 && !gear.own[(x, y)]) {
+        for (x, y) in around.meet(rod.rect()).pixels().filter(|&(x, y)| whole.at(x, y)[3] == 255 && !gear.own[(x, y)]) {
             let at = Vec2::new(x as f32, y as f32) + 0.5;
             let first = |way: Vec2| {
                 let along = (1..(3.0 * fist) as u32).map(|step| at + way * step as f32);
@@ -263,7 +263,7 @@ impl Arms<'_> {
     fn beyond(&self, is_arm: &Grid<bool>, grips: [Option<Vec2>; 2]) -> Grid<bool> {
         let (rect, step, fist) = (self.art.rect(), self.shape.step, FIST_RADIUS * self.physique.length);
         let mut near_arm = Grid::filled(rect.grown(step), false);
-        pixels(is_arm.rect).filter(|&node| is_arm[node]).for_each(|node| near_arm[self.shape.pixel(node)] = true);
+        is_arm.rect.pixels().filter(|&node| is_arm[node]).for_each(|node| near_arm[self.shape.pixel(node)] = true);
         let near_arm = near_arm.grown(step * 2);
         let is_beyond = Grid::from_fn(rect, |x, y| self.art.at(x, y)[3] > 0 && !near_arm[(x, y)]);
         let is_held = |island: &&Island| {

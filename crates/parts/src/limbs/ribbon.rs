@@ -5,7 +5,7 @@ use tronie_layers::{Art, Role, Side};
 
 use super::chain::Chain;
 use crate::color::HALF;
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 use crate::sides::Sides;
 
 /// Colours across the limb.
@@ -122,7 +122,7 @@ impl<'a> Ribbon<'a> {
             })
         };
         let deepest = |at| (0..3).filter_map(|link| under(at, link)).max_by(|a, b| a.depth.total_cmp(&b.depth));
-        pixels(self.art.rect()).filter(is_other).filter_map(deepest).collect()
+        self.art.rect().pixels().filter(is_other).filter_map(deepest).collect()
     }
 
     /// The colours of hidden pixels: those that show at the same place across the limb, before and after, or failing

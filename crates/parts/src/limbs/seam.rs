@@ -41,7 +41,7 @@ impl Seam {
         let inside = Grid::from_fn(rect, |x, y| (art.at(x, y)[3] > 0).then(|| mask.at(x, y) > HALF));
         // The right limb is the one that starts on the left of the picture.
         let start = |is_inside: bool| {
-            let own = crate::grid::pixels(rect).filter(|&at| inside[at] == Some(is_inside));
+            let own = rect.pixels().filter(|&at| inside[at] == Some(is_inside));
             own.take(rect.area() / 200 + 1).map(|(x, _)| i64::from(x)).sum::<i64>()
         };
         let enclosed = if self.is_loop() && start(true) > start(false) { Side::Left } else { Side::Right };

@@ -7,7 +7,7 @@ use super::physique::{Limb, Physique};
 use super::ribbon::{Hidden, Ribbon};
 use crate::Part;
 use crate::color::{HALF, luma};
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 use crate::islands::{self, Island};
 use crate::sides::{Halves, Sides};
 
@@ -144,7 +144,7 @@ fn halves(art: &Art, role: Role, mut sides: Sides, chains: Chains, front: Option
 
 /// Gives the limb that is over the other the far half of the line between them, up to where it stops growing lighter.
 fn take_outlines(art: &Art, sides: &mut Sides, over: impl Fn((i32, i32)) -> Side, line: i32) {
-    let mut rim: Vec<_> = pixels(art.rect()).filter(|&at| sides[at] == Some(over(at))).collect();
+    let mut rim: Vec<_> = art.rect().pixels().filter(|&at| sides[at] == Some(over(at))).collect();
     for ring in 0..line {
         let mut taken = Vec::new();
         for (x, y) in rim {

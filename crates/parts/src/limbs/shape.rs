@@ -6,7 +6,7 @@ use tronie_layers::{Art, Rect, Role};
 use super::physique::{Limb, Physique};
 use crate::Part;
 use crate::color::HALF;
-use crate::grid::{Grid, STEP, pixels};
+use crate::grid::{Grid, STEP};
 
 /// Nodes along the body's length.
 const NODES: f32 = 130.0;
@@ -69,7 +69,7 @@ impl Shape {
 
     /// The nodes that are on the art.
     pub fn nodes(&self) -> Vec<(i32, i32)> {
-        pixels(self.held.rect).filter(|&node| self.held[node]).collect()
+        self.held.rect.pixels().filter(|&node| self.held[node]).collect()
     }
 
     /// How far inside the art a point is.

@@ -11,7 +11,7 @@ use super::{Painting, matte};
 use crate::Part;
 use crate::color::{HALF, SOLID, gap, luma, with_alpha};
 use crate::cut::cut;
-use crate::grid::{AROUND, Grid, STEP, pixels};
+use crate::grid::{AROUND, Grid, STEP};
 
 /// Any difference beyond this is simply another colour.
 const WORST: i32 = 48;
@@ -57,7 +57,7 @@ pub(super) fn trace(parts: &mut [Part], painting: &Painting) {
         let behind = shapes[..index].iter().rev().filter(overlaps).collect();
         let site = Site { art: shape.art, painting, role: part.role, cover: &cover, behind };
         part.art = site.traced(&shape.depth);
-        pixels(part.art.rect()).zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > 0).for_each(
+        part.art.rect().pixels().zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > 0).for_each(
             |(at, pixel)| {
                 cover[at] = 255 - ((255 - u32::from(cover[at])) * (255 - u32::from(pixel[3])) / 255) as u8;
             },
@@ -162,7 +162,7 @@ impl Site<'_> {
             let seen = if alpha[at] > 0 && self.is_exact(x, y) { prior } else { self.likeness(x, y) };
             (at, (prior + seen) * 4)
         };
-        let band: Vec<_> = pixels(rect).filter(is_near).collect();
+        let band: Vec<_> = rect.pixels().filter(is_near).collect();
         let band: Vec<_> = band.into_par_iter().with_min_len(512).map(gain).collect();
         let stiffness = STIFFNESS * painting.unit as f32 * if is_feature { 0.25 } else { 1.0 };
         let costs: [i32; 256] =
@@ -182,6 +182,6 @@ fn sheer(alpha: &Grid<u8>, reach: i32) -> Grid<bool> {
         is_partial(x, y)
             && AROUND.iter().all(|(dx, dy)| is_partial(x + dx * reach, y + dy * reach) && is_partial(x + dx, y + dy))
     };
-    let cores: Vec<_> = pixels(alpha.rect).filter(is_core).collect();
+    let cores: Vec<_> = alpha.rect.pixels().filter(is_core).collect();
     Grid::marking(&cores, reach + 1).grown(reach + 1)
 }

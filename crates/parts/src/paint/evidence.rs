@@ -10,7 +10,7 @@ use tronie_layers::{Rect, Role};
 use super::Painting;
 use crate::Part;
 use crate::color::{HALF, gap, unmix};
-use crate::grid::{Grid, pixels};
+use crate::grid::Grid;
 
 /// A layer's pooled difference from the painting, or [`ABSENT`].
 pub(super) type Misfit = Grid<u8>;
@@ -60,7 +60,7 @@ pub(super) fn misfits(parts: &[Part], painting: &Painting) -> Vec<Misfit> {
 pub(super) fn best(misfits: &[Misfit], rect: Rect) -> Grid<(u8, u16)> {
     let mut best = Grid::filled(rect, (ABSENT, 0));
     for (index, misfit) in misfits.iter().enumerate() {
-        pixels(misfit.rect).zip(&misfit.values).filter(|(_, value)| **value != ABSENT).for_each(|(at, &value)| {
+        misfit.rect.pixels().zip(&misfit.values).filter(|(_, value)| **value != ABSENT).for_each(|(at, &value)| {
             if value <= best[at].0 {
                 best[at] = (value, index as u16);
             }
@@ -75,7 +75,7 @@ pub(super) fn pairs(parts: &[Part], misfits: &[Misfit], painting: &Painting) -> 
     let best = best(misfits, painting.rect());
     let losses = |misfit: &Misfit| {
         let mut lost = vec![0.0f32; parts.len()];
-        pixels(misfit.rect).zip(&misfit.values).filter(|(_, value)| **value != ABSENT).for_each(|(at, &value)| {
+        misfit.rect.pixels().zip(&misfit.values).filter(|(_, value)| **value != ABSENT).for_each(|(at, &value)| {
             let (least, winner) = best[at];
             // The winner must itself be like the painting.
             let lead = (value - least).saturating_sub(DOUBT.max(least / 2));
@@ -96,7 +96,7 @@ pub(super) fn pairs(parts: &[Part], misfits: &[Misfit], painting: &Painting) -> 
 
 /// Whether a brow is drawn faintly over the fringe. It must then be in front, or the fringe would keep a copy of it.
 fn shows_through(brow: &Part, hair: &Part, painting: &Painting) -> bool {
-    let mixes = pixels(brow.art.rect()).filter_map(|(x, y)| {
+    let mixes = brow.art.rect().pixels().filter_map(|(x, y)| {
         let (own, under) = (brow.art.at(x, y), hair.art.at(x, y));
         // The painting just above and below, where the hair is bare, stands for the hair.
         let bare = [-1, 1].map(|way| painting.at(x, y + way * (brow.art.rect().height() as i32 / 3 + painting.reach)));

@@ -8,7 +8,7 @@ use tronie_layers::{Art, Role};
 
 use super::{Painting, skin};
 use crate::color::{HALF, difference, gap, luma, unmix, with_alpha};
-use crate::grid::{AROUND, Grid, STEP, pixels};
+use crate::grid::{AROUND, Grid, STEP};
 use crate::{Part, islands, stack};
 
 /// How far a colour at an edge may be from those of the layer.
@@ -30,7 +30,7 @@ pub(super) fn clear(parts: &mut [Part], layers: &[Art], painting: &Painting) {
     let mut fronts = Grid::filled(painting.rect(), 0u16);
     for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.is_plain()) {
         let least = if part.role == Role::Eyebrow { HALF / 8 } else { HALF / 2 };
-        let held = pixels(part.art.rect()).zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > least);
+        let held = part.art.rect().pixels().zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > least);
         held.for_each(|(at, _)| fronts[at] = index as u16 + 1);
     }
     // A piece's edge may lie in the midst of its own part.
@@ -47,7 +47,7 @@ pub(super) fn clear(parts: &mut [Part], layers: &[Art], painting: &Painting) {
             skin::clear(&mut part.art, layer, &covers, painting);
         }
     });
-    let shown = pixels(stack::bounds(parts)).filter(|&at| fronts[at] > 0).collect::<Vec<_>>();
+    let shown = stack::bounds(parts).pixels().filter(|&at| fronts[at] > 0).collect::<Vec<_>>();
     let mend = |&(x, y): &(i32, i32)| mend(parts, usize::from(fronts[(x, y)] - 1), (x, y), &cover_of, painting);
     let mut mends = vec![Vec::new(); parts.len()];
     for (index, at, color) in shown.par_iter().with_min_len(1024).filter_map(mend).collect::<Vec<_>>() {
@@ -83,7 +83,7 @@ fn keep_own_colors(part: &mut Part, layer: &Art, to_cover: &Grid<u16>, painting:
     let (rect, reach) = (part.art.rect(), f32::from(painting.reach as u16 * STEP));
     let to_rim = Grid::of_art(&part.art.within(rect.grown(1)), |pixel| pixel[3] < HALF).distances(|is_out| is_out);
     let is_feature = part.role.is_feature() && part.role != Role::Eyebrow;
-    for ((x, y), pixel) in pixels(rect).zip(&mut part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > 0) {
+    for ((x, y), pixel) in rect.pixels().zip(&mut part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > 0) {
         let (cover, rim) = (f32::from(to_cover[(x, y)]) / reach, f32::from(to_rim[(x, y)]) / reach);
         // An eye is all edges, and is repainted more freely than anything else.
         let freedom = (cover - 1.2).min(if is_feature { f32::MAX } else { rim * 1.5 - 1.2 }).max(0.0);

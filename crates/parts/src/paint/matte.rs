@@ -7,7 +7,7 @@ use tronie_layers::{Art, Rect, Role};
 use super::edges::Site;
 use super::outline::{self, Depths};
 use crate::color::{HALF, gap, unmix, with_alpha};
-use crate::grid::{AROUND, Grid, STEP, pixels};
+use crate::grid::{AROUND, Grid, STEP};
 
 /// Colours closer than this cannot be unmixed.
 const LEAST_CONTRAST: u8 = 24;
@@ -84,7 +84,7 @@ impl Edge<'_> {
     /// take the lines of the fringe that it crosses.
     fn brow(&self, x: i32, y: i32) -> [u8; 4] {
         let (site, unit) = (self.site, self.site.painting.unit);
-        let near = pixels(Rect::at(x, y, 1, 1).grown(unit)).map(|(x, y)| site.art.at(x, y));
+        let near = Rect::at(x, y, 1, 1).grown(unit).pixels().map(|(x, y)| site.art.at(x, y));
         let color = near.max_by_key(|color| color[3]).unwrap_or_default();
         let share = |x: i32| {
             let under = site.backdrops(x, y).last().unwrap_or_default();

@@ -3,7 +3,7 @@
 use tronie_layers::{Art, Blend, Rect};
 
 use crate::color::{HALF, HAZE, gap, with_alpha};
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 
 pub(crate) const WHITE: [u8; 4] = [255; 4];
 /// How far from the ground's colour a pixel must be to be art, beyond the noise of a JPEG or of a diffusion model.
@@ -89,7 +89,9 @@ impl Painting {
     fn scenery_under(&self, layers: &Art) -> Art {
         let mut unknown = Grid::of_art(layers, |pixel| pixel[3] > HALF / 2).grown(self.unit);
         let mut scenery = self.art.clone();
-        let mut front: Vec<_> = pixels(self.rect())
+        let mut front: Vec<_> = self
+            .rect()
+            .pixels()
             .filter(|&(x, y)| {
                 unknown[(x, y)] && AROUND[..4].iter().any(|(dx, dy)| unknown.get(x + dx, y + dy) == Some(false))
             })

@@ -5,7 +5,7 @@ use tronie_layers::{Art, Rect, Role};
 use super::Painting;
 use crate::Part;
 use crate::color::{HALF, gap};
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 use crate::islands::{self, Island};
 use crate::stack::{self, Owners};
 
@@ -72,7 +72,7 @@ pub(super) fn recover(parts: &mut Vec<Part>, painting: &Painting, near: i32) -> 
         }
         let is_hole = with_enclosed_art(hole, rect, &owners, painting);
         let way = is_hole.grown(painting.reach);
-        let seeds = pixels(rect).filter(|&at| way[at] && owners[at].is_some());
+        let seeds = rect.pixels().filter(|&at| way[at] && owners[at].is_some());
         takers.flood(seeds, |[x, y], [to_x, to_y]| {
             let toll = if is_hole[(to_x, to_y)] { 4 } else { 100 };
             // An arm swings far, so it must be like the hole in its own layer, and not only where it is too wide.
@@ -80,7 +80,7 @@ pub(super) fn recover(parts: &mut Vec<Part>, painting: &Painting, near: i32) -> 
             let toll = toll + arm.map_or(0, |arm| 2 * u32::from(gap(arm.art.at(x, y), painting.at(to_x, to_y))));
             way[(to_x, to_y)].then(|| toll + u32::from(gap(painting.at(x, y), painting.at(to_x, to_y))))
         });
-        for (x, y) in pixels(rect).filter(|&at| is_hole[at]) {
+        for (x, y) in rect.pixels().filter(|&at| is_hole[at]) {
             // Dust on the ground is not art.
             let taker =
                 takers[(x, y)].map(usize::from).or((hole.area > painting.area(12.0).min(40)).then_some(parts.len()));
@@ -111,7 +111,7 @@ fn with_enclosed_art(hole: &Island, rect: Rect, owners: &Owners, painting: &Pain
         let tinted =
             area.pixels().filter(is_inner).map(|(x, y)| if gap(painting.at(x, y), ground) > 4 { 1 } else { -2 });
         if area.rect.grown(1).meet(rect) == area.rect.grown(1) && tinted.sum::<i64>() > 0 {
-            let widened = area.pixels().flat_map(|(x, y)| pixels(Rect::at(x, y, 1, 1).grown(1)));
+            let widened = area.pixels().flat_map(|(x, y)| Rect::at(x, y, 1, 1).grown(1).pixels());
             widened.filter(|&at| owners[at].is_none()).for_each(|at| is_hole[at] = true);
         }
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Painting;
 use crate::color::{HALF, SOLID, gap, with_alpha};
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 use crate::{Part, stack};
 
 /// How readily a part changes under the soft edge of another, beside one that is in front.
@@ -44,11 +44,11 @@ fn beside_an_edge(parts: &[Part], painting: &Painting) -> Grid<bool> {
     for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.is_plain()) {
         // A piece's edge may lie in the midst of its own part.
         let own = part.piece_of.unwrap_or(index) as u16 + 1;
-        let held = pixels(part.art.rect()).zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > HALF / 4);
+        let held = part.art.rect().pixels().zip(&part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > HALF / 4);
         held.for_each(|(at, _)| fronts[at] = own);
     }
     let (mut beside, reach) = (Grid::filled(fronts.rect, false), painting.unit);
-    for (x, y) in pixels(stack::bounds(parts)).filter(|&at| fronts[at] > 0) {
+    for (x, y) in stack::bounds(parts).pixels().filter(|&at| fronts[at] > 0) {
         beside[(x, y)] =
             AROUND.iter().any(|(dx, dy)| fronts.get(x + dx * reach, y + dy * reach) > Some(fronts[(x, y)]));
     }
@@ -140,7 +140,7 @@ pub(super) fn copy_pieces_back(parts: &mut [Part]) {
     for index in 0..parts.len() {
         let (behind, [piece, ..]) = parts.split_at_mut(index) else { continue };
         let Some(base) = piece.piece_of.and_then(|base| behind.get_mut(base)) else { continue };
-        for (x, y) in pixels(base.art.rect().meet(piece.art.rect())).filter(|&(x, y)| piece.art.at(x, y)[3] >= SOLID) {
+        for (x, y) in base.art.rect().meet(piece.art.rect()).pixels().filter(|&(x, y)| piece.art.at(x, y)[3] >= SOLID) {
             *base.art.at_mut(x, y) = with_alpha(piece.art.at(x, y), base.art.at(x, y)[3]);
         }
     }

@@ -7,7 +7,7 @@ use tronie_layers::{Art, Blend};
 
 use super::Painting;
 use crate::color::{HALF, gap};
-use crate::grid::{AROUND, pixels};
+use crate::grid::AROUND;
 use crate::{Part, stack};
 
 /// The most by which a pixel at rest may change.
@@ -27,7 +27,7 @@ pub(super) fn even(parts: &mut [Part], painting: &Painting) {
             let [now, then] = [now, then].map(|color| stack::color_at(&parts[index + 1..], color, x, y));
             ((x, y), softened(art, x, y, (MOST_CHANGE / f32::from(gap(now, then)).max(1.0)).min(1.0).powi(3)))
         };
-        let rim = pixels(rect).zip(&art.picture.pixels).filter(is_rim).filter(|_| parts[index].is_plain());
+        let rim = rect.pixels().zip(&art.picture.pixels).filter(is_rim).filter(|_| parts[index].is_plain());
         rim.map(even).collect::<Vec<_>>()
     };
     let rims: Vec<_> = (0..parts.len()).into_par_iter().map(evened).collect();

@@ -5,7 +5,7 @@ use tronie_layers::{Art, Blend, Role};
 
 use super::Painting;
 use crate::color::{HALF, gap, luma};
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 use crate::islands::{self, Island};
 use crate::{Part, Rect};
 
@@ -42,7 +42,7 @@ fn return_lash(parts: &mut [Part], lash: usize, hair: usize, layer: &Art, painti
     let rect = parts[lash].art.rect().grown(painting.reach * 2).meet(parts[hair].art.rect());
     let near_lash = Grid::from_fn(rect, |x, y| parts[lash].art.at(x, y)[3] > HALF).grown(painting.reach);
     let rim = Grid::from_fn(rect, |x, y| layer.at(x, y)[3] <= HALF).grown(painting.unit + 1);
-    for (x, y) in pixels(rect).filter(|&at| near_lash[at] && rim[at]) {
+    for (x, y) in rect.pixels().filter(|&at| near_lash[at] && rim[at]) {
         let (taken, own) = (parts[hair].art.at(x, y), layer.at(x, y));
         if taken[3] > 0 && (own[3] < taken[3] || luma(taken) < luma(own)) {
             let color = Blend::Normal.over(parts[lash].art.at(x, y), taken, 1.0);
@@ -121,7 +121,7 @@ fn crumbs(parts: &[Part], index: usize, layer: &Art, painting: &Painting) -> Vec
 fn burrs(art: &Art, painting: &Painting) -> Vec<Island> {
     let (core, mut found) = thin(art, painting.reach + 1);
     let is_foreign = |x: i32, y: i32| {
-        let around = pixels(Rect::at(x, y, 1, 1).grown(painting.reach * 4)).filter(|&(x, y)| core.holds(x, y));
+        let around = Rect::at(x, y, 1, 1).grown(painting.reach * 4).pixels().filter(|&(x, y)| core.holds(x, y));
         let least = around.map(|(u, v)| gap(art.at(u, v), art.at(x, y))).min();
         // Its own outline is darker, so only what is lighter is surely not its own.
         least > Some(FOREIGN) && luma(art.at(x, y)) > i32::from(HALF)

@@ -5,7 +5,7 @@ use tronie_layers::{Art, Rect, Role};
 
 use super::Painting;
 use crate::color::{HALF, gap, with_alpha};
-use crate::grid::{Grid, STEP, pixels};
+use crate::grid::{Grid, STEP};
 
 /// How far the shadow of a fringe falls, as a share of the face's width.
 const SHADOW: f32 = 0.07;
@@ -31,7 +31,7 @@ pub(super) fn clear(face: &mut Art, layer: &Art, covers: &Grid<Option<Role>>, pa
     let own = |at| ramp(to_features[at], reach * 3.0).min(ramp(to_hair[at], farthest));
     let inner = |at| ramp(to_rim[at], reach * 2.0);
     let is_bare = |&at: &(i32, i32)| own(at) >= 0.5 && inner(at) == 1.0 && to_others[at] > 0;
-    let mut bare: Vec<_> = pixels(rect).filter(is_bare).map(|(x, y)| ((x, y), face.at(x, y))).collect();
+    let mut bare: Vec<_> = rect.pixels().filter(is_bare).map(|(x, y)| ((x, y), face.at(x, y))).collect();
     if (bare.len() as f32) < face.count_over(HALF).max(1) as f32 * LEAST_BARE {
         return;
     }
@@ -47,13 +47,13 @@ pub(super) fn clear(face: &mut Art, layer: &Art, covers: &Grid<Option<Role>>, pa
         let shows = to_others[(x, y)] > 0 && inner((x, y)) > 0.5 && ramp(to_hair[(x, y)], farthest) > 0.0;
         shows && !is_skin(layer.at(x, y)) && !is_skin(face.at(x, y))
     };
-    let mut marks: Vec<_> = pixels(rect).filter(is_mark).collect();
+    let mut marks: Vec<_> = rect.pixels().filter(is_mark).collect();
     if marks.len() * 25 < bare.len() {
         marks.clear();
     }
     let near_marks = Grid::marking(&marks, farthest as i32).grown(farthest as i32);
     let skin = filled(known);
-    for ((x, y), pixel) in pixels(rect).zip(&mut face.picture.pixels).filter(|(_, pixel)| pixel[3] > 0) {
+    for ((x, y), pixel) in rect.pixels().zip(&mut face.picture.pixels).filter(|(_, pixel)| pixel[3] > 0) {
         let skin = skin[(x - rect.left, y - rect.top)];
         if skin.w > 0.0 && !near_marks.holds(x, y) {
             let (own, inner, drawn) = (own((x, y)), inner((x, y)), layer.at(x, y));
@@ -74,11 +74,11 @@ fn filled(mut fine: Grid<Vec4>) -> Grid<Vec4> {
     }
     let coarse = filled(Grid::from_fn(Rect::at(0, 0, width.div_ceil(2), height.div_ceil(2)), |x, y| {
         let tent = |at: i32| if at == 0 || at == 1 { 0.375 } else { 0.125 };
-        let near = pixels(Rect::at(-1, -1, 4, 4));
+        let near = Rect::at(-1, -1, 4, 4).pixels();
         let sum: Vec4 = near.filter_map(|(dx, dy)| Some(fine.get(2 * x + dx, 2 * y + dy)? * tent(dx) * tent(dy))).sum();
         sum * 2.0 / (sum.w * 2.0).max(1.0)
     }));
-    for ((x, y), own) in pixels(fine.rect).zip(&mut fine.values) {
+    for ((x, y), own) in fine.rect.pixels().zip(&mut fine.values) {
         let taps = |at: i32| [(at / 2, 0.75), (at / 2 + at % 2 * 2 - 1, 0.25)];
         let taps = taps(y).into_iter().flat_map(|(y, down)| taps(x).map(|(x, across)| (x, y, across * down)));
         let sum: Vec4 = taps.filter_map(|(x, y, share)| Some(coarse.get(x, y)? * share)).sum();

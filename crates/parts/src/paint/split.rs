@@ -10,7 +10,7 @@ use tronie_layers::{Art, Rect, Role};
 use super::Painting;
 use super::evidence::{self, ABSENT, DOUBT, Misfit};
 use crate::color::{HALF, SOLID, gap};
-use crate::grid::{AROUND, Grid, STEP, bounds, pixels};
+use crate::grid::{AROUND, Grid, STEP, bounds};
 use crate::islands::{self, Island};
 use crate::sides::Settled;
 use crate::stack::{self, Owners};
@@ -156,7 +156,7 @@ fn spread_to_outline(
 ) {
     let is_inner =
         |&(x, y): &(i32, i32)| AROUND.iter().all(|(dx, dy)| area.holds(x + dx * painting.unit, y + dy * painting.unit));
-    let mut ring: Vec<_> = pixels(area.rect).filter(|at| area[*at] && is_inner(at)).map(|at| (at, at)).collect();
+    let mut ring: Vec<_> = area.rect.pixels().filter(|at| area[*at] && is_inner(at)).map(|at| (at, at)).collect();
     let mut reached = Grid::filled(area.rect, false);
     ring.iter().for_each(|&(at, _)| reached[at] = true);
     for _ in 0..most {
@@ -221,7 +221,9 @@ fn piece(base: &Part, index: usize, level: usize, covers: &[(i32, i32)], owners:
     covers.iter().for_each(|&at| musts[at] = Some(true));
     let near = musts.map(|must| must == Some(true)).grown(margin);
     let is_free = |x: i32, y: i32| musts.get(x, y) == Some(None);
-    let seeds = pixels(art.rect())
+    let seeds = art
+        .rect()
+        .pixels()
         .filter(|&(x, y)| !is_free(x, y) && AROUND[..4].iter().any(|(dx, dy)| is_free(x + dx, y + dy)));
     let seeds: Vec<_> = seeds.collect();
     musts.flood(seeds.into_iter(), |[x, y], [to_x, to_y]| {

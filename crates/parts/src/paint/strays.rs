@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::Painting;
 use crate::color::{SOLID, gap, luma, unmix};
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 use crate::stack::Owners;
 use crate::{Part, islands};
 use tronie_layers::Role;
@@ -68,9 +68,9 @@ pub(super) fn return_strays(parts: &mut [Part], owners: &Owners, painting: &Pain
             is_far(0, 0) && AROUND.iter().filter(|(dx, dy)| is_far(dx * unit, dy * unit)).count() >= 5
         })
     };
-    let foreign: Vec<_> = pixels(rect).filter(is_foreign).collect();
+    let foreign: Vec<_> = rect.pixels().filter(is_foreign).collect();
     let palette = |(index, part): (usize, &Part)| {
-        let solid = pixels(part.art.rect()).step_by(unit as usize * 3).filter(|&(x, y)| part.art.at(x, y)[3] >= SOLID);
+        let solid = part.art.rect().pixels().step_by(unit as usize * 3).filter(|&(x, y)| part.art.at(x, y)[3] >= SOLID);
         let shown = solid.clone().filter(|&(x, y)| owner(x, y) == Some(index)).map(|(x, y)| painting.at(x, y));
         [Palette::of(solid.map(|(x, y)| part.art.at(x, y))), Palette::of(shown)]
     };

@@ -6,7 +6,7 @@ use tronie_layers::Rect;
 use super::Painting;
 use crate::Part;
 use crate::color::{HALF, SOLID, difference, gap, luma, with_alpha};
-use crate::grid::{AROUND, Grid, pixels};
+use crate::grid::{AROUND, Grid};
 use crate::stack::Owners;
 
 /// A pixel that differs from the painting by more than this shows something else, and says nothing about tone.
@@ -94,7 +94,7 @@ pub(super) fn match_locally(parts: &mut [Part], owners: &Owners, painting: &Pain
             add(&mut sum, broad[(x, y)], 0.15);
             sum.map(|value| value / (sum[3] + 0.04))
         });
-        for ((x, y), pixel) in pixels(rect).zip(&mut part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > 0) {
+        for ((x, y), pixel) in rect.pixels().zip(&mut part.art.picture.pixels).filter(|(_, pixel)| pixel[3] > 0) {
             let [u, v] = [x - rect.left, y - rect.top].map(|at| (at as f32 + 0.5) / cell as f32 + 0.5);
             let (column, row) = (u as i32, v as i32);
             let (across, down, mut shift) = (u - column as f32, v - row as f32, [0.0; 4]);
@@ -109,7 +109,7 @@ pub(super) fn match_locally(parts: &mut [Part], owners: &Owners, painting: &Pain
 
 /// Gives a stroke one colour, that of the painting where the stroke is strong. Its layer's is thinned by blur.
 pub(super) fn ink(part: &mut Part, painting: &Painting) {
-    let solid = pixels(part.art.rect()).filter(|&(x, y)| part.art.at(x, y)[3] > HALF);
+    let solid = part.art.rect().pixels().filter(|&(x, y)| part.art.at(x, y)[3] > HALF);
     let mut pairs: Vec<_> = solid.map(|(x, y)| (part.art.at(x, y), painting.at(x, y))).collect();
     pairs.sort_by_key(|(_, painted)| luma(*painted));
     // A pale brow on dark skin or hair is not the darkest thing there.

@@ -10,10 +10,6 @@ use crate::mask::{Mask, SIDES, ease};
 /// How far in from the eye's edge the skin behind it becomes clear, as a share of the eye's width.
 const SHADE_REACH: f32 = 0.09;
 
-fn pixels(rect: Rect) -> impl Iterator<Item = (i32, i32)> {
-    rect.rows().flat_map(move |y| rect.columns().map(move |x| (x, y)))
-}
-
 /// For each cell of a mask, the steps to the nearest that is off, up to `most`.
 fn depths(mask: &Mask, most: usize) -> Vec<u8> {
     let (mut depths, mut inner) = (vec![0; mask.size.element_product() as usize], mask.clone());
@@ -35,7 +31,7 @@ fn clear_lid(parts: &mut [Part], face: usize, of_eye: &[usize]) -> Option<()> {
     let (corner, unit) = (IVec2::new(rect.left, rect.top), 1 + rect.width() as i32 / 200);
     let (hidden, reach) = (Mask::of(&eye.picture, corner, unit, 0, 127), SHADE_REACH * width / unit as f32);
     let depths = depths(&hidden, reach as usize + 3);
-    for (x, y) in pixels(rect.meet(parts[face].art.rect())) {
+    for (x, y) in rect.meet(parts[face].art.rect()).pixels() {
         let (depth, pixel) = (depths[hidden.index((IVec2::new(x, y) - corner) / unit)?], parts[face].art.at(x, y));
         let own = rgba(pixel).truncate();
         let share = ease(f32::from(depth), 1.0, reach + 2.0) * ease(lightness(clear) - lightness(own), 0.02, 0.07);

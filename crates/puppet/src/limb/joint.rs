@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use tronie_motion::ease;
 use tronie_parts::{Art, Rect};
 
-use super::{centre, pixels};
+use super::centre;
 use crate::mask::{Mask, distance_to};
 
 /// Steps along a ray, in pixels.
@@ -155,7 +155,7 @@ impl Section {
         };
         let rims: Vec<_> = (0..=RAYS + 1).map(|ray| rim_px(ray.min(RAYS))).collect();
         let around = Rect::at(self.at.x as i32, self.at.y as i32, 1, 1).grown(most_px as i32 + 3);
-        for (x, y) in pixels(around.meet(front.rect())).filter(|(x, y)| whole.at(*x, *y)[3] >= NEARLY_OPAQUE) {
+        for (x, y) in around.meet(front.rect()).pixels().filter(|(x, y)| whole.at(*x, *y)[3] >= NEARLY_OPAQUE) {
             let offset = centre(x, y) - self.at;
             let (past_px, out_px) = (offset.dot(self.along), offset.length());
             let [r, g, b, alpha] = whole.at(x, y);

@@ -21,16 +21,12 @@ pub(crate) struct Cut {
     pub radius_px: f32,
 }
 
-fn pixels(rect: Rect) -> impl Iterator<Item = (i32, i32)> {
-    rect.rows().flat_map(move |y| rect.columns().map(move |x| (x, y)))
-}
-
 fn centre(x: i32, y: i32) -> Vec2 {
     Vec2::new(x as f32, y as f32) + 0.5
 }
 
 fn overlap(one: &Art, other: &Art) -> bool {
-    pixels(one.rect().meet(other.rect())).any(|(x, y)| one.at(x, y)[3] > 0 && other.at(x, y)[3] > 0)
+    one.rect().meet(other.rect()).pixels().any(|(x, y)| one.at(x, y)[3] > 0 && other.at(x, y)[3] > 0)
 }
 
 /// The limb that a part is bound to, with nothing else but the bone that it hangs from.
@@ -49,7 +45,7 @@ fn is_in_front(limb: &Chain, link: usize) -> bool {
 
 /// The piece behind, with as much of an author's cap as the piece in front hides at rest.
 fn capped(mut back: Art, front: &Art, cap: &Art) -> Art {
-    for (x, y) in pixels(cap.rect().meet(back.rect())).filter(|&(x, y)| front.at(x, y)[3] == 255) {
+    for (x, y) in cap.rect().meet(back.rect()).pixels().filter(|&(x, y)| front.at(x, y)[3] == 255) {
         *back.at_mut(x, y) = Blend::Normal.over(back.at(x, y), cap.at(x, y), 1.0);
     }
     back
@@ -94,7 +90,7 @@ fn outline_root(art: &mut Art, nearer: &[Part], shoulder: [Vec2; 2]) {
         |x, y| nearer.iter().any(|part| part.shown && part.blend == Blend::Normal && part.art.at(x, y)[3] == 255);
     let around = Rect::at(shoulder[0].x as i32, shoulder[0].y as i32, 1, 1)
         .grown((0.6 * shoulder[0].distance(shoulder[1])) as i32);
-    for (x, y) in pixels(around.meet(plain.rect())).filter(|(x, y)| plain.at(*x, *y)[3] > 0) {
+    for (x, y) in around.meet(plain.rect()).pixels().filter(|(x, y)| plain.at(*x, *y)[3] > 0) {
         let is_clear = |(x, y): &(i32, i32)| plain.at(*x, *y)[3] < 128;
         let sides = [(x - reach, y), (x + reach, y), (x, y - reach), (x, y + reach)];
         if sides.iter().any(is_clear) && is_hidden(x, y) {
@@ -176,7 +172,7 @@ fn recount(parts: &mut [Part], skeleton: &Skeleton) {
         let (part, nearer) = (&parts[slot], &parts[slot + 1..]);
         let mut seen = part.art.clone();
         for cover in nearer.iter().filter(|cover| cover.shown && cover.blend == Blend::Normal) {
-            let covered = pixels(seen.rect().meet(cover.art.rect())).filter(|(x, y)| cover.art.at(*x, *y)[3] > 127);
+            let covered = seen.rect().meet(cover.art.rect()).pixels().filter(|(x, y)| cover.art.at(*x, *y)[3] > 127);
             covered.for_each(|(x, y)| seen.at_mut(x, y)[3] = 0);
         }
         let visible = if part.shown { seen.count_over(127) } else { 0 };

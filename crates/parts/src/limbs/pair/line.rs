@@ -3,7 +3,7 @@
 use super::{Chains, Pair, SIDES};
 use crate::color::HALF;
 use crate::cut::cut;
-use crate::grid::{AROUND, Grid, STEP, pixels};
+use crate::grid::{AROUND, Grid, STEP};
 use crate::limbs::Limb;
 use crate::limbs::chain::miss;
 use crate::limbs::palette::Dress;
@@ -124,7 +124,7 @@ impl Pair<'_> {
         let mut is_left = Grid::from_fn(art.rect(), |x, y| to_left[node(x, y)] < to_right[node(x, y)]);
         let is_solid = |(x, y): (i32, i32)| art.at(x, y)[3] > HALF;
         let is_near_both = |&(x, y): &(i32, i32)| to_left[node(x, y)].max(to_right[node(x, y)]) <= 8;
-        let band: Vec<_> = pixels(art.rect()).filter(|&(x, y)| art.at(x, y)[3] > 0).filter(is_near_both).collect();
+        let band: Vec<_> = art.rect().pixels().filter(|&(x, y)| art.at(x, y)[3] > 0).filter(is_near_both).collect();
         let pull = (self.line_costs[0] * UNITS * 0.15 / step as f32).max(1.0) as i32;
         let band: Vec<_> = band.into_iter().map(|at| (at, if is_left[at] { pull } else { -pull })).collect();
         cut(&mut is_left, &band, WAVES, |from, to| {
